@@ -1,0 +1,81 @@
+cmake_minimum_required(VERSION 3.21)
+project(cudaenv VERSION 0.1.0 LANGUAGES CXX)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(CUDAENV_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(CURL 7.66 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/Layers.cmake)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -ffunction-sections -fdata-sections)
+add_link_options(LINKER:--gc-sections)
+if(CUDAENV_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+set(JSON nlohmann_json::nlohmann_json)
+add_layer(base)
+add_layer(select USES base EMBEDS data/packages.txt)
+add_layer(shell USES select EMBEDS shims/init.bash shims/init.zsh shims/init.fish)
+add_layer(net USES base LINKS CURL::libcurl OpenSSL::Crypto)
+add_layer(archive USES base LINKS LibArchive::LibArchive)
+add_layer(catalog USES select net LINKS ${JSON} EMBEDS data/components.txt data/releases.json)
+add_layer(install USES catalog archive LINKS ${JSON} Threads::Threads)
+add_layer(machine USES select LINKS ${JSON})
+add_layer(compat USES machine LINKS ${JSON} EMBEDS data/compatibility.json)
+add_layer(commands USES shell install compat LINKS ${JSON} spdlog::spdlog)
+add_layer(cli USES commands LINKS CLI11::CLI11)
+
+# Only fmt's headers: the program links the shared library, and the shim compiles its own copy.
+target_include_directories(cudaenv_base SYSTEM PUBLIC
+  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+set_source_files_properties(src/net/http_request.cpp src/cli/command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUDAENV_VERSION_STRING="${PROJECT_VERSION}")
+
+# The build folder has the installed layout, because cudaenv finds its files from its own path.
+add_executable(cudaenv src/cli/main.cpp)
+target_link_libraries(cudaenv PRIVATE cudaenv_cli fmt::fmt)
+set_target_properties(cudaenv PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+
+add_executable(cudaenv-shim shims/shim.cpp shims/static_fmt.cpp)
+target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell -static)
+set_source_files_properties(shims/static_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
+set_target_properties(cudaenv-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
+add_dependencies(cudaenv cudaenv-shim)
+
+file(GLOB tcsh_scripts CONFIGURE_DEPENDS shims/*.csh)
+foreach(script IN LISTS tcsh_scripts)
+  cmake_path(GET script FILENAME name)
+  configure_file("${script}" "share/cudaenv/${name}" COPYONLY)
+endforeach()
+
+install(TARGETS cudaenv DESTINATION bin)
+install(TARGETS cudaenv-shim DESTINATION libexec/cudaenv)
+install(FILES ${tcsh_scripts} DESTINATION share/cudaenv)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cudaenv/base/byte_source.hpp"
+
+struct archive;
+
+namespace cudaenv {
+
+struct Member {
+  enum class Kind : std::uint8_t { file, folder, symbolic_link, hard_link, special };
+
+  std::string path;
+  Kind kind = Kind::file;
+  std::string link_target{};
+  bool executable = false;
+};
+
+/// Reads a tar, zip, ar or cpio stream in any common compression, told by its content. As a
+/// ByteSource it gives the current member's bytes, so archives can be nested.
+class ArchiveReader final : public ByteSource {
+ public:
+  explicit ArchiveReader(ByteSource& input);
+
+  std::optional<Member> next();
+  std::size_t read(std::span<char> buffer) override;
+
+ private:
+  [[noreturn]] void fail() const;
+
+  ByteSource* m_input;
+  std::vector<char> m_block;
+  std::exception_ptr m_input_failure;
+  std::unique_ptr<archive, int (*)(archive*)> m_archive;
+};
+
+/// The path with no `.` parts. Throws if it is absolute or has a `..` part.
+std::string safe_member_path(const std::string& path);
+
+}  // namespace cudaenv

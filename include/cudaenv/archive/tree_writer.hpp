@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cudaenv/archive/archive_reader.hpp"
+#include "cudaenv/base/files.hpp"
+
+namespace cudaenv {
+
+/// Where a member's path goes in the tree; nothing if it is left out.
+using Layout = std::function<std::optional<std::string>(const std::string&)>;
+
+/// Writes members into a new folder, and nowhere else: links are made only after the last file,
+/// point only inside the tree, and modes are reduced to "executable or not".
+class TreeWriter {
+ public:
+  explicit TreeWriter(Path tree);
+
+  void add(const Member& member, ByteSource& content, const Layout& layout);
+  void add_all(ArchiveReader& reader, const Layout& layout);
+  /// Takes an unpacked folder. With `share`, files are hard-linked where that is possible.
+  void add_folder(const Path& folder, const Layout& layout, bool share);
+  /// Makes the links. Throws if a member was meant to be written through one that leads outside.
+  void finish();
+
+ private:
+  /// Makes the folders above `placed` and clears the way for it.
+  Path prepare(const std::string& placed);
+  void write_file(const std::string& placed, ByteSource& content, bool executable);
+  void note_link(const Member& link, const std::string& placed, const Layout& layout);
+
+  Path m_tree;
+  Path m_last_folder;
+  std::vector<char> m_block;
+  std::map<std::string, std::string> m_links;
+  Strings m_outward_links;
+};
+
+/// Moves all of `from` into `into`, replacing files. Throws rather than go through a link.
+void merge_tree(const Path& from, const Path& into);
+
+}  // namespace cudaenv

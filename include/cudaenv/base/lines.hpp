@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cudaenv/base/files.hpp"
+#include "cudaenv/base/text.hpp"
+
+namespace cudaenv {
+
+/// One line of a "lines of words" file, the format of everything that the shim reads.
+struct Line {
+  std::size_t number = 0;  ///< Counted from 1.
+  std::string key;         ///< The first word, in lower case.
+  std::string value;       ///< The rest, with inner blanks kept.
+
+  Strings values() const { return split_words(value); }
+};
+
+/// The lines that hold words. `#` starts a comment at the start of a line or after a blank.
+std::vector<Line> parse_lines(std::string_view text);
+
+/// The text of a small file that people type; nothing if it does not exist.
+std::optional<std::string> read_typed_file(const Path& file);
+
+/// Refuses the value of a `schema` line that this release cannot read.
+void require_schema(std::string_view value);
+
+}  // namespace cudaenv

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "cudaenv/base/error.hpp"
+
+namespace cudaenv {
+
+/// How the core tells the user what is going on; it never prints. Safe to call from any thread.
+class Reporter {
+ public:
+  Reporter() = default;
+  Reporter(const Reporter&) = delete;
+  Reporter& operator=(const Reporter&) = delete;
+  virtual ~Reporter() = default;
+
+  /// Shown only with --verbose.
+  virtual void detail(const std::string& message) = 0;
+  virtual void note(const std::string& message) = 0;
+  virtual void warn(const Error& warning) = 0;
+
+  virtual void progress(const std::string& item, std::uint64_t done,
+                        std::optional<std::uint64_t> total) = 0;
+  virtual void finished(const std::string& item) = 0;
+};
+
+}  // namespace cudaenv

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cudaenv {
+
+using Strings = std::vector<std::string>;
+
+/// Keeps empty pieces, so that `join` gives the text back. Empty text has no pieces.
+Strings split(std::string_view text, char separator);
+Strings split_words(std::string_view text);
+std::string join(const Strings& pieces, std::string_view separator);
+/// "a", "a and b", "a, b and c".
+std::string enumerate(const Strings& pieces, std::string_view conjunction = "and");
+
+std::string_view trim(std::string_view text);
+std::string lowercase(std::string_view text);
+std::string uppercase(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+bool contains_text(std::string_view text, std::string_view part);
+bool matches_glob(const std::string& text, const std::string& pattern);
+/// Removes `prefix` from `text`, and says whether it was there.
+bool consume(std::string_view& text, std::string_view prefix);
+
+bool is_digit(char character);
+std::optional<std::uint64_t> parse_number(std::string_view digits);
+
+/// Untrusted text made fit for a message: quoted, short and free of control characters.
+std::string excerpt(std::string_view text);
+std::string format_size(std::uint64_t bytes);
+/// A short digest that tells texts apart. Not for security.
+std::string fingerprint(std::string_view text);
+
+template <typename Range, typename Value>
+bool contains(const Range& range, const Value& value) {
+  return std::find(range.begin(), range.end(), value) != range.end();
+}
+
+template <typename Value>
+void add_unique(std::vector<Value>& values, const Value& value) {
+  if (!contains(values, value)) {
+    values.push_back(value);
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "cudaenv/catalog/micromamba.hpp"
+#include "cudaenv/catalog/source.hpp"
+#include "cudaenv/net/network.hpp"
+#include "cudaenv/select/selection.hpp"
+
+namespace cudaenv {
+
+struct Listing {
+  std::string source;
+  std::vector<Release> releases;
+};
+
+/// The configured sources, in order. The next is asked only where one cannot be reached.
+class Catalog {
+ public:
+  /// `source_option` overrules the `source` setting unless it is empty.
+  Catalog(const Situation& situation, const std::string& source_option, Reporter& reporter);
+
+  Plan plan(const Want& want);
+  /// What can be installed. With no source in reach, the last list that one gave, and a warning.
+  Listing list(const Package& package);
+  /// Asks the first source in reach afresh, and returns the releases that its last list lacked.
+  Listing update(const Package& package);
+
+  const Network& network() const { return m_network; }
+  Micromamba& micromamba() { return m_micromamba; }
+
+ private:
+  void ask_in_turn(const std::function<void(Source&)>& ask);
+  Path list_file(const Source& source, const Package& package) const;
+
+  Root m_root;
+  Reporter* m_reporter;
+  Network m_network;
+  Micromamba m_micromamba;
+  std::unique_ptr<Source> m_nvidia;
+  std::unique_ptr<Source> m_conda;
+  std::vector<Source*> m_order;
+  std::size_t m_first_in_reach = 0;
+  bool m_refreshed = false;
+};
+
+}  // namespace cudaenv

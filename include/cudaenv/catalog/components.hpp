@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cudaenv/select/component_choice.hpp"
+
+namespace cudaenv {
+
+/// Explained in data/components.txt.
+enum class Role : std::uint8_t { core, compiler, library, tool, extra, driver };
+
+struct Component {
+  std::string name;
+  Role role = Role::extra;
+  std::string description{};
+  Strings conda_names{};
+};
+
+const std::vector<Component>& known_components();
+
+/// The known component that has this name, with or without `cuda_` and `lib`, or this description.
+const Component* recognise_component(const std::string& name, const std::string& description = {});
+
+/// Whether a word of the user's means this component: `cublas`, or `nsight` for all of Nsight.
+bool names_component(const std::string& word, const std::string& component);
+
+/// The names of the `offered` components that `choice` asks for. Throws where it names something
+/// that `release` does not have, or driver software.
+Strings choose_components(const std::vector<Component>& offered, const ComponentChoice& choice,
+                          const std::string& release);
+
+}  // namespace cudaenv

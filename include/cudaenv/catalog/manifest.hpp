@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cudaenv/catalog/components.hpp"
+#include "cudaenv/catalog/plan.hpp"
+
+namespace cudaenv {
+
+/// One archive that a redist manifest lists.
+struct ManifestEntry {
+  Component component;
+  Version variant;  ///< The toolkits it was built for; empty in the flat form.
+  Archive archive;
+};
+
+/// The entries for `platform` in one of NVIDIA's redistrib_*.json files, which lay in `base_url`.
+std::vector<ManifestEntry> parse_manifest(const std::string& text, const std::string& base_url,
+                                          const std::string& platform);
+
+/// The labels of the manifests that a folder's listing names.
+std::vector<Version> parse_listing(const std::string& listing);
+
+}  // namespace cudaenv

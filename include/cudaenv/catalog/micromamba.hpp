@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/reporter.hpp"
+#include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/select/platform.hpp"
+
+namespace cudaenv {
+
+/// One build of a conda package.
+struct CondaRecord {
+  Archive archive;
+  Strings depends;
+};
+
+/// Runs the user's own micromamba or mamba against the channel conda-forge, so that their proxy
+/// and mirror settings apply. It keeps its index and downloads in `home`, or in CONDA_PKGS_DIRS.
+class Micromamba {
+ public:
+  Micromamba(Path home, const Platform& platform, Variables variables, Reporter& reporter);
+
+  /// Every build of a package, the newest first.
+  const std::vector<CondaRecord>& search(const std::string& name);
+  /// The packages that satisfy `specs`; nothing if none can.
+  std::optional<std::vector<CondaRecord>> solve(const Strings& specs);
+  /// Downloads and unpacks exactly these packages, and returns each one's folder.
+  std::vector<Path> fetch(const std::vector<Archive>& archives);
+  /// Removes what `fetch` put into `home`. The index stays.
+  void discard_packages() const;
+  /// To be held from `fetch` until `discard_packages`.
+  Path lock_file() const { return m_home / "packages.lock"; }
+  void refresh();
+
+ private:
+  Outcome run(Strings arguments, const std::function<void()>& while_running = {});
+  Strings create_arguments(const Strings& options, const Strings& specs) const;
+  /// Every archive and unpacked package in the package caches, by name.
+  std::multimap<std::string, Path> cached_packages() const;
+
+  Path m_home;
+  Variables m_variables;
+  Reporter* m_reporter;
+  std::map<std::string, std::vector<CondaRecord>> m_searches;
+};
+
+/// NAME=VERSION=BUILD.
+std::string exact_spec(const Archive& archive);
+
+}  // namespace cudaenv

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+
+#include "cudaenv/catalog/manifest.hpp"
+#include "cudaenv/catalog/source.hpp"
+#include "cudaenv/net/network.hpp"
+#include "cudaenv/select/platform.hpp"
+#include "cudaenv/select/settings.hpp"
+
+namespace cudaenv {
+
+/// NVIDIA's redist manifests and archives, from NVIDIA or from a mirror.
+class NvidiaSource final : public Source {
+ public:
+  NvidiaSource(const Network& network, Platform platform, const std::optional<Setting>& mirror);
+
+  std::string name() const override { return "nvidia"; }
+  std::string title() const override;
+  Provenance provenance() const override { return Provenance::nvidia; }
+
+  std::vector<Release> releases(const Request& request) override;
+  std::vector<Version> variants(const Package& library, const Version& release) override;
+  std::optional<Plan> plan(const Want& want, const Version& release,
+                           const Version& variant) override;
+
+ private:
+  std::string base_url(const Package& package) const;
+  const std::vector<Version>& listed_labels(const Package& package);
+  std::vector<Version> probed_labels(const Request& request);
+  /// Empty if there is no such manifest, or it has nothing for this platform.
+  const std::vector<ManifestEntry>& manifest(const Package& package, const Version& label);
+
+  const Network* m_network;
+  Platform m_platform;
+  std::string m_mirror;
+  std::map<std::string, std::vector<Version>> m_listings;
+  std::map<std::string, std::vector<ManifestEntry>> m_manifests;
+};
+
+}  // namespace cudaenv

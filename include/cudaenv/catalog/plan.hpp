@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cudaenv/select/component_choice.hpp"
+#include "cudaenv/select/request.hpp"
+
+namespace cudaenv {
+
+/// How an archive's files are arranged.
+enum class Packaging : std::uint8_t { redist, conda };
+
+struct Archive {
+  std::string component;  ///< NVIDIA's component, or the name of a conda package.
+  std::string version;
+  std::string url;
+  std::string sha256;
+  std::optional<std::uint64_t> size{};
+  Packaging packaging = Packaging::redist;
+  std::string build{};        ///< conda's build string.
+  bool lacks_static = false;  ///< In a receipt: static libraries of it were left out.
+};
+
+/// All that one tree is to hold. A receipt is a plan that has been carried out.
+struct Plan {
+  const Package* package = nullptr;
+  InstallName name;
+  std::string source;
+  ComponentChoice choice{};
+  Strings components{};
+  std::vector<Archive> archives{};
+
+  std::string title() const { return package->title + " " + name.str(); }
+  const Archive* find_archive(const std::string& component) const;
+};
+
+/// What a user wants of one package.
+struct Want {
+  Request request;
+  std::optional<Version> cuda{};  ///< For a library: the toolkit that it must serve.
+  ComponentChoice choice{};
+  std::vector<Plan> receipts{};  ///< Of this package's installs.
+  bool reinstall = false;
+
+  const Plan* receipt_of(const InstallName& name) const;
+  /// `choice`, completed by what the tree `name` was installed with.
+  ComponentChoice choice_for(const InstallName& name) const;
+};
+
+/// The archives of `plan` that the tree with this receipt still needs; all, if there is no tree.
+std::vector<Archive> missing_archives(const Plan& plan, const Plan* receipt);
+
+/// The sum of the sizes that are known.
+std::uint64_t download_size(const std::vector<Archive>& archives);
+
+}  // namespace cudaenv

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "cudaenv/commands/commands.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace cudaenv::cli {
+
+/// Binds one command's arguments to the fields of its options. The names are in CLI11's notation.
+class Arguments {
+ public:
+  Arguments(CLI::App& command, const Strings& after_dashes)
+      : m_command(&command), m_after_dashes(&after_dashes) {}
+
+  void alias(const std::string& name) const;
+  void flag(const std::string& names, bool& field, const std::string& help) const;
+  void json(bool& field) const { flag("--json", field, "Print JSON"); }
+  void option(const std::string& names, const std::string& placeholder, std::string& field,
+              const std::string& help) const;
+  /// An option that may be repeated. With `greedy` it also takes the words that follow.
+  void option(const std::string& names, const std::string& placeholder, Strings& field,
+              const std::string& help, bool greedy = false) const;
+  void positional(const std::string& name, std::string& field, const std::string& help,
+                  bool required = false) const;
+  void positional(const std::string& name, Strings& field, const std::string& help,
+                  bool required = false) const;
+  /// Another program's command line: all after `--`, or from the first word that is no option.
+  void command_words(Strings& field) const;
+
+ private:
+  CLI::App* m_command;
+  const Strings* m_after_dashes;
+};
+
+struct Description {
+  std::string name;
+  std::string summary;
+  std::string example;
+};
+
+/// The only user of CLI11, which takes twenty seconds to compile.
+class CommandLine {
+ public:
+  using Action = std::function<void(commands::Context&)>;
+
+  CommandLine();
+  CommandLine(const CommandLine&) = delete;
+  CommandLine& operator=(const CommandLine&) = delete;
+  ~CommandLine();
+
+  /// The heading in --help for the commands added next. An empty one hides them.
+  void start_group(const std::string& heading) { m_group = heading; }
+
+  template <typename Options, typename Bind>
+  void add(const Description& description, void (*run)(const Options&, commands::Context&),
+           Bind bind) {
+    auto options = std::make_shared<Options>();
+    bind(add_command(description, [options, run](commands::Context& context) { run(*options, context); }),
+         *options);
+  }
+
+  /// The command to run; none where help or the version has been printed. Throws a usage error.
+  Action parse(const Strings& words, commands::Console& console);
+
+ private:
+  Arguments add_command(const Description& description, Action action);
+
+  std::unique_ptr<CLI::App> m_app;
+  std::string m_group;
+  Strings m_after_dashes;
+  Action m_chosen;
+  bool m_quiet = false;
+  bool m_verbose = false;
+};
+
+void add_install_commands(CommandLine& line);
+void add_switch_commands(CommandLine& line);
+void add_check_commands(CommandLine& line);
+void add_shell_commands(CommandLine& line);
+
+}  // namespace cudaenv::cli

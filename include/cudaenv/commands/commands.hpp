@@ -1,0 +1,109 @@
+#pragma once
+
+#include <string>
+
+#include "cudaenv/commands/context.hpp"
+
+// Each command is a function from a plain options struct, in a file of its own.
+
+namespace cudaenv::commands {
+
+struct InstallOptions {
+  Strings specs;
+  std::string profile;
+  Strings with;
+  Strings without;
+  std::string cuda;
+  std::string source;
+  bool dry_run = false;
+  bool force = false;
+  bool json = false;
+};
+void install(const InstallOptions& options, Context& context);
+
+struct UninstallOptions {
+  Strings specs;
+  bool force = false;
+};
+void uninstall(const UninstallOptions& options, Context& context);
+
+struct ListOptions {
+  std::string package;
+  std::string source;
+  bool remote = false;
+  bool json = false;
+};
+void list(const ListOptions& options, Context& context);
+
+struct UpdateOptions {
+  std::string source;
+};
+void update(const UpdateOptions& options, Context& context);
+
+struct SwitchOptions {
+  Strings specs;  ///< With `unset`, the names of packages.
+  bool unset = false;
+  bool force = false;
+};
+void use(const SwitchOptions& options, Context& context);
+void local(const SwitchOptions& options, Context& context);
+void global(const SwitchOptions& options, Context& context);
+
+struct ReportOptions {
+  bool json = false;
+};
+void current(const ReportOptions& options, Context& context);
+
+struct WhichOptions {
+  std::string program;
+  bool json = false;
+};
+void which(const WhichOptions& options, Context& context);
+
+struct PrefixOptions {
+  Strings spec;
+  bool json = false;
+};
+void prefix(const PrefixOptions& options, Context& context);
+
+struct ExecOptions {
+  std::map<std::string, std::string> requests;  ///< By package name; empty where not given.
+  Strings command;
+};
+void exec(const ExecOptions& options, Context& context);
+
+struct EnvOptions {
+  Strings specs;
+  std::string format = "sh";
+  bool json = false;
+};
+void env(const EnvOptions& options, Context& context);
+
+struct ShellOptions {
+  std::string shell;  ///< Empty for the user's login shell.
+  bool dry_run = false;
+};
+void init(const ShellOptions& options, Context& context);
+void setup(const ShellOptions& options, Context& context);
+
+struct HookOptions {
+  std::string said;  ///< The digest of the warnings that this shell was last shown.
+};
+void hook(const HookOptions& options, Context& context);
+
+struct NoOptions {};
+void rehash(const NoOptions& options, Context& context);
+
+struct MachineOptions {
+  Strings files;
+  std::string driver;
+};
+
+struct CheckOptions {
+  Strings specs;
+  MachineOptions machine;
+  bool json = false;
+};
+void check(const CheckOptions& options, Context& context);
+
+}  // namespace cudaenv::commands

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "cudaenv/base/reporter.hpp"
+#include "cudaenv/shell/shell_code.hpp"
+
+namespace spdlog {
+class logger;
+}
+
+namespace cudaenv::commands {
+
+enum class Verbosity : std::uint8_t { quiet, normal, verbose };
+
+/// Data goes to stdout and all else to stderr.
+class Console final : public Reporter {
+ public:
+  explicit Console(const Variables& variables);
+  ~Console() override;
+
+  void set_verbosity(Verbosity verbosity);
+  /// From now on stdout is evaluated by this shell, so data is printed as code that prints it.
+  void speak_to(Shell shell) { m_shell = shell; }
+  const std::optional<Shell>& shell() const { return m_shell; }
+
+  /// Adds a line break if the text lacks one.
+  void print(const std::string& data);
+  void emit(const ShellCode& code);
+  void fail(const Error& error);
+
+  void detail(const std::string& message) override;
+  void note(const std::string& message) override;
+  void warn(const Error& warning) override;
+  void progress(const std::string& item, std::uint64_t done,
+                std::optional<std::uint64_t> total) override;
+  void finished(const std::string& item) override;
+
+ private:
+  std::string labelled(const char* label, const char* colour, const Error& error) const;
+  void erase_bars();
+
+  std::shared_ptr<spdlog::logger> m_log;
+  std::optional<Shell> m_shell;
+  bool m_terminal;
+  bool m_colour;
+  std::mutex m_mutex;
+  std::map<std::string, std::string> m_bars;
+  std::size_t m_bars_on_screen = 0;
+  std::chrono::steady_clock::time_point m_last_drawn;
+};
+
+}  // namespace cudaenv::commands

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/select/root.hpp"
+
+namespace cudaenv {
+
+/// Writes `.cudaenv/receipt.json` in one step. It holds file names and hashes, never an address.
+void write_receipt(const Path& tree, const Plan& plan);
+
+/// Throws if the receipt is missing, damaged or from a later cudaenv.
+Plan read_receipt(const Install& install);
+
+/// The receipts of a package's installs that can be read.
+std::vector<Plan> read_receipts(const Root& root, const Package& package);
+
+/// The `version.json` that CMake and others read, in NVIDIA's form.
+void write_version_file(const Path& tree, const Plan& plan);
+
+}  // namespace cudaenv

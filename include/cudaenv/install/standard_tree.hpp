@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cudaenv/base/files.hpp"
+#include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/select/platform.hpp"
+
+namespace cudaenv {
+
+/// Turns unpacked files into the tree that build tools expect: the usual links, and no file that
+/// depends on where the tree stands. `tree` may be a part that is to be merged into a whole.
+void complete_tree(const Path& tree, const Plan& plan, const Platform& platform);
+
+/// conda-forge's nvcc.profile makes CMake take targets/<arch> for the root. This gives it NVIDIA's
+/// paths again and keeps the lines that vary between releases.
+std::string unpatch_nvcc_profile(const std::string& profile);
+
+}  // namespace cudaenv

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cudaenv/base/files.hpp"
+#include "cudaenv/machine/machine.hpp"
+
+namespace cudaenv {
+
+/// Reads the JSON that describes a machine. Errors name the file and the key.
+Machine read_machine_file(const Path& file);
+
+}  // namespace cudaenv

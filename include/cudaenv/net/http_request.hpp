@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cudaenv/base/byte_source.hpp"
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/variables.hpp"
+
+namespace cudaenv {
+
+/// Why a request ended early, and whether another may fare better.
+struct HttpFailure {
+  Error error;
+  int retries = 0;  ///< How many more tries this kind of failure is worth.
+  std::chrono::seconds retry_after{};
+};
+
+/// One GET, driven by its reader, so that a slow reader needs no buffer.
+class HttpRequest {
+ public:
+  /// The body is given from `offset` on, whether or not the server honours ranges.
+  HttpRequest(const std::string& url, std::uint64_t offset, const Variables& variables);
+  HttpRequest(const HttpRequest&) = delete;
+  HttpRequest& operator=(const HttpRequest&) = delete;
+  ~HttpRequest();
+
+  /// 0 at the end, which `failure` tells from a break.
+  std::size_t read(std::span<char> buffer);
+  std::optional<HttpFailure> failure() const;
+  /// The size of the whole file, once the server has said.
+  std::optional<std::uint64_t> total_size() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> m_state;
+};
+
+}  // namespace cudaenv

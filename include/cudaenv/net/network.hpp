@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cudaenv/base/byte_source.hpp"
+#include "cudaenv/base/reporter.hpp"
+#include "cudaenv/base/variables.hpp"
+
+namespace cudaenv {
+
+/// Reads http(s):// and file:// addresses. A broken transfer is resumed, with backoff and within a
+/// bound. What remains is thrown as `Failure::missing` or `Failure::unreachable`.
+class Network {
+ public:
+  Network(Variables variables, Reporter& reporter);
+
+  std::unique_ptr<ByteSource> open(const std::string& url, std::uint64_t offset = 0) const;
+  /// A small file; nothing if the server says that it has none. A folder gives its names.
+  std::optional<std::string> fetch_text(const std::string& url) const;
+  std::optional<std::uint64_t> size_of(const std::string& url) const;
+
+ private:
+  Variables m_variables;
+  Reporter* m_reporter;
+};
+
+}  // namespace cudaenv

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "cudaenv/base/byte_source.hpp"
+
+struct evp_md_ctx_st;
+
+namespace cudaenv {
+
+class Sha256 {
+ public:
+  Sha256();
+
+  void update(std::string_view bytes);
+  /// The digest in hexadecimal. Nothing may be added afterwards.
+  std::string finish();
+
+ private:
+  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> m_context;
+};
+
+bool is_sha256(std::string_view text);
+
+}  // namespace cudaenv

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cudaenv/base/variables.hpp"
+#include "cudaenv/select/environment.hpp"
+
+namespace cudaenv {
+
+/// Holds what is needed to undo an activation. Exported, so that child processes can undo it too.
+inline constexpr const char* k_undo_variable = "CUDAENV_UNDO";
+
+/// What an unset PATH stands for.
+inline constexpr const char* k_default_path = "/usr/local/bin:/usr/bin:/bin";
+
+/// Undoes any earlier activation, then applies `environment`.
+Variables activate(Variables variables, const Environment& environment);
+
+/// Removes cudaenv's own list entries and restores earlier values, unset included. What the user
+/// has changed since then stays.
+Variables deactivate(Variables variables);
+
+/// Whether `environment` is the one that was last applied.
+bool is_active(const Variables& variables, const Environment& environment);
+
+/// The variables that the last activation set.
+Strings activated_names(const Variables& variables);
+
+/// Records `specs` as this shell's choice.
+Variables with_selectors(Variables variables, const Specs& specs);
+Variables without_selectors(Variables variables);
+
+}  // namespace cudaenv

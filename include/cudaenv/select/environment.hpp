@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "cudaenv/select/selection.hpp"
+
+namespace cudaenv {
+
+/// What a selection asks of the environment variables, whatever they hold now.
+struct Environment {
+  std::map<std::string, std::string> values;
+  /// Set only where the variable already has a value.
+  std::map<std::string, std::string> corrections;
+  /// Entries that lead a colon-separated list, in order.
+  std::map<std::string, Strings> leading_entries;
+
+  bool empty() const { return values.empty() && corrections.empty() && leading_entries.empty(); }
+};
+
+Environment environment_for(const Selection& selection, const Situation& situation);
+
+/// Shims and nothing else: where a selection cannot be honoured they say so, and no other
+/// toolkit is used by mistake.
+Environment shims_only(const Root& root);
+
+}  // namespace cudaenv

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cudaenv/base/text.hpp"
+#include "cudaenv/select/version.hpp"
+
+namespace cudaenv {
+
+/// The toolkit or a library: one block of data/packages.txt, which explains the fields.
+struct Package {
+  std::string name;
+  std::string title;
+  Strings variables;
+  Strings include_variables;
+  std::string redist_product;
+  Version redist_since;
+  std::string redist_component;
+  Strings conda_names;
+
+  bool is_toolkit() const { return name == "cuda"; }
+  /// CUDAENV_VERSION, CUDAENV_CUDNN_VERSION and so on.
+  std::string selector_variable() const;
+  /// How a request for this package is typed: "12.4", "cudnn 9.1".
+  std::string spec(const std::string& request) const;
+};
+
+/// The toolkit first. Packages live as long as the program and compare by address.
+const std::vector<Package>& all_packages();
+const Package& toolkit_package();
+const Package* find_package(std::string_view name);
+/// Throws a usage error that lists the known names.
+const Package& require_package(std::string_view name);
+
+}  // namespace cudaenv

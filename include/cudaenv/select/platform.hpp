@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "cudaenv/base/variables.hpp"
+
+namespace cudaenv {
+
+/// A kind of machine, under the names that each party gives it.
+struct Platform {
+  std::string name;          ///< In NVIDIA's manifests: linux-x86_64.
+  std::string target;        ///< The folder under targets/: x86_64-linux.
+  std::string conda_subdir;  ///< Empty where conda-forge has no CUDA for it.
+
+  bool is_x86_64() const { return name == "linux-x86_64"; }
+  bool is_jetson() const { return name == "linux-aarch64"; }
+};
+
+/// This machine's platform, or the one that CUDAENV_PLATFORM names.
+Platform detect_platform(const Variables& variables);
+
+}  // namespace cudaenv

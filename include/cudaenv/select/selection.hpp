@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/select/pin.hpp"
+#include "cudaenv/select/root.hpp"
+
+namespace cudaenv {
+
+/// Where a request was made, from the strongest place to the weakest.
+enum class Scope : std::uint8_t { command, shell, project, user, fallback };
+
+/// One package's request, who made it, and what came of it.
+struct Choice {
+  Request request;
+  Scope scope;
+  std::string origin;  ///< The variable or file.
+  std::optional<Install> install{};
+  std::optional<Error> problem{};  ///< Why the request has no install, unless it asks for none.
+  bool dropped = false;            ///< A left-over library: its problem is only a warning.
+};
+
+struct Selection {
+  Choice toolkit;
+  std::vector<Choice> libraries{};
+  std::optional<Pin> project{};  ///< The nearest `.cuda-version`.
+  bool library_path = true;
+  std::vector<Path> consulted{};  ///< The files, present or not, that decided this.
+
+  /// The toolkit's choice, then the libraries'.
+  std::vector<const Choice*> choices() const;
+  const Choice* find(const Package& package) const;
+  /// Throws the first problem that is more than a warning.
+  void require_usable() const;
+};
+
+/// All that a selection depends on.
+struct Situation {
+  Root root;
+  Variables variables;
+  Path directory;
+};
+
+/// Applies the order of precedence, with `overrides` above all. A missing install is recorded in
+/// its Choice; only a faulty file or variable throws.
+Selection select(const Situation& situation, const Specs& overrides = {});
+
+/// The toolkit that libraries have to fit, if that can be told.
+std::optional<Version> toolkit_version(const Choice& toolkit, const Variables& variables);
+
+}  // namespace cudaenv

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cudaenv/base/files.hpp"
+#include "cudaenv/base/variables.hpp"
+#include "cudaenv/select/version.hpp"
+
+namespace cudaenv {
+
+/// The program that PATH would give if cudaenv were not there. Passes over the shims of any root,
+/// links to them, and compiler caches, all of which would call a shim again.
+std::optional<Path> find_system_program(const std::string& name, const Variables& variables);
+
+/// The series of the toolkit on PATH, read from its headers; nothing is run.
+std::optional<Version> system_toolkit_version(const Variables& variables);
+
+/// The series that an include folder's cuda.h declares.
+std::optional<Version> header_version(const Path& include_directory);
+
+/// The number in `#define name number`.
+std::optional<std::uint64_t> defined_number(std::string_view header, std::string_view name);
+
+}  // namespace cudaenv

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "cudaenv/base/text.hpp"
+#include "cudaenv/base/variables.hpp"
+#include "cudaenv/shell/shell.hpp"
+
+namespace cudaenv {
+
+/// Statements for a shell to evaluate. Every value stays text, and none of them can fail.
+class ShellCode {
+ public:
+  explicit ShellCode(Shell shell) : m_shell(shell) {}
+
+  void change(const VariableChanges& changes);
+  /// Variables of the shell itself, not exported.
+  void set(const std::string& name, const std::string& value);
+  void set_list(const std::string& name, const Strings& values);
+  void print(const std::string& text);
+  /// Adds code as it is.
+  void append(const std::string& code) { m_code += code; }
+
+  const std::string& str() const { return m_code; }
+
+ private:
+  void add(const std::string& statement);
+
+  Shell m_shell;
+  std::string m_code;
+};
+
+/// `NAME=value` lines as editors and `docker compose` read them. Unset variables are left out.
+std::string render_dotenv(const VariableChanges& changes);
+
+}  // namespace cudaenv

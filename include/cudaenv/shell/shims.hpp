@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cudaenv/select/root.hpp"
+#include "cudaenv/shell/integration.hpp"
+
+namespace cudaenv {
+
+/// Makes the root's shims and activate scripts match its installs, and returns how many shims
+/// there are. The root gets its own copy of the shim, so moving cudaenv does not break it.
+std::size_t rehash(const Root& root, const OwnFiles& own);
+
+}  // namespace cudaenv

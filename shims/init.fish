@@ -1,0 +1,39 @@
+# Describes all that the selection depends on, with builtins alone.
+function _cudaenv_look
+    set -g _cudaenv_now "$PWD|@SELECTORS@"
+    for file in $_cudaenv_watch
+        if test -f $file -a -r $file
+            read -lz -n 65536 text <$file
+            set _cudaenv_now "$_cudaenv_now|$file|$text"
+        end
+    end
+end
+
+function _cudaenv_apply
+    $_cudaenv_program --shell-code fish $argv | source
+    return $pipestatus[1]
+end
+
+function _cudaenv_hook --on-event fish_prompt --on-variable PWD
+    _cudaenv_look
+    if test "$_cudaenv_now" != "$_cudaenv_seen"
+        _cudaenv_apply hook "$_cudaenv_said"; or _cudaenv_settle
+    end
+    return 0
+end
+
+# The code that cudaenv prints calls this once the shell is up to date.
+function _cudaenv_settle
+    _cudaenv_look
+    set -g _cudaenv_seen $_cudaenv_now
+    return 0
+end
+
+function cudaenv
+    set -l words (string match -v -- '-*' $argv '')
+    if contains -- "$words[1]" use shell local global
+        _cudaenv_apply $argv
+    else
+        $_cudaenv_program $argv; and _cudaenv_hook
+    end
+end

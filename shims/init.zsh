@@ -1,0 +1,50 @@
+# Describes all that the selection depends on, with builtins alone.
+_cudaenv_look() {
+  emulate -L zsh
+  local _cudaenv_file
+  typeset -g _cudaenv_now="$PWD|@SELECTORS@"
+  for _cudaenv_file in $_cudaenv_watch; do
+    if [[ -f $_cudaenv_file && -r $_cudaenv_file ]]; then
+      _cudaenv_now+="|$_cudaenv_file|$(<$_cudaenv_file)"
+    fi
+  done
+}
+
+_cudaenv_apply() {
+  emulate -L zsh
+  local _cudaenv_code
+  _cudaenv_code=$("$_cudaenv_program" --shell-code zsh "$@") || return
+  eval "$_cudaenv_code"
+}
+
+_cudaenv_hook() {
+  emulate -L zsh
+  _cudaenv_look
+  if [[ $_cudaenv_now != "${_cudaenv_seen-}" ]]; then
+    _cudaenv_apply hook "${_cudaenv_said-}" || _cudaenv_settle
+  fi
+}
+
+# The code that cudaenv prints calls this once the shell is up to date.
+_cudaenv_settle() {
+  _cudaenv_look
+  typeset -g _cudaenv_seen=$_cudaenv_now
+}
+
+function cudaenv {
+  local _cudaenv_word=
+  for _cudaenv_word in "$@"; do
+    [[ $_cudaenv_word == -* ]] || break
+  done
+  case $_cudaenv_word in
+    use | shell | local | global) _cudaenv_apply "$@" ;;
+    *) "$_cudaenv_program" "$@" && _cudaenv_hook ;;
+  esac
+}
+
+() {
+  emulate -L zsh
+  typeset -ga precmd_functions chpwd_functions
+  precmd_functions=(_cudaenv_hook ${precmd_functions:#_cudaenv_hook})
+  chpwd_functions=(_cudaenv_hook ${chpwd_functions:#_cudaenv_hook})
+}

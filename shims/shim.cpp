@@ -1,0 +1,109 @@
+// The program behind every shim, linked statically so that it starts in well under a millisecond.
+// Under its own name it serves the activate scripts.
+
+#include <cstdio>
+
+#include "cudaenv/base/process.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/programs.hpp"
+#include "cudaenv/shell/shell_code.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* k_depth_variable = "CUDAENV_SHIM_DEPTH";
+constexpr std::uint64_t k_deepest = 8;
+
+/// A shim serves the root that it stands in, so it needs no variable under cron or an editor.
+Root own_root(const Variables& variables) {
+  const Root physical(this_executable().parent_path().parent_path());
+  try {
+    // Where the user's name for that root goes through a link, keep their name.
+    const Root named = Root::locate(variables);
+    std::error_code absent;
+    const bool same =
+        named.path() == physical.path() || fs::equivalent(named.path(), physical.path(), absent);
+    return same ? named : physical;
+  } catch (const Error&) {
+    return physical;
+  }
+}
+
+/// A wrapper script further down PATH may call the shim again, without end.
+void count_forwarding(Variables& variables, const Path& program) {
+  const std::uint64_t depth = parse_number(value_of(variables, k_depth_variable)).value_or(0);
+  if (depth >= k_deepest) {
+    throw Error("{} calls cudaenv's shim, which calls it again", program.string())
+        .with_hint("select a toolkit with `cudaenv use`, or take that wrapper off PATH")
+        .as(Failure::no_program);
+  }
+  variables[k_depth_variable] = std::to_string(depth + 1);
+}
+
+[[noreturn]] void forward(Strings arguments, const Situation& situation) {
+  const Selection selection = select(situation);
+  const Path program = locate_program(Path(arguments.front()).filename(), selection, situation);
+  selection.require_usable();
+  Variables variables = activate(situation.variables, environment_for(selection, situation));
+  if (!selection.toolkit.install) {
+    count_forwarding(variables, program);
+  }
+  // nvcc finds its headers and helpers from argv[0].
+  arguments.front() = program;
+  replace_process(arguments, variables);
+}
+
+Variables activated(const Specs& specs, const Situation& situation) {
+  const Selection selection = select(situation, specs);
+  for (const Request& request : specs) {
+    if (const auto& problem = selection.find(request.package())->problem) {
+      throw Error(*problem);
+    }
+  }
+  return activate(with_selectors(situation.variables, specs),
+                  environment_for(selection, situation));
+}
+
+
+
+void serve_activate_script(const Strings& arguments, const Situation& situation) {
+  if (arguments.size() < 3 || (arguments[1] != "activate" && arguments[1] != "deactivate")) {
+    throw Error("this program is run by shims and activate scripts").as(Failure::usage);
+  }
+  const Specs specs = parse_specs(Strings(arguments.begin() + 3, arguments.end()));
+  ShellCode code(parse_shell(arguments[2]));
+  code.change(changes_between(situation.variables, arguments[1] == "activate"
+                                                       ? activated(specs, situation)
+                                                       : deactivate(without_selectors(situation.variables))));
+  std::fputs(code.str().c_str(), stdout);
+}
+
+int run(const Strings& arguments) {
+  try {
+    Variables variables = process_variables();
+    const Situation situation{own_root(variables), std::move(variables), working_directory()};
+    if (Path(arguments.at(0)).filename() != k_shim_binary) {
+      forward(arguments, situation);
+    }
+    serve_activate_script(arguments, situation);
+    return 0;
+  } catch (const Error& error) {
+    std::fprintf(stderr, "cudaenv: error: %s\n", error.what());
+    for (const std::string& hint : error.hints()) {
+      std::fprintf(stderr, "hint: %s\n", hint.c_str());
+    }
+    return error.exit_code();
+  }
+}
+
+}  // namespace
+}  // namespace cudaenv
+
+int main(int argc, char** argv) {
+  try {
+    return cudaenv::run(cudaenv::Strings(argv, argv + argc));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cudaenv: error: %s\n", error.what());
+    return 1;
+  }
+}

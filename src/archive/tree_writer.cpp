@@ -1,0 +1,127 @@
+#include "cudaenv/archive/tree_writer.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cudaenv/base/error.hpp"
+
+namespace cudaenv {
+namespace {
+
+Error through_link(const std::string& link) {
+  return Error("a member is to be written through the link {}", excerpt(link))
+      .with_hint("do not trust this archive or the place it came from");
+}
+
+}  // namespace
+
+TreeWriter::TreeWriter(Path tree) : m_tree(std::move(tree)), m_block(k_block_size) {
+  make_directories(m_tree);
+}
+
+void TreeWriter::add(const Member& member, ByteSource& content, const Layout& layout) {
+  if (member.kind == Member::Kind::folder || member.kind == Member::Kind::special) {
+    return;
+  }
+  const auto placed = layout(member.path);
+  if (!placed || placed->empty()) {
+    return;
+  }
+  if (member.kind == Member::Kind::symbolic_link) {
+    note_link(member, *placed, layout);
+  } else if (member.kind == Member::Kind::file) {
+    write_file(*placed, content, member.executable);
+  } else if (const auto original = layout(member.link_target);
+             original && original != placed && is_file(m_tree / *original)) {
+    fs::create_hard_link(m_tree / *original, prepare(*placed));
+  }
+}
+
+void TreeWriter::add_all(ArchiveReader& reader, const Layout& layout) {
+  while (const auto member = reader.next()) {
+    add(*member, reader, layout);
+  }
+}
+
+void TreeWriter::add_folder(const Path& folder, const Layout& layout, bool share) {
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    const std::string path = entry.path().lexically_relative(folder);
+    const bool wanted = entry.is_symlink() || entry.is_regular_file();
+    const auto placed = wanted ? layout(path) : std::nullopt;
+    if (!placed || placed->empty()) {
+      continue;
+    }
+    if (entry.is_symlink()) {
+      note_link({path, Member::Kind::symbolic_link, fs::read_symlink(entry)}, *placed, layout);
+    } else if (!share || ::link(entry.path().c_str(), prepare(*placed).c_str()) != 0) {
+      File content(entry.path(), O_RDONLY);
+      write_file(*placed, content, is_program(entry));
+    }
+  }
+}
+
+void TreeWriter::finish() {
+  for (const std::string& link : m_outward_links) {
+    if (is_folder(m_tree / link)) {
+      throw through_link(link);
+    }
+  }
+  // All folders come first, so that no link is ever made by way of another.
+  for (const auto& [link, target] : m_links) {
+    make_directories((m_tree / link).parent_path());
+  }
+  for (const auto& [link, target] : m_links) {
+    if (!is_present(m_tree / link)) {
+      fs::create_symlink(Path(target).lexically_relative(Path(link).parent_path()), m_tree / link);
+    }
+  }
+}
+
+Path TreeWriter::prepare(const std::string& placed) {
+  Path file = m_tree / placed;
+  if (file.parent_path() != m_last_folder) {
+    m_last_folder = file.parent_path();
+    make_directories(m_last_folder);
+  }
+  ::unlink(file.c_str());
+  return file;
+}
+
+void TreeWriter::write_file(const std::string& placed, ByteSource& content, bool executable) {
+  File file(prepare(placed), O_WRONLY | O_CREAT | O_EXCL, executable ? 0777 : 0666);
+  while (const std::size_t count = content.read(m_block)) {
+    file.write({m_block.data(), count});
+  }
+  file.close();
+}
+
+// The target goes through the layout too, so a link still works after either end has moved.
+void TreeWriter::note_link(const Member& link, const std::string& placed, const Layout& layout) {
+  const Path target = (Path(link.path).parent_path() / link.link_target).lexically_normal();
+  if (target.empty() || target.is_absolute() || *target.begin() == "..") {
+    m_outward_links.push_back(placed);
+    return;
+  }
+  const auto moved = layout(safe_member_path(target));
+  if (!moved) {
+    m_outward_links.push_back(placed);
+  } else if (*moved != placed && !moved->empty()) {
+    m_links[placed] = *moved;
+  }
+}
+
+void merge_tree(const Path& from, const Path& into) {
+  for (const std::string& name : list_directory(from)) {
+    const bool source_is_folder = is_real_folder(from / name);
+    const bool target_is_folder = is_real_folder(into / name);
+    if (source_is_folder && target_is_folder) {
+      merge_tree(from / name, into / name);
+    } else if (source_is_folder && fs::is_symlink(into / name)) {
+      throw through_link(name);
+    } else if (!target_is_folder) {
+      fs::rename(from / name, into / name);
+    }
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,137 @@
+#include "cudaenv/catalog/catalog.hpp"
+
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/catalog/conda_source.hpp"
+#include "cudaenv/catalog/nvidia_source.hpp"
+#include "cudaenv/catalog/resolve.hpp"
+
+namespace cudaenv {
+namespace {
+
+Setting source_setting(const Settings& settings, const std::string& option) {
+  if (!option.empty()) {
+    return {option, "--source"};
+  }
+  return settings.get("source").value_or(
+      Setting{settings.get("mirror") ? "nvidia" : "nvidia,conda", "default"});
+}
+
+void save_list(const Path& file, const std::vector<Release>& releases) {
+  std::string text = "schema 1\n";
+  for (const Release& release : releases) {
+    text += fmt::format("{} {}\n", release.runtime_only ? "runtime" : "release",
+                        release.version.str());
+  }
+  make_directories(file.parent_path());
+  replace_file(file, text);
+}
+
+std::vector<Release> load_list(const Path& file) {
+  std::vector<Release> releases;
+  for (const Line& line : parse_lines(read_file(file).value_or(""))) {
+    if (const auto version = Version::parse(line.value); version && line.key != "schema") {
+      releases.push_back({*version, line.key == "runtime"});
+    }
+  }
+  return releases;
+}
+
+}  // namespace
+
+Catalog::Catalog(const Situation& situation, const std::string& source_option, Reporter& reporter)
+    : m_root(situation.root),
+      m_reporter(&reporter),
+      m_network(situation.variables, reporter),
+      m_micromamba(m_root.cache() / "conda", detect_platform(situation.variables),
+                   situation.variables, reporter) {
+  const Settings settings(m_root, situation.variables);
+  const Platform platform = detect_platform(situation.variables);
+  m_nvidia = std::make_unique<NvidiaSource>(m_network, platform, settings.get("mirror"));
+  m_conda = std::make_unique<CondaSource>(m_micromamba, platform, reporter);
+  const Setting order = source_setting(settings, source_option);
+  const Strings names = split_words(replace_all(lowercase(order.value), ",", " "));
+  for (const std::string& name : names.empty() ? Strings{order.value} : names) {
+    if (name != "nvidia" && name != "conda") {
+      throw Error("there is no source {}", excerpt(name))
+          .with_hint("the sources are nvidia and conda")
+          .in(order.origin)
+          .as(source_option.empty() ? Failure::general : Failure::usage);
+    }
+    add_unique(m_order, name == "nvidia" ? m_nvidia.get() : m_conda.get());
+  }
+}
+
+Plan Catalog::plan(const Want& want) {
+  if (want.request.pattern().provenance == Provenance::conda) {
+    return resolve(*m_conda, want);
+  }
+  Plan plan;
+  ask_in_turn([&](Source& source) { plan = resolve(source, want); });
+  return plan;
+}
+
+Listing Catalog::list(const Package& package) {
+  Listing listing;
+  try {
+    ask_in_turn([&](Source& source) { listing = {source.name(), list_releases(source, package)}; });
+  } catch (const Error& error) {
+    for (const Source* source : m_order) {
+      auto releases = load_list(list_file(*source, package));
+      if (error.failure() == Failure::unreachable && !releases.empty()) {
+        m_reporter->warn(Error("{}; this is the last list that {} gave", error.what(), source->title()));
+        return {source->name(), std::move(releases)};
+      }
+    }
+    throw;
+  }
+  try {
+    save_list(list_file(*m_order[m_first_in_reach], package), listing.releases);
+  } catch (const Error& error) {
+    m_reporter->detail(error.what());
+  }
+  return listing;
+}
+
+Listing Catalog::update(const Package& package) {
+  Listing news;
+  ask_in_turn([&](Source& source) {
+    if (!m_refreshed) {
+      source.refresh();
+    }
+    const std::vector<Release> earlier = load_list(list_file(source, package));
+    news = {source.name(), list_releases(source, package)};
+    m_refreshed = true;
+    save_list(list_file(source, package), news.releases);
+    std::erase_if(news.releases, [&](const Release& release) {
+      return std::ranges::find(earlier, release.version, &Release::version) != earlier.end();
+    });
+  });
+  return news;
+}
+
+void Catalog::ask_in_turn(const std::function<void(Source&)>& ask) {
+  for (;; ++m_first_in_reach) {
+    try {
+      ask(*m_order[m_first_in_reach]);
+      return;
+    } catch (const Error& error) {
+      if (error.failure() != Failure::unreachable) {
+        throw;
+      }
+      if (m_first_in_reach + 1 == m_order.size()) {
+        throw error.hints().empty()
+            ? error.with_hint("check the network and any proxy; `--source conda` installs from conda-forge")
+            : error;
+      }
+      m_reporter->warn(
+          Error("{}; trying {} instead", error.what(), m_order[m_first_in_reach + 1]->title()));
+    }
+  }
+}
+
+Path Catalog::list_file(const Source& source, const Package& package) const {
+  return m_root.cache() / "releases" /
+         fmt::format("{}-{}-{}", package.name, source.name(), fingerprint(source.title()));
+}
+
+}  // namespace cudaenv

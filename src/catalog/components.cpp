@@ -1,0 +1,144 @@
+#include "cudaenv/catalog/components.hpp"
+
+#include <array>
+#include <embedded/components.hpp>
+
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/lines.hpp"
+
+namespace cudaenv {
+namespace {
+
+Role parse_role(const std::string& name) {
+  constexpr std::array<std::string_view, 6> k_roles{"core", "compiler", "library",
+                                                    "tool", "extra",    "driver"};
+  const auto* const found = std::ranges::find(k_roles, name);
+  if (found == k_roles.end()) {
+    throw Error("data/components.txt: unknown role {}", name);
+  }
+  return static_cast<Role>(found - k_roles.begin());
+}
+
+std::vector<Component> read_components() {
+  std::vector<Component> components;
+  for (const Line& line : parse_lines(embedded::k_components)) {
+    if (line.key == "component") {
+      components.push_back({line.values().at(0), parse_role(line.values().at(1))});
+    } else if (line.key == "described") {
+      components.back().description = line.value;
+    } else if (line.key == "conda") {
+      components.back().conda_names = line.values();
+    }
+  }
+  return components;
+}
+
+std::string stem_of(const std::string& name) {
+  const std::string plain = replace_all(lowercase(name), "-", "_");
+  std::string_view stem = plain;
+  if (!consume(stem, "cuda_")) {
+    consume(stem, "lib");
+  }
+  return std::string(stem);
+}
+
+bool is_in_profile(Role role, Profile profile) {
+  switch (role) {
+    case Role::core: return true;
+    case Role::compiler: return profile != Profile::runtime;
+    case Role::library: return profile != Profile::minimal;
+    case Role::tool: return profile == Profile::standard || profile == Profile::full;
+    case Role::extra: return profile == Profile::full;
+    case Role::driver: break;
+  }
+  return false;
+}
+
+bool any_names(const Strings& words, const Component& component) {
+  return std::ranges::any_of(
+      words, [&](const std::string& word) { return names_component(word, component.name); });
+}
+
+const Component* first_named(const std::string& word, const std::vector<Component>& components) {
+  const auto found = std::ranges::find_if(
+      components, [&](const Component& each) { return names_component(word, each.name); });
+  return found == components.end() ? nullptr : &*found;
+}
+
+Error no_such_component(const std::string& word, const std::vector<Component>& offered,
+                        const std::string& release) {
+  Strings names;
+  for (const Component& component : offered) {
+    if (component.role != Role::driver) {
+      names.push_back(component.name);
+    }
+  }
+  return Error("{} has no component {}", release, word)
+      .with_hint("its components are {}", join(names, " "));
+}
+
+void check_words(const std::vector<Component>& offered, const ComponentChoice& choice,
+                 const std::string& release) {
+  for (const std::string& word : choice.with) {
+    const Component* component = first_named(word, offered);
+    if (component != nullptr && component->role == Role::driver) {
+      throw Error("{} is driver software, which cudaenv never puts in a toolkit", component->name)
+          .with_hint("the driver is installed with the system's package manager");
+    }
+    if (component == nullptr && word != "static") {
+      throw no_such_component(word, offered, release);
+    }
+  }
+  // Leaving out what only other releases have is harmless; a misspelling is not.
+  for (const std::string& word : choice.without) {
+    if (word != "static" && first_named(word, offered) == nullptr &&
+        first_named(word, known_components()) == nullptr) {
+      throw no_such_component(word, offered, release);
+    }
+  }
+}
+
+}  // namespace
+
+const std::vector<Component>& known_components() {
+  static const std::vector<Component> k_known = read_components();
+  return k_known;
+}
+
+const Component* recognise_component(const std::string& name, const std::string& description) {
+  const std::string stem = stem_of(name);
+  for (const Component& known : known_components()) {
+    if (stem == stem_of(known.name) ||
+        (known.role == Role::driver && name.starts_with(known.name + "_"))) {
+      return &known;
+    }
+  }
+  const auto found = std::ranges::find(known_components(), description, &Component::description);
+  return description.empty() || found == known_components().end() ? nullptr : &*found;
+}
+
+bool names_component(const std::string& word, const std::string& component) {
+  const std::string wanted = stem_of(word);
+  const std::string stem = stem_of(component);
+  return wanted == stem || (wanted == word && stem.starts_with(wanted + "_"));
+}
+
+Strings choose_components(const std::vector<Component>& offered, const ComponentChoice& choice,
+                          const std::string& release) {
+  check_words(offered, choice, release);
+  const Profile profile = choice.profile.value_or(Profile::standard);
+  Strings chosen;
+  for (const Component& component : offered) {
+    const bool by_profile =
+        is_in_profile(component.role, profile) && !any_names(choice.without, component);
+    if (component.role != Role::driver && (by_profile || any_names(choice.with, component))) {
+      chosen.push_back(component.name);
+    }
+  }
+  if (chosen.empty()) {
+    throw Error("nothing of {} is left to install", release).with_hint("leave out less");
+  }
+  return chosen;
+}
+
+}  // namespace cudaenv

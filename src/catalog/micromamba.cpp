@@ -1,0 +1,213 @@
+#include "cudaenv/catalog/micromamba.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cudaenv/net/url.hpp"
+
+namespace cudaenv {
+namespace {
+
+using Json = nlohmann::json;
+
+Path locate_program(const Variables& variables) {
+  for (const std::string& name : Strings{"micromamba", value_of(variables, "MAMBA_EXE"), "mamba"}) {
+    if (const auto program = find_program(name, variables)) {
+      return *program;
+    }
+  }
+  throw Error("the conda source needs micromamba or mamba, and neither is on PATH")
+      .with_hint("install micromamba, or use NVIDIA's server with `--source nvidia`")
+      .as(Failure::unreachable);
+}
+
+// A private root prefix would hide the settings files that stand in the user's own.
+void keep_settings_of_root_prefix(Variables& variables) {
+  const Path prefix = value_of(variables, "MAMBA_ROOT_PREFIX");
+  for (const auto& [file, name] : {std::pair(".mambarc", "MAMBARC"), {".condarc", "CONDARC"}}) {
+    if (!prefix.empty() && is_file(prefix / file)) {
+      variables.try_emplace(name, prefix / file);
+    }
+  }
+}
+
+Json answer_of(const Outcome& outcome) {
+  Json answer = Json::parse(outcome.output, nullptr, false);
+  return answer.is_object() ? answer : Json::object();
+}
+
+/// The first lines of what micromamba itself calls the cause.
+std::string cause_of(const Outcome& outcome) {
+  std::string cause = outcome.errors;
+  for (const Json& entry : answer_of(outcome).value("log_history", Json::array())) {
+    if (entry.value("level", "") == "critical") {
+      cause = entry.value("message", "");
+    }
+  }
+  Strings lines = split(trim(cause), '\n');
+  lines.resize(std::min<std::size_t>(lines.size(), 2));
+  Strings words = split_words(join(lines, " "));
+  std::ranges::transform(words, words.begin(), without_credentials);
+  return words.empty() ? fmt::format("exit status {}", outcome.status) : join(words, " ");
+}
+
+Error failed_to_reach(const Outcome& outcome) {
+  return Error("micromamba cannot read conda-forge: {}", cause_of(outcome))
+      .with_hint("check the network, and that `micromamba search -c conda-forge cudnn` works")
+      .as(Failure::unreachable);
+}
+
+std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
+  std::vector<CondaRecord> records;
+  for (const Json& entry : answer.value(Json::json_pointer(pointer), Json::array())) {
+    Archive archive{entry.value("name", ""), entry.value("version", ""),
+                    without_credentials(entry.value("url", "")), entry.value("sha256", "")};
+    archive.size = entry.value("size", std::uint64_t{0});
+    archive.packaging = Packaging::conda;
+    archive.build = entry.value("build", entry.value("build_string", ""));
+    records.push_back({archive, entry.value("depends", Strings())});
+  }
+  return records;
+}
+
+std::string folder_name(const Archive& archive) {
+  return fmt::format("{}-{}-{}", archive.component, archive.version, archive.build);
+}
+
+bool was_unpacked_from(const Path& folder, const Archive& archive) {
+  const Json record =
+      Json::parse(read_file(folder / "info/repodata_record.json").value_or(""), nullptr, false);
+  return record.is_object() && record.value("sha256", "") == archive.sha256;
+}
+
+// Old releases keep packages at the top of the cache, new ones below the channel's address.
+void index_cache(const Path& folder, std::multimap<std::string, Path>& index, int depth) {
+  for (const std::string& name : list_directory(folder)) {
+    index.emplace(name, folder / name);
+    if (depth > 0 && is_real_folder(folder / name) && !is_folder(folder / name / "info")) {
+      index_cache(folder / name, index, depth - 1);
+    }
+  }
+}
+
+}  // namespace
+
+Micromamba::Micromamba(Path home, const Platform& platform, Variables variables, Reporter& reporter)
+    : m_home(std::move(home)), m_variables(std::move(variables)), m_reporter(&reporter) {
+  keep_settings_of_root_prefix(m_variables);
+  m_variables["MAMBA_ROOT_PREFIX"] = m_home;
+  m_variables["CONDA_SUBDIR"] = platform.conda_subdir;
+  // Otherwise the solver refuses toolkits that this host's driver cannot run; cudaenv only warns.
+  m_variables["CONDA_OVERRIDE_CUDA"] = "";
+  m_variables["MAMBA_REGISTER_ENVS"] = "false";
+  if (value_of(m_variables, "CONDA_PKGS_DIRS").empty()) {
+    m_variables["CONDA_PKGS_DIRS"] = m_home / "pkgs";
+  }
+}
+
+const std::vector<CondaRecord>& Micromamba::search(const std::string& name) {
+  if (!m_searches.contains(name)) {
+    const Outcome outcome = run({"search", name});
+    const Json answer = answer_of(outcome);
+    if (!answer.contains("result")) {
+      throw failed_to_reach(outcome);
+    }
+    m_searches[name] = read_records(answer, "/result/pkgs");
+  }
+  return m_searches[name];
+}
+
+std::optional<std::vector<CondaRecord>> Micromamba::solve(const Strings& specs) {
+  const Outcome outcome = run(create_arguments({"--dry-run"}, specs));
+  const Json answer = answer_of(outcome);
+  if (outcome.status == 0) {
+    return read_records(answer, "/actions/LINK");
+  }
+  // The problems are not shown: they often blame an unrelated version.
+  if (answer.contains("solver_problems")) {
+    return std::nullopt;
+  }
+  throw failed_to_reach(outcome);
+}
+
+std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
+  Strings specs;
+  std::ranges::transform(archives, std::back_inserter(specs), exact_spec);
+  const auto show_progress = [&] {
+    const auto cached = cached_packages();
+    for (const Archive& archive : archives) {
+      std::error_code gone;
+      const auto file = cached.find(file_name_of(archive.url));
+      const auto size = file != cached.end() ? fs::file_size(file->second, gone) : 0;
+      if (size > 0 && !gone && !cached.contains(folder_name(archive))) {
+        m_reporter->progress(archive.component, size, archive.size);
+      }
+    }
+  };
+  const ScratchDirectory environments(m_home / "unused");
+  const Outcome outcome =
+      run(create_arguments({"--download-only", "--no-deps"}, specs), show_progress);
+  if (outcome.status != 0) {
+    throw Error("micromamba could not download the packages: {}", cause_of(outcome))
+        .with_hint("run the install again; `--verbose` shows the micromamba command");
+  }
+  const auto cached = cached_packages();
+  std::vector<Path> folders;
+  for (const Archive& archive : archives) {
+    const auto [first, last] = cached.equal_range(folder_name(archive));
+    const auto found = std::find_if(
+        first, last, [&](const auto& entry) { return was_unpacked_from(entry.second, archive); });
+    if (found == last) {
+      throw Error("micromamba left no {} with the sha256 {} in {}", folder_name(archive),
+                  archive.sha256, m_variables["CONDA_PKGS_DIRS"])
+          .with_hint("remove that package from the folder and run the install again");
+    }
+    folders.push_back(found->second);
+  }
+  return folders;
+}
+
+void Micromamba::discard_packages() const {
+  for (const std::string& name : list_directory(m_home / "pkgs")) {
+    if (name != "cache") {
+      fs::remove_all(m_home / "pkgs" / name);
+    }
+  }
+}
+
+void Micromamba::refresh() {
+  m_searches.clear();
+  const Outcome outcome = run({"search", "cuda-version", "--repodata-ttl", "0"});
+  if (outcome.status != 0) {
+    throw failed_to_reach(outcome);
+  }
+}
+
+Outcome Micromamba::run(Strings arguments, const std::function<void()>& while_running) {
+  arguments.insert(arguments.begin(), locate_program(m_variables));
+  arguments.insert(arguments.end(), {"--channel", "conda-forge", "--override-channels", "--json"});
+  m_reporter->detail(join(arguments, " "));
+  make_directories(m_home / "pkgs");
+  return run_process({arguments, m_variables, std::nullopt, while_running});
+}
+
+Strings Micromamba::create_arguments(const Strings& options, const Strings& specs) const {
+  Strings arguments{"create", "--yes", "--no-pin", "--prefix", m_home / "unused/env"};
+  arguments.insert(arguments.end(), options.begin(), options.end());
+  arguments.insert(arguments.end(), specs.begin(), specs.end());
+  return arguments;
+}
+
+std::multimap<std::string, Path> Micromamba::cached_packages() const {
+  constexpr int k_deepest = 10;
+  std::multimap<std::string, Path> index;
+  for (const std::string& folder : split(m_variables.at("CONDA_PKGS_DIRS"), ',')) {
+    index_cache(folder, index, k_deepest);
+  }
+  return index;
+}
+
+std::string exact_spec(const Archive& archive) {
+  return fmt::format("{}={}={}", archive.component, archive.version, archive.build);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,145 @@
+#include "cudaenv/catalog/nvidia_source.hpp"
+
+#include "cudaenv/catalog/known_releases.hpp"
+#include "cudaenv/net/url.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* k_nvidia = "https://developer.download.nvidia.com";
+
+std::string checked_mirror(const Setting& mirror) {
+  const std::string& url = mirror.value;
+  if (!url.starts_with("http://") && !url.starts_with("https://") && !url.starts_with("file:///")) {
+    throw Error("{} is not the address of a mirror", excerpt(without_credentials(url)))
+        .with_hint("it has to start with http://, https:// or file:///")
+        .in(mirror.origin);
+  }
+  if (const auto folder = local_path(url); folder && !is_folder(*folder)) {
+    throw Error("there is no folder {}", folder->string()).in(mirror.origin);
+  }
+  return url;
+}
+
+bool is_part_of_a_toolkit(const ManifestEntry& entry) {
+  return entry.component.role == Role::core || entry.component.role == Role::compiler;
+}
+
+void choose_toolkit_archives(Plan& plan, const std::vector<ManifestEntry>& entries) {
+  std::vector<Component> offered;
+  for (const ManifestEntry& entry : entries) {
+    offered.push_back(entry.component);
+  }
+  plan.components = choose_components(offered, plan.choice, plan.title());
+  for (const ManifestEntry& entry : entries) {
+    if (contains(plan.components, entry.component.name) && plan.name.version.agrees_with(entry.variant)) {
+      plan.archives.push_back(entry.archive);
+    }
+  }
+}
+
+}  // namespace
+
+NvidiaSource::NvidiaSource(const Network& network, Platform platform,
+                           const std::optional<Setting>& mirror)
+    : m_network(&network),
+      m_platform(std::move(platform)),
+      m_mirror(mirror ? checked_mirror(*mirror) : "") {}
+
+std::string NvidiaSource::title() const {
+  return m_mirror.empty() ? "NVIDIA's server" : "the mirror " + without_credentials(m_mirror);
+}
+
+std::vector<Release> NvidiaSource::releases(const Request& request) {
+  const Package& package = request.package();
+  std::vector<Version> labels = listed_labels(package);
+  if (labels.empty()) {
+    labels = probed_labels(request);
+  }
+  std::vector<Release> found;
+  for (const Version& label : labels) {
+    // Earlier manifests exist, but lack components that every install needs.
+    if (label >= package.redist_since) {
+      found.push_back({label});
+    }
+  }
+  return found;
+}
+
+std::vector<Version> NvidiaSource::variants(const Package& library, const Version& release) {
+  std::vector<Version> found;
+  for (const ManifestEntry& entry : manifest(library, release)) {
+    if (entry.component.name == library.redist_component) {
+      found.push_back(entry.variant);
+    }
+  }
+  return found;
+}
+
+std::optional<Plan> NvidiaSource::plan(const Want& want, const Version& release,
+                                       const Version& variant) {
+  const Package& package = want.request.package();
+  const std::vector<ManifestEntry>& entries = manifest(package, release);
+  Plan plan{&package, {release.first(3), variant}, name()};
+  plan.choice = want.choice_for(plan.name);
+  if (!package.is_toolkit()) {
+    for (const ManifestEntry& entry : entries) {
+      if (entry.component.name == package.redist_component && entry.variant == variant) {
+        plan.archives.push_back(entry.archive);
+      }
+    }
+  } else if (std::ranges::any_of(entries, is_part_of_a_toolkit)) {
+    choose_toolkit_archives(plan, entries);
+  }
+  return plan.archives.empty() ? std::nullopt : std::optional(plan);
+}
+
+std::string NvidiaSource::base_url(const Package& package) const {
+  const std::string url = fmt::format("{}/compute/{}/redist/", k_nvidia, package.redist_product);
+  return m_mirror.empty() ? url : rebase_url(url, m_mirror);
+}
+
+const std::vector<Version>& NvidiaSource::listed_labels(const Package& package) {
+  if (!m_listings.contains(package.name)) {
+    std::string listing;
+    try {
+      listing = m_network->fetch_text(base_url(package)).value_or("");
+    } catch (const Error& error) {
+      // That is how nginx and object stores say that they list no folders.
+      if (!std::string_view(error.what()).ends_with("answered 403")) {
+        throw;
+      }
+    }
+    m_listings[package.name] = parse_listing(listing);
+  }
+  return m_listings[package.name];
+}
+
+std::vector<Version> NvidiaSource::probed_labels(const Request& request) {
+  const Version& wanted = request.version();
+  std::vector<Version> labels = known_manifests(request.package());
+  if (wanted.size() >= 2) {
+    add_unique(labels, wanted.size() == 2 ? Version(wanted.str() + ".0") : wanted);
+  }
+  std::erase_if(labels, [&](const Version& label) {
+    return !label.agrees_with(wanted) || manifest(request.package(), label).empty();
+  });
+  return labels;
+}
+
+const std::vector<ManifestEntry>& NvidiaSource::manifest(const Package& package,
+                                                         const Version& label) {
+  const std::string url = fmt::format("{}redistrib_{}.json", base_url(package), label.str());
+  if (!m_manifests.contains(url)) {
+    const std::string text = m_network->fetch_text(url).value_or("{}");
+    try {
+      m_manifests[url] = parse_manifest(text, base_url(package), m_platform.name);
+    } catch (const Error& error) {
+      throw error.in("cannot use " + without_credentials(url))
+          .with_hint("check that no proxy or login page stands before {}", title());
+    }
+  }
+  return m_manifests[url];
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,48 @@
+#include "cudaenv/catalog/plan.hpp"
+
+namespace cudaenv {
+
+const Archive* Plan::find_archive(const std::string& component) const {
+  const auto found = std::ranges::find(archives, component, &Archive::component);
+  return found == archives.end() ? nullptr : &*found;
+}
+
+const Plan* Want::receipt_of(const InstallName& name) const {
+  const auto found = std::ranges::find(receipts, name, &Plan::name);
+  return found == receipts.end() ? nullptr : &*found;
+}
+
+ComponentChoice Want::choice_for(const InstallName& name) const {
+  ComponentChoice merged;
+  const Plan* receipt = receipt_of(name);
+  if (receipt != nullptr && !choice.profile) {
+    merged = receipt->choice;
+    if (reinstall) {
+      merged.include(receipt->components);
+    }
+  } else if (receipt != nullptr && !reinstall && contains(receipt->choice.without, "static")) {
+    merged.exclude({"static"});
+  }
+  merged.overlay(choice);
+  merged.profile = merged.profile.value_or(Profile::standard);
+  return merged;
+}
+
+std::vector<Archive> missing_archives(const Plan& plan, const Plan* receipt) {
+  std::vector<Archive> missing = plan.archives;
+  std::erase_if(missing, [&](const Archive& archive) {
+    const Archive* held = receipt != nullptr ? receipt->find_archive(archive.component) : nullptr;
+    return held != nullptr && !(held->lacks_static && plan.choice.wants_static_libraries());
+  });
+  return missing;
+}
+
+std::uint64_t download_size(const std::vector<Archive>& archives) {
+  std::uint64_t total = 0;
+  for (const Archive& archive : archives) {
+    total += archive.size.value_or(0);
+  }
+  return total;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,124 @@
+#include "cudaenv/catalog/resolve.hpp"
+
+#include <tuple>
+
+#include "cudaenv/base/error.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The newest first. Of 8.9.7 and 8.9.7.29, which are one release, the shorter label leads.
+std::vector<Version> candidates(Source& source, const Request& request) {
+  std::vector<Version> found;
+  for (const Release& release : source.releases(request)) {
+    if (release.version.agrees_with(request.version())) {
+      add_unique(found, release.version);
+    }
+  }
+  const std::size_t asked = std::max<std::size_t>(request.version().size(), 3);
+  std::ranges::sort(found, std::greater(), [&](const Version& version) {
+    return std::tuple(version.first(3), version.size() == asked, version);
+  });
+  return found;
+}
+
+/// The variants of a release that would do, the best first.
+std::vector<Version> fitting_variants(Source& source, const Want& want, const Version& release) {
+  if (want.request.package().is_toolkit()) {
+    return {Version()};
+  }
+  std::vector<Version> variants = source.variants(want.request.package(), release);
+  std::erase_if(variants, [&](const Version& variant) {
+    return !variant.agrees_with(want.request.pattern().cuda) ||
+           (want.cuda && !want.cuda->agrees_with(variant));
+  });
+  std::ranges::sort(variants, std::greater());
+  return variants;
+}
+
+/// The newest release that was built for the toolkit, of the requested major if there is one.
+std::optional<Version> nearest_fitting_release(Source& source, const Want& want) {
+  const Package& package = want.request.package();
+  for (const std::string& scope : Strings{want.request.version().first(1).str(), "latest"}) {
+    const Want wider{Request(package, scope.empty() ? "latest" : scope), want.cuda};
+    for (const Version& release : candidates(source, wider.request)) {
+      if (!fitting_variants(source, wider, release).empty()) {
+        return release;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Error impossible_pair(Source& source, const Want& want, const Version& toolkit,
+                      std::vector<Version> built_for) {
+  const Package& package = want.request.package();
+  std::ranges::sort(built_for);
+  Error error("{} was built for CUDA {}, not for CUDA {}", want.request.title(),
+              enumerate(to_strings(built_for)), toolkit.series().str());
+  if (source.provenance() == Provenance::conda) {
+    error = Error("conda-forge has {} for CUDA {}, not for CUDA {}", want.request.title(),
+                  enumerate(to_strings(built_for)), toolkit.series().str());
+  }
+  if (const auto other = nearest_fitting_release(source, want)) {
+    error = error.with_hint("to keep CUDA {}, take {} {}: `cudaenv install {}`",
+                            toolkit.series().str(), package.title, other->series().str(),
+                            package.spec(other->series().str()));
+  }
+  return error
+      .with_hint("to keep {}, take CUDA {}: `cudaenv install {} {}`", want.request.title(),
+                 built_for.back().str(), built_for.back().str(), want.request.spec())
+      .as(Failure::incompatible);
+}
+
+Error no_such_release(const Source& source, const Request& request, bool listed) {
+  const Package& package = request.package();
+  return Error("{} has no {}{}", source.title(), request.title(),
+               listed ? " that can be installed on this platform" : "")
+      .with_hint("`cudaenv list --remote {}` shows what it has", package.name);
+}
+
+/// A request with a fourth number is for one upload, which only the archive's version tells.
+bool is_the_upload_asked_for(const Plan& plan, const Version& wanted) {
+  const auto uploaded = Version::parse(plan.archives.front().version);
+  return wanted.size() < 4 || (uploaded && uploaded->starts_with(wanted));
+}
+
+}  // namespace
+
+Plan resolve(Source& source, const Want& want) {
+  const Package& package = want.request.package();
+  const std::vector<Version> releases = candidates(source, want.request);
+  std::vector<Version> built_for;
+  for (const Version& release : releases) {
+    for (const Version& variant : fitting_variants(source, want, release)) {
+      auto plan = source.plan(want, release, variant);
+      if (plan && is_the_upload_asked_for(*plan, want.request.version())) {
+        return *plan;
+      }
+    }
+    if (!package.is_toolkit()) {
+      for (const Version& variant : source.variants(package, release)) {
+        add_unique(built_for, variant);
+      }
+    }
+  }
+  if (want.cuda && !built_for.empty() &&
+      std::ranges::none_of(built_for, [&](const Version& cuda) { return want.cuda->agrees_with(cuda); })) {
+    throw impossible_pair(source, want, *want.cuda, built_for);
+  }
+  throw no_such_release(source, want.request, !releases.empty() && want.request.version().size() < 4);
+}
+
+std::vector<Release> list_releases(Source& source, const Package& package) {
+  std::vector<Release> releases = source.releases(Request(package, "latest"));
+  for (Release& release : releases) {
+    release.version = release.version.first(3);
+  }
+  std::ranges::sort(releases, std::greater(), &Release::version);
+  const auto repeated = std::ranges::unique(releases, {}, &Release::version);
+  releases.erase(repeated.begin(), repeated.end());
+  return releases;
+}
+
+}  // namespace cudaenv

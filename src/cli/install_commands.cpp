@@ -1,0 +1,54 @@
+#include "cudaenv/cli/command_line.hpp"
+
+namespace cudaenv::cli {
+namespace {
+
+using namespace commands;
+
+void bind_source(const Arguments& arguments, std::string& source) {
+  arguments.option("--source", "S", source, "nvidia or conda, or both in the order to try");
+}
+
+void bind_install(const Arguments& arguments, InstallOptions& options) {
+  arguments.positional("SPECS", options.specs, "What to install; by default, what the project pins");
+  arguments.option("--profile", "P", options.profile, "minimal, default, full or runtime");
+  arguments.option("--with", "C", options.with, "Add components, separated by commas");
+  arguments.option("--without", "C", options.without,
+                   "Leave out components, or `static` for the large static libraries");
+  arguments.option("--cuda", "X.Y", options.cuda, "The toolkit that a library's build is for");
+  bind_source(arguments, options.source);
+  arguments.flag("-n,--dry-run", options.dry_run, "Show what would be downloaded");
+  arguments.flag("-f,--force", options.force, "Install afresh");
+  arguments.json(options.json);
+}
+
+void bind_uninstall(const Arguments& arguments, UninstallOptions& options) {
+  arguments.positional("SPECS", options.specs, "What to remove", true);
+  arguments.flag("-f,--force", options.force, "Remove it even if it is selected");
+}
+
+void bind_list(const Arguments& arguments, ListOptions& options) {
+  arguments.alias("versions");
+  arguments.positional("PACKAGE", options.package, "Only this package");
+  arguments.flag("-r,--remote", options.remote, "List what can be installed");
+  bind_source(arguments, options.source);
+  arguments.json(options.json);
+}
+
+void bind_update(const Arguments& arguments, UpdateOptions& options) {
+  bind_source(arguments, options.source);
+}
+
+}  // namespace
+
+void add_install_commands(CommandLine& line) {
+  line.start_group("Install");
+  line.add({"install", "Install a toolkit or a library", "cudaenv install 12.4 cudnn 9 --profile minimal"},
+           install, bind_install);
+  line.add({"uninstall", "Remove an install", "cudaenv uninstall 12.4.1"}, uninstall, bind_uninstall);
+  line.add({"list", "List what is installed, or what can be", "cudaenv list --remote cudnn"}, list,
+           bind_list);
+  line.add({"update", "Refresh the lists of releases", "cudaenv update"}, update, bind_update);
+}
+
+}  // namespace cudaenv::cli

@@ -1,0 +1,50 @@
+#include "cudaenv/commands/commands.hpp"
+#include "cudaenv/commands/output.hpp"
+
+namespace cudaenv::commands {
+namespace {
+
+Json to_json(const Choice& choice) {
+  const auto& install = choice.install;
+  return Json::object({{"package", choice.request.package().name},
+                       {"version", install ? install->name.version.str() : choice.request.str()},
+                       {"prefix", install ? Json(install->prefix) : Json()},
+                       {"origin", choice.origin},
+                       {"request", choice.request.str()},
+                       {"name", install ? Json(install->name.str()) : Json()},
+                       {"cuda", install ? Json(install->name.cuda) : Json()}});
+}
+
+Strings to_row(const Choice& choice, const Context& context) {
+  std::string remark = choice.scope == Scope::fallback
+                           ? "nothing is selected"
+                           : "set by " + context.display(choice.origin);
+  if (choice.problem) {
+    remark += "; not installed";
+  } else if (choice.install && choice.install->is_runtime_only()) {
+    remark += "; runtime only";
+  }
+  return {choice.request.package().name,
+          choice.install ? choice.install->name.str() : choice.request.str(), "(" + remark + ")"};
+}
+
+}  // namespace
+
+void current(const ReportOptions& options, Context& context) {
+  const Selection selection = select(context);
+  std::vector<Json> entries;
+  std::vector<Strings> rows;
+  for (const Choice* choice : selection.choices()) {
+    if (choice->dropped) {
+      context.console.warn(choice->problem.value().in("dropped"));
+    } else if (choice == &selection.toolkit || !choice->request.steps_aside()) {
+      entries.push_back(to_json(*choice));
+      rows.push_back(to_row(*choice, context));
+    }
+  }
+  context.console.print(options.json ? Json::object({{"selected", Json::array(entries)}}).str()
+                                     : table(rows));
+  selection.require_usable();
+}
+
+}  // namespace cudaenv::commands

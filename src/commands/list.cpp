@@ -1,0 +1,120 @@
+#include "cudaenv/catalog/catalog.hpp"
+#include "cudaenv/commands/commands.hpp"
+#include "cudaenv/commands/output.hpp"
+#include "cudaenv/install/receipt.hpp"
+
+namespace cudaenv::commands {
+namespace {
+
+std::vector<const Package*> packages_to_list(const ListOptions& options) {
+  if (!options.package.empty()) {
+    return {&require_package(options.package)};
+  }
+  std::vector<const Package*> packages;
+  for (const Package& package : all_packages()) {
+    packages.push_back(&package);
+  }
+  return packages;
+}
+
+std::vector<Path> selected_prefixes(const Context& context) {
+  std::vector<Path> prefixes;
+  try {
+    const Selection selection = select(context);
+    for (const Choice* choice : selection.choices()) {
+      if (choice->install) {
+        prefixes.push_back(choice->install->prefix);
+      }
+    }
+  } catch (const Error& error) {
+    context.console.warn(error);
+  }
+  return prefixes;
+}
+
+Plan receipt_or_blank(const Install& install, const Context& context) {
+  try {
+    return read_receipt(install);
+  } catch (const Error& error) {
+    context.console.warn(error);
+    return {install.package, install.name, "unknown"};
+  }
+}
+
+std::string contents_of(const Install& install, const Plan& receipt) {
+  if (install.is_runtime_only()) {
+    return "runtime only";
+  }
+  const bool has_profile = install.package->is_toolkit() && receipt.choice.profile;
+  return has_profile ? to_string(*receipt.choice.profile) : "";
+}
+
+void list_installed(const ListOptions& options, const Context& context) {
+  const std::vector<Path> selected = selected_prefixes(context);
+  std::vector<Json> entries;
+  std::vector<Strings> rows;
+  for (const Package* package : packages_to_list(options)) {
+    for (const Install& install : context.root.installs(*package)) {
+      const Plan receipt = receipt_or_blank(install, context);
+      const bool is_selected = contains(selected, install.prefix);
+      rows.push_back({(is_selected ? "* " : "  ") + package->name, install.name.str(),
+                      receipt.source, contents_of(install, receipt)});
+      entries.push_back(Json::object({{"package", package->name},
+                                      {"version", install.name.version},
+                                      {"prefix", install.prefix},
+                                      {"source", receipt.source},
+                                      {"name", install.name.str()},
+                                      {"cuda", install.name.cuda},
+                                      {"components", Json::array(receipt.components)},
+                                      {"runtime_only", install.is_runtime_only()},
+                                      {"selected", is_selected}}));
+    }
+  }
+  context.console.print(options.json ? Json::object({{"installed", Json::array(entries)}}).str()
+                                     : table(rows));
+  if (rows.empty() && !options.json) {
+    context.console.note("Nothing is installed. `cudaenv list --remote` shows what can be.");
+  }
+}
+
+bool is_installed(const Release& release, const std::vector<Install>& installs) {
+  return std::ranges::any_of(
+      installs, [&](const Install& install) { return install.name.version == release.version; });
+}
+
+void list_remote(const ListOptions& options, const Context& context) {
+  Catalog catalog(context, options.source, context.console);
+  std::vector<Json> entries;
+  std::vector<Strings> rows;
+  for (const Package* package : packages_to_list(options)) {
+    const Listing listing = catalog.list(*package);
+    const std::vector<Install> installs = context.root.installs(*package);
+    for (const Release& release : listing.releases) {
+      const bool installed = is_installed(release, installs);
+      rows.push_back({package->name, release.version.str(), listing.source,
+                      release.runtime_only ? "runtime only" : "", installed ? "installed" : ""});
+      entries.push_back(Json::object({{"package", package->name},
+                                      {"version", release.version},
+                                      {"source", listing.source},
+                                      {"runtime_only", release.runtime_only},
+                                      {"installed", installed}}));
+    }
+  }
+  context.console.print(options.json ? Json::object({{"available", Json::array(entries)}}).str()
+                                     : table(rows));
+  if (rows.empty()) {
+    context.console.note("The source has no releases. With a mirror, check its address.");
+  }
+}
+
+}  // namespace
+
+void list(const ListOptions& options, Context& context) {
+  if (options.remote) {
+    list_remote(options, context);
+  } else {
+    list_installed(options, context);
+  }
+}
+
+}  // namespace cudaenv::commands

@@ -1,0 +1,180 @@
+#include "cudaenv/commands/planning.hpp"
+
+#include "cudaenv/catalog/components.hpp"
+#include "cudaenv/install/receipt.hpp"
+#include "cudaenv/select/activation.hpp"
+
+namespace cudaenv::commands {
+namespace {
+
+ComponentChoice choice_from(const InstallOptions& options) {
+  ComponentChoice choice;
+  if (!options.profile.empty()) {
+    choice.profile = parse_profile(options.profile);
+  }
+  choice.include(options.with);
+  choice.exclude(options.without);
+  return choice;
+}
+
+/// What the files around the working folder ask for; this shell's choice is not the project's.
+Selection pinned_selection(const Context& context) {
+  Selection selection = select({context.root, without_selectors(context.variables), context.directory});
+  const std::vector<const Choice*> choices = selection.choices();
+  if (std::ranges::all_of(choices, [](const Choice* each) { return each->scope > Scope::project; })) {
+    throw Error("no version is given, and no {} here or above names one", k_pin_name)
+        .with_hint("name one, as in `cudaenv install 12.4`; `cudaenv list --remote` shows them all")
+        .as(Failure::usage);
+  }
+  return selection;
+}
+
+Version parse_cuda_option(const std::string& text) {
+  const Request request(toolkit_package(), text);
+  if (request.version().empty()) {
+    throw Error("--cuda needs a number, such as 12 or 10.2").as(Failure::usage);
+  }
+  return request.version();
+}
+
+/// The toolkit that a library installed on its own has to fit.
+std::optional<Version> toolkit_to_serve(const Context& context) {
+  const Choice toolkit = select(context).toolkit;
+  const std::vector<Install> installed = context.root.installs(toolkit_package());
+  if (toolkit.scope == Scope::fallback && !installed.empty()) {
+    return installed.front().name.version;
+  }
+  return toolkit_version(toolkit, context.variables);
+}
+
+bool holds_all_of(const Plan& receipt, const ComponentChoice& choice) {
+  const auto holds = [&](const std::string& word) {
+    return word == "static"
+               ? std::ranges::none_of(receipt.archives, &Archive::lacks_static) &&
+                     contains(receipt.choice.with, word)
+               : std::ranges::any_of(receipt.components, [&](const std::string& component) {
+                   return names_component(word, component);
+                 });
+  };
+  const Profile held = receipt.choice.profile.value_or(Profile::standard);
+  const Profile wanted = choice.profile.value_or(held);
+  const bool covered = wanted == held || held == Profile::full ||
+                       (held == Profile::standard && wanted != Profile::full);
+  const bool restores_something = choice.profile && receipt.choice.without != choice.without &&
+                                  !receipt.choice.without.empty();
+  return covered && !restores_something && std::ranges::all_of(choice.with, holds);
+}
+
+/// The receipt of the install that `want` would select as things stand.
+const Plan* installed_match(const Want& want, const Root& root) {
+  for (const Install& install : root.matching(want.request)) {
+    if (!want.cuda || install.name.serves(*want.cuda)) {
+      return want.receipt_of(install.name);
+    }
+  }
+  return nullptr;
+}
+
+class Planner {
+ public:
+  Planner(const InstallOptions& options, Catalog& catalog, const Context& context)
+      : m_options(&options), m_catalog(&catalog), m_context(&context) {}
+
+  /// With `pinned`, any installed match will do; else a newer release is looked for.
+  Plan plan(Want want, bool pinned) const {
+    const Package& package = want.request.package();
+    want.receipts = read_receipts(m_context->root, package);
+    want.reinstall = m_options->force;
+    const Plan* match = installed_match(want, m_context->root);
+    const bool serves = match != nullptr && !want.reinstall && holds_all_of(*match, want.choice);
+    const bool from_elsewhere = !m_options->source.empty() && match != nullptr && match->source != m_options->source;
+    const bool settled =
+        match != nullptr && !from_elsewhere && (pinned || match->name == want.request.pattern() ||
+                             want.request.version().size() >= 3);
+    if (settled && serves && !m_options->dry_run) {
+      return *match;
+    }
+    if (settled && match->name.provenance != Provenance::linked) {
+      want.request = Request(package, match->name.str());
+    }
+    try {
+      return m_catalog->plan(want);
+    } catch (const Error& error) {
+      if (error.failure() != Failure::unreachable || !serves || from_elsewhere) {
+        throw;
+      }
+      m_context->console.warn(Error("{}; there may be a newer release", error.what()));
+      return *match;
+    }
+  }
+
+ private:
+  const InstallOptions* m_options;
+  Catalog* m_catalog;
+  const Context* m_context;
+};
+
+/// A library is one piece, so of a choice only `static` concerns it.
+ComponentChoice library_share_of(ComponentChoice choice) {
+  const auto other = [](const std::string& word) { return word != "static"; };
+  std::erase_if(choice.with, other);
+  std::erase_if(choice.without, other);
+  choice.profile.reset();
+  return choice;
+}
+
+void check_requests(const Specs& specs, const ComponentChoice& typed) {
+  for (const Request& request : specs) {
+    if (request.steps_aside() || request.pattern().provenance == Provenance::linked) {
+      throw Error("{} is not something to install", request.title())
+          .with_hint("`cudaenv list --remote` shows what is")
+          .as(Failure::usage);
+    }
+  }
+  const ComponentChoice usable = library_share_of(typed);
+  if (!specs.empty() && !specs.front().package().is_toolkit() &&
+      (usable.with != typed.with || usable.without != typed.without)) {
+    throw Error("{} has no components to choose, except `static`", specs.front().package().title)
+        .with_hint("to change a toolkit's components, name the toolkit")
+        .as(Failure::usage);
+  }
+}
+
+}  // namespace
+
+std::vector<Plan> plan_installs(const InstallOptions& options, Catalog& catalog,
+                                const Context& context) {
+  Specs specs = parse_specs(options.specs);
+  const bool pinned = specs.empty();
+  ComponentChoice choice;
+  check_requests(specs, choice_from(options));
+  if (pinned) {
+    const Selection selection = pinned_selection(context);
+    choice = selection.project.value().components;
+    for (const Choice* each : selection.choices()) {
+      if (each->scope == Scope::project && !each->request.steps_aside()) {
+        specs.push_back(each->request);
+      }
+    }
+  }
+  choice.overlay(choice_from(options));
+  std::optional<Version> cuda;
+  if (!options.cuda.empty()) {
+    cuda = parse_cuda_option(options.cuda);
+  }
+  const Planner planner(options, catalog, context);
+  std::vector<Plan> plans;
+  for (const Request& request : specs) {
+    if (request.package().is_toolkit()) {
+      plans.push_back(planner.plan({request, std::nullopt, choice}, pinned));
+      cuda = cuda.value_or(plans.back().name.version);
+      continue;
+    }
+    const bool names_its_build = !request.pattern().cuda.empty();
+    const auto served = cuda || names_its_build ? cuda : toolkit_to_serve(context);
+    plans.push_back(planner.plan({request, served, library_share_of(choice)}, pinned));
+  }
+  return plans;
+}
+
+}  // namespace cudaenv::commands

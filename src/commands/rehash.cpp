@@ -1,0 +1,11 @@
+#include "cudaenv/commands/commands.hpp"
+#include "cudaenv/shell/shims.hpp"
+
+namespace cudaenv::commands {
+
+void rehash(const NoOptions& /*options*/, Context& context) {
+  const std::size_t count = cudaenv::rehash(context.root, context.own);
+  context.console.note(fmt::format("{} shims in {}", count, context.display(context.root.shims())));
+}
+
+}  // namespace cudaenv::commands

@@ -1,0 +1,110 @@
+#include "cudaenv/install/receipt.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/net/url.hpp"
+
+namespace cudaenv {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* k_receipt = ".cudaenv/receipt.json";
+
+Json to_json(const Archive& archive) {
+  return {{"component", archive.component},
+          {"version", archive.version},
+          {"build", archive.build},
+          {"file", file_name_of(archive.url)},
+          {"sha256", archive.sha256},
+          {"size", archive.size ? Json(*archive.size) : Json()},
+          {"lacks_static", archive.lacks_static}};
+}
+
+Archive archive_from(const Json& entry) {
+  Archive archive{entry.at("component"), entry.at("version"), entry.at("file"), entry.at("sha256")};
+  if (entry.at("size").is_number()) {
+    archive.size = entry.at("size").get<std::uint64_t>();
+  }
+  archive.build = entry.at("build");
+  archive.lacks_static = entry.at("lacks_static");
+  return archive;
+}
+
+Plan plan_from(const Json& receipt, const Install& install) {
+  require_schema(receipt.at("schema").dump());
+  Plan plan{install.package, install.name, receipt.at("source")};
+  plan.choice = {parse_profile(receipt.at("profile").get<std::string>()), receipt.at("with"),
+                 receipt.at("without")};
+  plan.components = receipt.at("components").get<Strings>();
+  for (const Json& entry : receipt.at("archives")) {
+    plan.archives.push_back(archive_from(entry));
+  }
+  return plan;
+}
+
+void write_json(const Path& file, const Json& content) {
+  make_directories(file.parent_path());
+  replace_file(file, content.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace
+
+void write_receipt(const Path& tree, const Plan& plan) {
+  Json archives = Json::array();
+  for (const Archive& archive : plan.archives) {
+    archives.push_back(to_json(archive));
+  }
+  write_json(tree / k_receipt,
+             {{"schema", 1},
+              {"package", plan.package->name},
+              {"version", plan.name.version.str()},
+              {"cuda", plan.name.cuda.empty() ? Json() : Json(plan.name.cuda.str())},
+              {"source", plan.source},
+              {"profile", to_string(plan.choice.profile.value_or(Profile::standard))},
+              {"with", plan.choice.with},
+              {"without", plan.choice.without},
+              {"components", plan.components},
+              {"archives", archives}});
+}
+
+Plan read_receipt(const Install& install) {
+  const Path file = install.prefix / k_receipt;
+  try {
+    return plan_from(Json::parse(read_file(file).value_or("")), install);
+  } catch (const Json::exception&) {
+    throw Error("the receipt {} is missing or damaged", file.string())
+        .with_hint("install it afresh with `cudaenv install {} --force`", install.spec());
+  } catch (const Error& error) {
+    throw error.in(file).as(Failure::general);
+  }
+}
+
+std::vector<Plan> read_receipts(const Root& root, const Package& package) {
+  std::vector<Plan> receipts;
+  for (const Install& install : root.installs(package)) {
+    try {
+      receipts.push_back(read_receipt(install));
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return receipts;
+}
+
+void write_version_file(const Path& tree, const Plan& plan) {
+  const Version& version = plan.name.version;
+  // CMake takes only three numbers for a version.
+  const std::string full = fmt::format("{}.{}.{}", version.part(0), version.part(1), version.part(2));
+  Json content{{"cuda", {{"name", "CUDA SDK"}, {"version", full}}}};
+  for (const Archive& archive : plan.archives) {
+    if (!content.contains(archive.component)) {
+      content[archive.component] = {{"name", archive.component}, {"version", archive.version}};
+    }
+  }
+  write_json(tree / "version.json", content);
+}
+
+}  // namespace cudaenv

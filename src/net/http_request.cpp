@@ -1,0 +1,194 @@
+#include "cudaenv/net/http_request.hpp"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <cstring>
+
+#include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/net/url.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr long k_connect_seconds = 15;
+constexpr long k_stall_seconds = 30;
+constexpr int k_retries = 5;
+
+void initialise_curl() {
+  static const CURLcode k_result = curl_global_init(CURL_GLOBAL_DEFAULT);
+  if (k_result != CURLE_OK) {
+    throw Error("cannot start libcurl: {}", curl_easy_strerror(k_result));
+  }
+}
+
+// libcurl reads the proxy variables by itself, but leaves these to the program.
+void trust_as_curl_does(CURL* easy, const Variables& variables) {
+  const auto pass = [&](const char* name, CURLoption option) {
+    if (const std::string value = value_of(variables, name); !value.empty()) {
+      curl_easy_setopt(easy, option, value.c_str());
+    }
+  };
+  pass("SSL_CERT_DIR", CURLOPT_CAPATH);
+  pass("SSL_CERT_FILE", CURLOPT_CAINFO);
+  pass("CURL_CA_BUNDLE", CURLOPT_CAINFO);
+  curl_easy_setopt(easy, CURLOPT_NETRC, static_cast<long>(CURL_NETRC_OPTIONAL));
+}
+
+int retries_for(CURLcode result) {
+  switch (result) {
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+    case CURLE_GOT_NOTHING:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM: return k_retries;
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_SSL_CONNECT_ERROR: return 1;
+    default: return 0;
+  }
+}
+
+}  // namespace
+
+struct HttpRequest::State {
+  std::string url;
+  std::uint64_t offset = 0;
+  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi{curl_multi_init(), curl_multi_cleanup};
+  std::unique_ptr<CURL, void (*)(CURL*)> easy{curl_easy_init(), curl_easy_cleanup};
+  std::array<char, CURL_ERROR_SIZE> explanation{};
+  std::string received;
+  std::size_t handed_over = 0;
+  std::uint64_t skipped = 0;
+  bool refused_downgrade = false;
+  std::optional<CURLcode> result;
+
+  template <typename Value>
+  Value info(CURLINFO what) const {
+    Value value{};
+    curl_easy_getinfo(easy.get(), what, &value);
+    return value;
+  }
+
+  long status() const { return info<long>(CURLINFO_RESPONSE_CODE); }
+
+  static std::size_t on_body(char* data, std::size_t /*one*/, std::size_t count, void* self) {
+    State& state = *static_cast<State*>(self);
+    std::string_view bytes(data, count);
+    if (state.status() != 206) {
+      const auto known = std::min<std::uint64_t>(state.offset - state.skipped, count);
+      state.skipped += known;
+      bytes.remove_prefix(known);
+    }
+    state.received.append(bytes);
+    return count;
+  }
+
+  static std::size_t on_header(char* data, std::size_t /*one*/, std::size_t count, void* self) {
+    State& state = *static_cast<State*>(self);
+    const std::string header = lowercase({data, count});
+    std::string_view target = header;
+    if (consume(target, "location:") && contains_text(target, "://")) {
+      const std::string current = lowercase(state.info<const char*>(CURLINFO_EFFECTIVE_URL));
+      const std::string_view scheme = trim(target.substr(0, target.find("://")));
+      state.refused_downgrade =
+          current.starts_with("https:") && (scheme == "http" || scheme == "ftp");
+    }
+    return state.refused_downgrade ? 0 : count;
+  }
+
+  void advance() {
+    int running = 0;
+    curl_multi_perform(multi.get(), &running);
+    int queued = 0;
+    if (const CURLMsg* message = curl_multi_info_read(multi.get(), &queued)) {
+      result = message->data.result;
+    } else if (received.empty()) {
+      curl_multi_poll(multi.get(), nullptr, 0, 100, nullptr);
+    }
+    throw_if_interrupted();
+  }
+};
+
+HttpRequest::HttpRequest(const std::string& url, std::uint64_t offset, const Variables& variables) {
+  initialise_curl();
+  m_state = std::make_unique<State>();
+  m_state->url = url;
+  m_state->offset = offset;
+  CURL* easy = m_state->easy.get();
+  curl_easy_setopt(easy, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(easy, CURLOPT_USERAGENT, "cudaenv/" CUDAENV_VERSION_STRING);
+  curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(easy, CURLOPT_FAILONERROR, 1L);
+  curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
+  curl_easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
+  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, k_connect_seconds);
+  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, k_stall_seconds);
+  curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, m_state->explanation.data());
+  curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &State::on_body);
+  curl_easy_setopt(easy, CURLOPT_WRITEDATA, m_state.get());
+  curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, &State::on_header);
+  curl_easy_setopt(easy, CURLOPT_HEADERDATA, m_state.get());
+  if (offset > 0) {
+    curl_easy_setopt(easy, CURLOPT_RANGE, fmt::format("{}-", offset).c_str());
+  }
+  trust_as_curl_does(easy, variables);
+  curl_multi_add_handle(m_state->multi.get(), easy);
+}
+
+HttpRequest::~HttpRequest() { curl_multi_remove_handle(m_state->multi.get(), m_state->easy.get()); }
+
+std::size_t HttpRequest::read(std::span<char> buffer) {
+  State& state = *m_state;
+  if (state.handed_over == state.received.size()) {
+    state.received.clear();
+    state.handed_over = 0;
+    while (state.received.empty() && !state.result) {
+      state.advance();
+    }
+  }
+  const std::size_t count = state.received.copy(buffer.data(), buffer.size(), state.handed_over);
+  state.handed_over += count;
+  return count;
+}
+
+std::optional<HttpFailure> HttpRequest::failure() const {
+  const State& state = *m_state;
+  const CURLcode result = state.result.value_or(CURLE_OK);
+  const long status = state.status();
+  // 416: nothing lies past the offset. Whether what came before is whole, the hash will tell.
+  if (result == CURLE_OK || (status == 416 && state.offset > 0)) {
+    return std::nullopt;
+  }
+  const std::string url = without_credentials(state.url);
+  if (state.refused_downgrade) {
+    return HttpFailure{Error("{} redirects from https to an unencrypted address", url)
+                           .with_hint("ask whoever runs the server to redirect to https")};
+  }
+  if (result == CURLE_HTTP_RETURNED_ERROR) {
+    const bool absent = status == 404 || status == 410;
+    return HttpFailure{Error("cannot fetch {}: the server answered {}", url, status)
+                           .as(absent ? Failure::missing : Failure::unreachable),
+                       status == 408 || status == 429 || status >= 500 ? k_retries : 0,
+                       std::chrono::seconds(state.info<curl_off_t>(CURLINFO_RETRY_AFTER))};
+  }
+  const bool never_connected =
+      result == CURLE_OPERATION_TIMEDOUT && state.info<curl_off_t>(CURLINFO_CONNECT_TIME_T) == 0;
+  const bool proxy_refused = state.info<long>(CURLINFO_HTTP_CONNECTCODE) >= 400;
+  const char* cause =
+      state.explanation.front() != '\0' ? state.explanation.data() : curl_easy_strerror(result);
+  return HttpFailure{Error("cannot fetch {}: {}", url, cause).as(Failure::unreachable),
+                     never_connected || proxy_refused ? 0 : retries_for(result)};
+}
+
+std::optional<std::uint64_t> HttpRequest::total_size() const {
+  const auto length = m_state->info<curl_off_t>(CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+  if (length < 0) {
+    return std::nullopt;
+  }
+  return static_cast<std::uint64_t>(length) + (m_state->status() == 206 ? m_state->offset : 0);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,35 @@
+#include "cudaenv/net/sha256.hpp"
+
+#include <openssl/evp.h>
+
+#include <array>
+
+#include "cudaenv/base/error.hpp"
+
+namespace cudaenv {
+
+Sha256::Sha256() : m_context(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  if (!m_context || EVP_DigestInit_ex(m_context.get(), EVP_sha256(), nullptr) != 1) {
+    throw Error("OpenSSL offers no sha256");
+  }
+}
+
+void Sha256::update(std::string_view bytes) {
+  EVP_DigestUpdate(m_context.get(), bytes.data(), bytes.size());
+}
+
+std::string Sha256::finish() {
+  std::array<unsigned char, 32> digest{};
+  EVP_DigestFinal_ex(m_context.get(), digest.data(), nullptr);
+  std::string hexadecimal;
+  for (const unsigned byte : digest) {
+    hexadecimal += fmt::format("{:02x}", byte);
+  }
+  return hexadecimal;
+}
+
+bool is_sha256(std::string_view text) {
+  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+}  // namespace cudaenv

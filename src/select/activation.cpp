@@ -1,0 +1,175 @@
+#include "cudaenv/select/activation.hpp"
+
+#include <array>
+
+// The undo variable is records joined by ';', each of fields joined by ',':
+//   1,<digest of the environment>       the schema, always first
+//   value,NAME,<ours>[,<earlier>]       with no earlier value, NAME was unset
+//   list,NAME,set|unset,<entry>...      the entries that were put in front
+
+namespace cudaenv {
+namespace {
+
+using Record = Strings;
+
+constexpr const char* k_schema = "1";
+
+constexpr std::array<std::pair<const char*, const char*>, 4> k_escapes{
+    {{"%", "%25"}, {",", "%2C"}, {";", "%3B"}, {"\n", "%0A"}}};
+
+std::string encode(std::vector<Record> records) {
+  Strings encoded;
+  for (Record& record : records) {
+    for (std::string& field : record) {
+      for (const auto& [plain, escaped] : k_escapes) {
+        field = replace_all(field, plain, escaped);
+      }
+    }
+    encoded.push_back(join(record, ","));
+  }
+  return join(encoded, ";");
+}
+
+std::vector<Record> decode(const std::string& text) {
+  std::vector<Record> records;
+  for (const std::string& encoded : split(text, ';')) {
+    for (std::string& field : records.emplace_back(split(encoded, ','))) {
+      for (auto escape = k_escapes.rbegin(); escape != k_escapes.rend(); ++escape) {
+        field = replace_all(field, escape->second, escape->first);
+      }
+    }
+  }
+  return records;
+}
+
+Record header_for(const Environment& environment) {
+  Strings facts;
+  for (const auto& [name, value] : environment.values) {
+    facts.insert(facts.end(), {name, value});
+  }
+  for (const auto& [name, entries] : environment.leading_entries) {
+    facts.insert(facts.end(), {name, join(entries, ":")});
+  }
+  return {k_schema, fingerprint(join(facts, "\n"))};
+}
+
+Record set_value(Variables& variables, const std::string& name, const std::string& value) {
+  Record record{"value", name, value};
+  if (variables.contains(name)) {
+    record.push_back(variables[name]);
+  }
+  variables[name] = value;
+  return record;
+}
+
+Record lead_list(Variables& variables, const std::string& name, Strings entries) {
+  Record record{"list", name, variables.contains(name) ? "set" : "unset"};
+  // nvcc needs the system's folders to find g++.
+  if (name == "PATH" && !variables.contains(name)) {
+    std::ranges::copy(split(k_default_path, ':'), std::back_inserter(entries));
+  }
+  const Strings existing = split(value_of(variables, name), ':');
+  if (!existing.empty() && entries.back() == existing.front()) {
+    entries.pop_back();
+  }
+  record.insert(record.end(), entries.begin(), entries.end());
+  entries.insert(entries.end(), existing.begin(), existing.end());
+  variables[name] = join(entries, ":");
+  return record;
+}
+
+void restore_value(Variables& variables, const Record& record) {
+  const std::string& name = record[1];
+  if (value_of(variables, name) != record[2]) {
+    return;
+  }
+  if (record.size() > 3) {
+    variables[name] = record[3];
+  } else {
+    variables.erase(name);
+  }
+}
+
+void restore_list(Variables& variables, const Record& record) {
+  const std::string& name = record[1];
+  if (!variables.contains(name)) {
+    return;
+  }
+  Strings entries = split(variables[name], ':');
+  for (const std::string& ours : std::span(record).subspan(3)) {
+    if (const auto found = std::ranges::find(entries, ours); found != entries.end()) {
+      entries.erase(found);
+    }
+  }
+  if (entries.empty() && record[2] == "unset") {
+    variables.erase(name);
+  } else {
+    variables[name] = join(entries, ":");
+  }
+}
+
+}  // namespace
+
+Variables activate(Variables variables, const Environment& environment) {
+  variables = deactivate(std::move(variables));
+  if (environment.empty()) {
+    return variables;
+  }
+  std::vector<Record> records{header_for(environment)};
+  for (const auto& [name, value] : environment.values) {
+    records.push_back(set_value(variables, name, value));
+  }
+  for (const auto& [name, value] : environment.corrections) {
+    if (!value_of(variables, name).empty()) {
+      records.push_back(set_value(variables, name, value));
+    }
+  }
+  for (const auto& [name, entries] : environment.leading_entries) {
+    records.push_back(lead_list(variables, name, entries));
+  }
+  variables[k_undo_variable] = encode(std::move(records));
+  return variables;
+}
+
+Variables deactivate(Variables variables) {
+  for (const Record& record : decode(value_of(variables, k_undo_variable))) {
+    if (record.size() >= 3 && record[0] == "value") {
+      restore_value(variables, record);
+    } else if (record.size() >= 3 && record[0] == "list") {
+      restore_list(variables, record);
+    }
+  }
+  variables.erase(k_undo_variable);
+  return variables;
+}
+
+bool is_active(const Variables& variables, const Environment& environment) {
+  const std::vector<Record> records = decode(value_of(variables, k_undo_variable));
+  return records.empty() ? environment.empty() : records.front() == header_for(environment);
+}
+
+Strings activated_names(const Variables& variables) {
+  Strings names;
+  for (const Record& record : decode(value_of(variables, k_undo_variable))) {
+    if (record.size() >= 3) {
+      names.push_back(record[1]);
+    }
+  }
+  return names;
+}
+
+Variables without_selectors(Variables variables) {
+  for (const Package& package : all_packages()) {
+    variables.erase(package.selector_variable());
+  }
+  return variables;
+}
+
+Variables with_selectors(Variables variables, const Specs& specs) {
+  for (const Request& request : specs) {
+    variables[request.package().selector_variable()] = request.str();
+  }
+  return variables;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,66 @@
+#include "cudaenv/select/environment.hpp"
+
+#include "cudaenv/select/platform.hpp"
+
+namespace cudaenv {
+namespace {
+
+void add_prefix_variables(Environment& environment, const Install& install) {
+  for (const std::string& name : install.package->variables) {
+    environment.values[name] = install.prefix;
+  }
+  for (const std::string& name : install.package->include_variables) {
+    environment.values[name] = install.prefix / "include";
+  }
+}
+
+void add_library(Environment& environment, const Install& library) {
+  add_prefix_variables(environment, library);
+  auto& lists = environment.leading_entries;
+  lists["LD_LIBRARY_PATH"].push_back(library.prefix / "lib64");
+  lists["LIBRARY_PATH"].push_back(library.prefix / "lib64");
+  lists["CPATH"].push_back(library.prefix / "include");
+  lists["CMAKE_PREFIX_PATH"].push_back(library.prefix);
+}
+
+void add_toolkit(Environment& environment, const Install& toolkit, const Situation& situation) {
+  const Path& prefix = toolkit.prefix;
+  add_prefix_variables(environment, toolkit);
+  // JAX prefers CUDA_ROOT to the compiler in its own wheels, so it is never introduced.
+  environment.corrections["CUDA_ROOT"] = prefix;
+  // Without a compiler, CMake is sent to the shim, which explains, and not to another toolkit.
+  environment.values["CUDACXX"] =
+      toolkit.is_runtime_only() ? situation.root.shims() / "nvcc" : toolkit.nvcc();
+  auto& lists = environment.leading_entries;
+  lists["PATH"] = {prefix / "bin", situation.root.shims()};
+  lists["LD_LIBRARY_PATH"].push_back(prefix / "lib64");
+  // The real folder, because the .pc files find the root by going up from themselves.
+  lists["PKG_CONFIG_PATH"].push_back(prefix / "targets" /
+                                     detect_platform(situation.variables).target / "lib/pkgconfig");
+}
+
+}  // namespace
+
+Environment environment_for(const Selection& selection, const Situation& situation) {
+  Environment environment = selection.toolkit.problem ? shims_only(situation.root) : Environment();
+  for (const Choice& library : selection.libraries) {
+    if (library.install) {
+      add_library(environment, *library.install);
+    }
+  }
+  if (selection.toolkit.install) {
+    add_toolkit(environment, *selection.toolkit.install, situation);
+  }
+  if (!selection.library_path) {
+    environment.leading_entries.erase("LD_LIBRARY_PATH");
+  }
+  return environment;
+}
+
+Environment shims_only(const Root& root) {
+  Environment environment;
+  environment.leading_entries["PATH"] = {root.shims()};
+  return environment;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,227 @@
+#include "cudaenv/select/selection.hpp"
+
+#include "cudaenv/select/system_toolkit.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Reads pin files only as far as they are needed, and remembers which it tried.
+class PinFiles {
+ public:
+  explicit PinFiles(const Situation& situation) : m_user_file(situation.root.version_file()) {
+    for (const Path& file : pin_candidates(situation.directory)) {
+      if (auto pin = consult(file)) {
+        m_projects.push_back(std::move(*pin));
+        if (find_request(m_projects.back().requests, toolkit_package()) != nullptr) {
+          break;
+        }
+      }
+      
+    }
+  }
+
+  const Pin* nearest() const { return m_projects.empty() ? nullptr : &m_projects.front(); }
+  /// The only one that can name a toolkit, since the search ends there.
+  const Pin* outermost() const { return m_projects.empty() ? nullptr : &m_projects.back(); }
+
+  const Pin* user() {
+    if (!contains(m_consulted, m_user_file)) {
+      m_user = consult(m_user_file);
+    }
+    return m_user ? &*m_user : nullptr;
+  }
+
+  const std::vector<Path>& consulted() const { return m_consulted; }
+
+ private:
+  std::optional<Pin> consult(const Path& file) {
+    m_consulted.push_back(file);
+    return read_pin(file);
+  }
+
+  Path m_user_file;
+  std::vector<Pin> m_projects;
+  std::optional<Pin> m_user;
+  std::vector<Path> m_consulted;
+};
+
+std::optional<Choice> from_pin(const Pin* pin, const Package& package, Scope scope) {
+  const Request* request = pin != nullptr ? find_request(pin->requests, package) : nullptr;
+  return request != nullptr ? std::optional(Choice{*request, scope, pin->file}) : std::nullopt;
+}
+
+std::optional<Choice> from_variable(const Variables& variables, const Package& package) {
+  const std::string name = package.selector_variable();
+  const std::string value = value_of(variables, name);
+  if (value.empty()) {
+    return std::nullopt;
+  }
+  try {
+    return Choice{Request(package, value), Scope::shell, name};
+  } catch (const Error& error) {
+    throw error.in(name).as(Failure::general);
+  }
+}
+
+std::optional<Choice> choose(const Package& package, const Specs& overrides,
+                             const Variables& variables, PinFiles& pins) {
+  if (const Request* request = find_request(overrides, package)) {
+    return Choice{*request, Scope::command, "the command line"};
+  }
+  if (auto choice = from_variable(variables, package)) {
+    return choice;
+  }
+  if (!package.is_toolkit() && pins.nearest() != nullptr) {
+    return from_pin(pins.nearest(), package, Scope::project);
+  }
+  if (auto choice = from_pin(pins.outermost(), package, Scope::project)) {
+    return choice;
+  }
+  return from_pin(pins.user(), package, Scope::user);
+}
+
+std::string chosen_by(const Choice& choice) {
+  return choice.scope == Scope::command ? "" : fmt::format(" (chosen by {})", choice.origin);
+}
+
+Strings names_of(const std::vector<Install>& installs) {
+  Strings names;
+  for (const Install& install : installs) {
+    names.push_back(install.name.str());
+  }
+  return names;
+}
+
+Error not_installed(const Choice& choice, const Root& root) {
+  const Error error = Error("{} is not installed{}", choice.request.title(), chosen_by(choice))
+                          .with_hint("run `cudaenv install{}`", choice.scope == Scope::project
+                                                                    ? ""
+                                                                    : " " + choice.request.spec());
+  const Strings others = names_of(root.installs(choice.request.package()));
+  return others.empty() ? error : error.with_hint("installed: {}", join(others, ", "));
+}
+
+Error no_fitting_build(const Choice& library, const std::vector<Install>& builds,
+                       const Version& toolkit) {
+  const Package& package = library.request.package();
+  std::vector<Version> served;
+  for (const Install& build : builds) {
+    add_unique(served, build.name.cuda);
+  }
+  return Error("{}{} is installed for CUDA {}, not for CUDA {}", library.request.title(),
+               chosen_by(library), enumerate(to_strings(served)), toolkit.series().str())
+      .with_hint("for a build that fits, run `cudaenv install {} --cuda {}`",
+                 package.spec(library.request.str()), toolkit.series().str())
+      .with_hint("or select its toolkit too: `cudaenv use {} {}`", served.front().str(),
+                 library.request.spec())
+      .as(Failure::incompatible);
+}
+
+void resolve_toolkit(Choice& toolkit, const Root& root) {
+  if (toolkit.request.steps_aside()) {
+    return;
+  }
+  if (const auto matches = root.matching(toolkit.request); !matches.empty()) {
+    toolkit.install = matches.front();
+  } else {
+    toolkit.problem = not_installed(toolkit, root);
+  }
+}
+
+bool asked_as_a_pair(const Choice& library, const Choice& toolkit) {
+  return library.scope == Scope::command ||
+         (library.scope == Scope::project && toolkit.scope >= Scope::project);
+}
+
+void resolve_library(Choice& library, const Choice& toolkit, const Situation& situation) {
+  if (library.request.steps_aside()) {
+    return;
+  }
+  const std::vector<Install> builds = situation.root.matching(library.request);
+  if (builds.empty()) {
+    library.problem = not_installed(library, situation.root);
+    return;
+  }
+  const bool one_variant = std::ranges::all_of(
+      builds, [&](const Install& build) { return build.name.cuda == builds.front().name.cuda; });
+  if (toolkit.request.steps_aside() && one_variant) {
+    library.install = builds.front();
+    return;
+  }
+  const auto cuda = toolkit_version(toolkit, situation.variables);
+  if (!cuda) {
+    library.problem = Error("{}{} has several builds, and no toolkit says which to use",
+                            library.request.title(), chosen_by(library))
+                          .with_hint("select a toolkit, or one of {}", join(names_of(builds), ", "));
+    return;
+  }
+  const auto fitting =
+      std::ranges::find_if(builds, [&](const Install& build) { return build.name.serves(*cuda); });
+  if (fitting != builds.end()) {
+    library.install = *fitting;
+    return;
+  }
+  library.problem = no_fitting_build(library, builds, *cuda);
+  library.dropped = !asked_as_a_pair(library, toolkit);
+}
+
+}  // namespace
+
+std::vector<const Choice*> Selection::choices() const {
+  std::vector<const Choice*> all{&toolkit};
+  for (const Choice& library : libraries) {
+    all.push_back(&library);
+  }
+  return all;
+}
+
+const Choice* Selection::find(const Package& package) const {
+  for (const Choice* choice : choices()) {
+    if (&choice->request.package() == &package) {
+      return choice;
+    }
+  }
+  return nullptr;
+}
+
+void Selection::require_usable() const {
+  for (const Choice* choice : choices()) {
+    if (choice->problem && !choice->dropped) {
+      throw Error(*choice->problem);
+    }
+  }
+}
+
+Selection select(const Situation& situation, const Specs& overrides) {
+  PinFiles pins(situation);
+  Selection selection{
+      choose(toolkit_package(), overrides, situation.variables, pins)
+          .value_or(Choice{Request(toolkit_package(), "system"), Scope::fallback, "default"})};
+  resolve_toolkit(selection.toolkit, situation.root);
+  for (const Package& package : std::span(all_packages()).subspan(1)) {
+    if (auto library = choose(package, overrides, situation.variables, pins)) {
+      resolve_library(*library, selection.toolkit, situation);
+      selection.libraries.push_back(std::move(*library));
+    }
+  }
+  if (pins.nearest() != nullptr) {
+    selection.project = *pins.nearest();
+  }
+  const Pin* settings = pins.nearest() != nullptr ? pins.nearest() : pins.user();
+  selection.library_path = settings == nullptr || settings->library_path;
+  selection.consulted = pins.consulted();
+  return selection;
+}
+
+std::optional<Version> toolkit_version(const Choice& toolkit, const Variables& variables) {
+  if (toolkit.install) {
+    return toolkit.install->name.version;
+  }
+  if (toolkit.request.steps_aside()) {
+    return system_toolkit_version(variables);
+  }
+  const Version& requested = toolkit.request.version();
+  return requested.empty() ? std::nullopt : std::optional(requested);
+}
+
+}  // namespace cudaenv

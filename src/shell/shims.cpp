@@ -1,0 +1,63 @@
+#include "cudaenv/shell/shims.hpp"
+
+#include <random>
+#include <set>
+
+#include "cudaenv/base/file_lock.hpp"
+#include "cudaenv/select/programs.hpp"
+#include "cudaenv/shell/activate_scripts.hpp"
+
+namespace cudaenv {
+namespace {
+
+void copy_shim_binary(const Root& root, const OwnFiles& own) {
+  const auto binary = read_file(own.shim());
+  if (!binary) {
+    throw Error("cudaenv's shim is not at {}", own.shim().string())
+        .with_hint("install cudaenv again; bin, libexec and share must stay side by side");
+  }
+  const Path copy = root.shims() / k_shim_binary;
+  if (!is_program(copy) || read_file(copy) != binary) {
+    fs::remove(copy.string() + ".new");
+    replace_file(copy.string() + ".new", *binary, 0777);
+    fs::rename(copy.string() + ".new", copy);
+  }
+}
+
+std::set<std::string> programs_to_shim(const Root& root) {
+  std::set<std::string> names;
+  for (const Install& toolkit : root.installs(toolkit_package())) {
+    // A runtime-only toolkit has none, and the shim is what says so.
+    names.insert("nvcc");
+    std::ranges::copy(programs_of(toolkit), std::inserter(names, names.end()));
+  }
+  names.erase("cudaenv");
+  return names;
+}
+
+}  // namespace
+
+std::size_t rehash(const Root& root, const OwnFiles& own) {
+  const FileLock lock(root.work() / "rehash.lock");
+  make_directories(root.shims());
+  copy_shim_binary(root, own);
+  const std::set<std::string> names = programs_to_shim(root);
+  for (const std::string& name : list_directory(root.shims())) {
+    const Path shim = root.shims() / name;
+    if (!name.starts_with('.') && (!names.contains(name) || !fs::is_symlink(shim))) {
+      fs::remove(shim);
+    }
+  }
+  for (const std::string& name : names) {
+    if (!is_present(root.shims() / name)) {
+      fs::create_symlink(k_shim_binary, root.shims() / name);
+    }
+  }
+  for (const Install& install : root.all_installs()) {
+    write_activate_scripts(install.prefix, install, root);
+  }
+  replace_file(root.stamp_file(), fmt::format("schema 1\nstamp {:x}\n", std::random_device()()));
+  return names.size();
+}
+
+}  // namespace cudaenv
