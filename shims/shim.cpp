@@ -64,17 +64,16 @@ Variables activated(const Specs& specs, const Situation& situation) {
                   environment_for(selection, situation));
 }
 
-
-
 void serve_activate_script(const Strings& arguments, const Situation& situation) {
   if (arguments.size() < 3 || (arguments[1] != "activate" && arguments[1] != "deactivate")) {
     throw Error("this program is run by shims and activate scripts").as(Failure::usage);
   }
   const Specs specs = parse_specs(Strings(arguments.begin() + 3, arguments.end()));
   ShellCode code(parse_shell(arguments[2]));
-  code.change(changes_between(situation.variables, arguments[1] == "activate"
-                                                       ? activated(specs, situation)
-                                                       : deactivate(without_selectors(situation.variables))));
+  code.change(changes_between(situation.variables,
+                              arguments[1] == "activate"
+                                  ? activated(specs, situation)
+                                  : deactivate(without_selectors(situation.variables))));
   std::fputs(code.str().c_str(), stdout);
 }
 

@@ -69,7 +69,8 @@ ArchiveReader::ArchiveReader(ByteSource& input)
 std::optional<Member> ArchiveReader::next() {
   archive_entry* entry = nullptr;
   const int result = archive_read_next_header(m_archive.get(), &entry);
-  if (m_input_failure || (result != ARCHIVE_OK && result != ARCHIVE_WARN && result != ARCHIVE_EOF)) {
+  if (m_input_failure ||
+      (result != ARCHIVE_OK && result != ARCHIVE_WARN && result != ARCHIVE_EOF)) {
     fail();
   }
   return result == ARCHIVE_EOF ? std::nullopt : std::optional(describe(entry));

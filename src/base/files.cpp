@@ -80,8 +80,9 @@ std::optional<std::string> read_file(const Path& file, std::size_t limit) {
 }
 
 void replace_file(const Path& file, std::string_view content, unsigned new_file_mode) {
-  const Path target =
-      fs::is_symlink(file) ? fs::weakly_canonical(file.parent_path() / fs::read_symlink(file)) : file;
+  const Path target = fs::is_symlink(file)
+                          ? fs::weakly_canonical(file.parent_path() / fs::read_symlink(file))
+                          : file;
   const Path draft = target.parent_path() / fmt::format(".{}.{:x}.new", target.filename().string(),
                                                         std::random_device()());
   const int descriptor =

@@ -19,8 +19,8 @@ Setting source_setting(const Settings& settings, const std::string& option) {
 void save_list(const Path& file, const std::vector<Release>& releases) {
   std::string text = "schema 1\n";
   for (const Release& release : releases) {
-    text += fmt::format("{} {}\n", release.runtime_only ? "runtime" : "release",
-                        release.version.str());
+    text +=
+        fmt::format("{} {}\n", release.runtime_only ? "runtime" : "release", release.version.str());
   }
   make_directories(file.parent_path());
   replace_file(file, text);
@@ -78,7 +78,8 @@ Listing Catalog::list(const Package& package) {
     for (const Source* source : m_order) {
       auto releases = load_list(list_file(*source, package));
       if (error.failure() == Failure::unreachable && !releases.empty()) {
-        m_reporter->warn(Error("{}; this is the last list that {} gave", error.what(), source->title()));
+        m_reporter->warn(
+            Error("{}; this is the last list that {} gave", error.what(), source->title()));
         return {source->name(), std::move(releases)};
       }
     }
@@ -120,7 +121,8 @@ void Catalog::ask_in_turn(const std::function<void(Source&)>& ask) {
       }
       if (m_first_in_reach + 1 == m_order.size()) {
         throw error.hints().empty()
-            ? error.with_hint("check the network and any proxy; `--source conda` installs from conda-forge")
+            ? error.with_hint(
+                  "check the network and any proxy; `--source conda` installs from conda-forge")
             : error;
       }
       m_reporter->warn(

@@ -85,7 +85,8 @@ std::pair<std::vector<Wish>, std::vector<Wish>> wishes_for(const Plan& plan, con
   std::vector<Wish> optional;
   for (const std::string& name : plan.components) {
     const Component& component = *recognise_component(name);
-    (component.role <= Role::compiler ? needed : optional).push_back(wish_for(component, plan.choice));
+    (component.role <= Role::compiler ? needed : optional)
+        .push_back(wish_for(component, plan.choice));
     if (component.role == Role::library && contains(plan.choice.with, "static")) {
       optional.push_back(
           {"static " + name, {replace_all(component.conda_names.front(), "-dev", "-static")}});
@@ -95,9 +96,7 @@ std::pair<std::vector<Wish>, std::vector<Wish>> wishes_for(const Plan& plan, con
 }
 
 /// The solver adds conda's own libgcc and the like; the host's serve just as well.
-bool is_part_of_cuda(const CondaRecord& record) {
-  return !conda_variant(record.depends).empty();
-}
+bool is_part_of_cuda(const CondaRecord& record) { return !conda_variant(record.depends).empty(); }
 
 }  // namespace
 
@@ -134,7 +133,7 @@ std::vector<Release> CondaSource::releases(const Request& request) {
   if (wanted.empty() || wanted.part(0) >= k_first_major_with_compiler) {
     // A series may have a compiler package before it has the runtime that this needs.
     for (const Version& series : series_of("cuda-nvcc-impl")) {
-      if (wanted.size() >= 2 || contains(series_of("cuda-cudart-dev"), series)) {
+      if (wanted.size() >= 2 || contains(series_of("cuda-cudart"), series)) {
         found.push_back({series});
       }
     }

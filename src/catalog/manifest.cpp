@@ -37,8 +37,8 @@ Archive read_archive(const std::string& name, const Json& component, const Json&
     throw Error("{} has no valid sha256", name);
   }
   const Json size = entry.value("size", Json());
-  archive.size = size.is_number_unsigned() ? size.get<std::uint64_t>()
-                                           : parse_number(text_at(entry, "size"));
+  archive.size =
+      size.is_number_unsigned() ? size.get<std::uint64_t>() : parse_number(text_at(entry, "size"));
   return archive;
 }
 

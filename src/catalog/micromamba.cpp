@@ -98,7 +98,6 @@ Micromamba::Micromamba(Path home, const Platform& platform, Variables variables,
   m_variables["CONDA_SUBDIR"] = platform.conda_subdir;
   // Otherwise the solver refuses toolkits that this host's driver cannot run; cudaenv only warns.
   m_variables["CONDA_OVERRIDE_CUDA"] = "";
-  m_variables["MAMBA_REGISTER_ENVS"] = "false";
   if (value_of(m_variables, "CONDA_PKGS_DIRS").empty()) {
     m_variables["CONDA_PKGS_DIRS"] = m_home / "pkgs";
   }

@@ -32,7 +32,8 @@ void choose_toolkit_archives(Plan& plan, const std::vector<ManifestEntry>& entri
   }
   plan.components = choose_components(offered, plan.choice, plan.title());
   for (const ManifestEntry& entry : entries) {
-    if (contains(plan.components, entry.component.name) && plan.name.version.agrees_with(entry.variant)) {
+    if (contains(plan.components, entry.component.name) &&
+        plan.name.version.agrees_with(entry.variant)) {
       plan.archives.push_back(entry.archive);
     }
   }

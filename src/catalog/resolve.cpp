@@ -61,9 +61,9 @@ Error impossible_pair(Source& source, const Want& want, const Version& toolkit,
                   enumerate(to_strings(built_for)), toolkit.series().str());
   }
   if (const auto other = nearest_fitting_release(source, want)) {
-    error = error.with_hint("to keep CUDA {}, take {} {}: `cudaenv install {}`",
-                            toolkit.series().str(), package.title, other->series().str(),
-                            package.spec(other->series().str()));
+    error =
+        error.with_hint("to keep CUDA {}, take {} {}: `cudaenv install {}`", toolkit.series().str(),
+                        package.title, other->series().str(), package.spec(other->series().str()));
   }
   return error
       .with_hint("to keep {}, take CUDA {}: `cudaenv install {} {}`", want.request.title(),
@@ -103,11 +103,13 @@ Plan resolve(Source& source, const Want& want) {
       }
     }
   }
-  if (want.cuda && !built_for.empty() &&
-      std::ranges::none_of(built_for, [&](const Version& cuda) { return want.cuda->agrees_with(cuda); })) {
+  if (want.cuda && !built_for.empty() && std::ranges::none_of(built_for, [&](const Version& cuda) {
+        return want.cuda->agrees_with(cuda);
+      })) {
     throw impossible_pair(source, want, *want.cuda, built_for);
   }
-  throw no_such_release(source, want.request, !releases.empty() && want.request.version().size() < 4);
+  throw no_such_release(source, want.request,
+                        !releases.empty() && want.request.version().size() < 4);
 }
 
 std::vector<Release> list_releases(Source& source, const Package& package) {

@@ -6,7 +6,8 @@ namespace {
 using namespace commands;
 
 void bind_machine(const Arguments& arguments, MachineOptions& options) {
-  arguments.option("--machine", "FILE...", options.files, "Judge the machines in these files", true);
+  arguments.option("--machine", "FILE...", options.files, "Judge the machines in these files",
+                   true);
   arguments.option("--driver", "V", options.driver, "Judge a machine with this driver");
 }
 
@@ -20,8 +21,9 @@ void bind_check(const Arguments& arguments, CheckOptions& options) {
 
 void add_check_commands(CommandLine& line) {
   line.start_group("Check");
-  line.add({"check", "Say whether a toolkit will work here", "cudaenv check 13.0 --driver 550.54.15"},
-           check, bind_check);
+  line.add(
+      {"check", "Say whether a toolkit will work here", "cudaenv check 13.0 --driver 550.54.15"},
+      check, bind_check);
 }
 
 }  // namespace cudaenv::cli

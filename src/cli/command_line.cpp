@@ -20,7 +20,8 @@ Error usage_error(const CLI::App& app, const CLI::ParseError& error, const Strin
         .with_hint("see `cudaenv {} --help`", given.front()->get_name())
         .as(Failure::usage);
   }
-  const auto word = std::ranges::find_if(words, [](const std::string& each) { return !each.starts_with('-'); });
+  const auto word =
+      std::ranges::find_if(words, [](const std::string& each) { return !each.starts_with('-'); });
   const Error fault = word == words.end() ? Error("{}", error.what())
                                           : Error("there is no command {}", excerpt(*word));
   return fault.with_hint("`cudaenv --help` lists the commands").as(Failure::usage);
@@ -72,9 +73,9 @@ void Arguments::command_words(Strings& field) const {
 }
 
 CommandLine::CommandLine()
-    : m_app(std::make_unique<CLI::App>(
-          "Keeps CUDA toolkits and cuDNN side by side, and switches them per shell and per project.",
-          "cudaenv")) {
+    : m_app(std::make_unique<CLI::App>("Keeps CUDA toolkits and cuDNN side by side, and switches "
+                                       "them per shell and per project.",
+                                       "cudaenv")) {
   m_app->formatter(std::make_shared<Formatter>());
   m_app->set_version_flag("--version", "cudaenv " CUDAENV_VERSION_STRING);
   m_app->add_flag("-q,--quiet", m_quiet, "Print only data, warnings and errors");

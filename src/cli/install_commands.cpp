@@ -10,7 +10,8 @@ void bind_source(const Arguments& arguments, std::string& source) {
 }
 
 void bind_install(const Arguments& arguments, InstallOptions& options) {
-  arguments.positional("SPECS", options.specs, "What to install; by default, what the project pins");
+  arguments.positional("SPECS", options.specs,
+                       "What to install; by default, what the project pins");
   arguments.option("--profile", "P", options.profile, "minimal, default, full or runtime");
   arguments.option("--with", "C", options.with, "Add components, separated by commas");
   arguments.option("--without", "C", options.without,
@@ -43,9 +44,11 @@ void bind_update(const Arguments& arguments, UpdateOptions& options) {
 
 void add_install_commands(CommandLine& line) {
   line.start_group("Install");
-  line.add({"install", "Install a toolkit or a library", "cudaenv install 12.4 cudnn 9 --profile minimal"},
+  line.add({"install", "Install a toolkit or a library",
+            "cudaenv install 12.4 cudnn 9 --profile minimal"},
            install, bind_install);
-  line.add({"uninstall", "Remove an install", "cudaenv uninstall 12.4.1"}, uninstall, bind_uninstall);
+  line.add({"uninstall", "Remove an install", "cudaenv uninstall 12.4.1"}, uninstall,
+           bind_uninstall);
   line.add({"list", "List what is installed, or what can be", "cudaenv list --remote cudnn"}, list,
            bind_list);
   line.add({"update", "Refresh the lists of releases", "cudaenv update"}, update, bind_update);

@@ -56,9 +56,11 @@ void add_switch_commands(CommandLine& line) {
   line.add({"current", "Show what is selected, and by what", "cudaenv current"}, current,
            bind_current);
   line.add({"which", "Print the real path of a program", "cudaenv which nvcc"}, which, bind_which);
-  line.add({"prefix", "Print the folder of an install", "cudaenv prefix cudnn"}, prefix, bind_prefix);
-  line.add({"exec", "Run one command in the full environment", "cudaenv exec --cuda 12.4 -- make -j"},
-           exec, bind_exec);
+  line.add({"prefix", "Print the folder of an install", "cudaenv prefix cudnn"}, prefix,
+           bind_prefix);
+  line.add(
+      {"exec", "Run one command in the full environment", "cudaenv exec --cuda 12.4 -- make -j"},
+      exec, bind_exec);
   line.add({"env", "Print that environment", "cudaenv env 12.4 --format dotenv"}, env, bind_env);
 }
 

@@ -16,9 +16,8 @@ Json to_json(const Choice& choice) {
 }
 
 Strings to_row(const Choice& choice, const Context& context) {
-  std::string remark = choice.scope == Scope::fallback
-                           ? "nothing is selected"
-                           : "set by " + context.display(choice.origin);
+  std::string remark = choice.scope == Scope::fallback ? "nothing is selected"
+                                                       : "set by " + context.display(choice.origin);
   if (choice.problem) {
     remark += "; not installed";
   } else if (choice.install && choice.install->is_runtime_only()) {

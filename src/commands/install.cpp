@@ -54,11 +54,13 @@ std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const R
 
 void carry_out(const Plan& plan, bool reinstall, Catalog& catalog, const Context& context) {
   const Install install = context.root.install(*plan.package, plan.name);
-  const InstallResult result = run_plan(
-      {plan, reinstall,
-       [&](const std::vector<Archive>& archives) { context.console.note(describe(plan, archives)); },
-       [&](const Path& tree) { write_activate_scripts(tree, install, context.root); }},
-      context, catalog, context.console);
+  const InstallResult result =
+      run_plan({plan, reinstall,
+                [&](const std::vector<Archive>& archives) {
+                  context.console.note(describe(plan, archives));
+                },
+                [&](const Path& tree) { write_activate_scripts(tree, install, context.root); }},
+               context, catalog, context.console);
   cudaenv::rehash(context.root, context.own);
   if (result == InstallResult::unchanged) {
     context.console.note(describe(plan, {}));

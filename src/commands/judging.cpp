@@ -50,8 +50,9 @@ std::optional<Subject> subject_of(const Selection& selection, const Context& con
   auto cuda = toolkit_version(toolkit, context.variables);
   if (!toolkit.request.steps_aside() && cuda.value_or(Version()).size() < 2) {
     const std::vector<Version> known = built_in_matrix().series();
-    const auto newest = std::ranges::find_if(
-        known, [&](const Version& series) { return series.starts_with(toolkit.request.version()); });
+    const auto newest = std::ranges::find_if(known, [&](const Version& series) {
+      return series.starts_with(toolkit.request.version());
+    });
     cuda = newest != known.end() ? *newest : toolkit.request.version();
   }
   return cuda ? std::optional(Subject{*cuda}) : std::nullopt;

@@ -6,7 +6,8 @@ namespace {
 
 void show_requests(const std::optional<Pin>& pin, const char* command, const Context& context) {
   if (!pin || pin->requests.empty()) {
-    throw Error("no {} version is set", command).with_hint("set one with `cudaenv {} 12.4`", command);
+    throw Error("no {} version is set", command)
+        .with_hint("set one with `cudaenv {} 12.4`", command);
   }
   for (const Request& request : pin->requests) {
     context.console.print(request.spec());
@@ -28,7 +29,8 @@ Selection selection_of(const Pin& pin, const Specs& specs, Scope scope, const Co
   // Requests that stood in the file before are left-overs, not part of this command.
   Selection selection = select(alone, requests);
   for (Choice& library : selection.libraries) {
-    library.scope = find_request(specs, library.request.package()) == nullptr ? scope : library.scope;
+    library.scope =
+        find_request(specs, library.request.package()) == nullptr ? scope : library.scope;
   }
   return selection;
 }
@@ -38,9 +40,10 @@ void mention_overrides(const Specs& specs, const Path& file, const Context& cont
   for (const Request& request : specs) {
     const Choice* choice = now.find(request.package());
     if (choice != nullptr && choice->origin != file) {
-      context.console.note(fmt::format(
-          "note: here {} still selects {}{}", context.display(choice->origin),
-          choice->request.title(), choice->scope == Scope::shell ? "; `cudaenv use --unset` lets go" : ""));
+      context.console.note(
+          fmt::format("note: here {} still selects {}{}", context.display(choice->origin),
+                      choice->request.title(),
+                      choice->scope == Scope::shell ? "; `cudaenv use --unset` lets go" : ""));
     }
   }
 }
@@ -60,7 +63,8 @@ void set_requests(const Path& file, Scope scope, const SwitchOptions& options,
     context.console.warn(library.problem.value().in("dropped from " + context.display(file)));
   }
   editor.save();
-  context.console.note(fmt::format("{} now selects {}.", context.display(file), describe(selection)));
+  context.console.note(
+      fmt::format("{} now selects {}.", context.display(file), describe(selection)));
   try {
     mention_overrides(specs, file, context);
   } catch (const Error& error) {
@@ -71,7 +75,8 @@ void set_requests(const Path& file, Scope scope, const SwitchOptions& options,
 void remove_requests(const Path& file, const SwitchOptions& options, const Context& context) {
   const std::vector<const Package*> packages = packages_to_unset(options.specs);
   if (!is_present(file)) {
-    context.console.note(fmt::format("There is no {}, so nothing to unset.", context.display(file)));
+    context.console.note(
+        fmt::format("There is no {}, so nothing to unset.", context.display(file)));
     return;
   }
   PinEditor editor(file);

@@ -19,9 +19,11 @@ ComponentChoice choice_from(const InstallOptions& options) {
 
 /// What the files around the working folder ask for; this shell's choice is not the project's.
 Selection pinned_selection(const Context& context) {
-  Selection selection = select({context.root, without_selectors(context.variables), context.directory});
+  Selection selection =
+      select({context.root, without_selectors(context.variables), context.directory});
   const std::vector<const Choice*> choices = selection.choices();
-  if (std::ranges::all_of(choices, [](const Choice* each) { return each->scope > Scope::project; })) {
+  if (std::ranges::all_of(choices,
+                          [](const Choice* each) { return each->scope > Scope::project; })) {
     throw Error("no version is given, and no {} here or above names one", k_pin_name)
         .with_hint("name one, as in `cudaenv install 12.4`; `cudaenv list --remote` shows them all")
         .as(Failure::usage);
@@ -60,8 +62,8 @@ bool holds_all_of(const Plan& receipt, const ComponentChoice& choice) {
   const Profile wanted = choice.profile.value_or(held);
   const bool covered = wanted == held || held == Profile::full ||
                        (held == Profile::standard && wanted != Profile::full);
-  const bool restores_something = choice.profile && receipt.choice.without != choice.without &&
-                                  !receipt.choice.without.empty();
+  const bool restores_something =
+      choice.profile && receipt.choice.without != choice.without && !receipt.choice.without.empty();
   return covered && !restores_something && std::ranges::all_of(choice.with, holds);
 }
 
@@ -87,10 +89,11 @@ class Planner {
     want.reinstall = m_options->force;
     const Plan* match = installed_match(want, m_context->root);
     const bool serves = match != nullptr && !want.reinstall && holds_all_of(*match, want.choice);
-    const bool from_elsewhere = !m_options->source.empty() && match != nullptr && match->source != m_options->source;
+    const bool from_elsewhere =
+        !m_options->source.empty() && match != nullptr && match->source != m_options->source;
     const bool settled =
-        match != nullptr && !from_elsewhere && (pinned || match->name == want.request.pattern() ||
-                             want.request.version().size() >= 3);
+        match != nullptr && !from_elsewhere &&
+        (pinned || match->name == want.request.pattern() || want.request.version().size() >= 3);
     if (settled && serves && !m_options->dry_run) {
       return *match;
     }

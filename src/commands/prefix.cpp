@@ -11,7 +11,8 @@ Path prefix_of(const Package& package, const Selection& selection) {
   }
   if (choice == nullptr || !choice->install) {
     throw Error("no {} of cudaenv's is selected", package.title)
-        .with_hint("name one that `cudaenv list` shows: `cudaenv prefix {}`", package.spec("VERSION"));
+        .with_hint("name one that `cudaenv list` shows: `cudaenv prefix {}`",
+                   package.spec("VERSION"));
   }
   return choice->install->prefix;
 }

@@ -45,7 +45,8 @@ void setup(const ShellOptions& options, Context& context) {
                                      context.display(file), block));
   }
   if (changed) {
-    context.console.note(fmt::format("Open a new terminal, or run `exec {} -l`.", to_string(shell)));
+    context.console.note(
+        fmt::format("Open a new terminal, or run `exec {} -l`.", to_string(shell)));
   }
 }
 

@@ -42,7 +42,8 @@ void forget_global(const Package& package, const Context& context) {
     PinEditor editor(context.root.version_file());
     editor.remove(package);
     editor.save();
-    context.console.note(fmt::format("You now have no global {}; `cudaenv global` sets one.", package.title));
+    context.console.note(
+        fmt::format("You now have no global {}; `cudaenv global` sets one.", package.title));
   }
 }
 

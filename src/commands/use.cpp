@@ -11,10 +11,11 @@ void require_integration(const SwitchOptions& options, const Context& context) {
   const Error error =
       Error("`cudaenv use` changes the current shell, and this shell has no cudaenv integration")
           .with_hint("run `cudaenv setup` once, then open a new terminal")
-          .with_hint("or, for this shell alone, `eval \"$(cudaenv init bash)\"` (or zsh, fish, tcsh)");
-  throw options.unset ? error
-                      : error.with_hint("in a script, `eval \"$(cudaenv env {})\"`",
-                                        join(options.specs, " "));
+          .with_hint(
+              "or, for this shell alone, `eval \"$(cudaenv init bash)\"` (or zsh, fish, tcsh)");
+  throw options.unset
+      ? error
+      : error.with_hint("in a script, `eval \"$(cudaenv env {})\"`", join(options.specs, " "));
 }
 
 void show_shell_requests(const Context& context) {

@@ -7,7 +7,8 @@ namespace cudaenv::commands {
 void which(const WhichOptions& options, Context& context) {
   try {
     const Path program = locate_program(options.program, select(context), context);
-    context.console.print(options.json ? Json::object({{"path", program}}).str() : program.string());
+    context.console.print(options.json ? Json::object({{"path", program}}).str()
+                                       : program.string());
   } catch (const Error& error) {
     // 127 belongs to the commands that run a program.
     throw error.failure() == Failure::no_program ? error.as(Failure::general) : error;

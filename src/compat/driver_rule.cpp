@@ -34,11 +34,13 @@ std::optional<Needs> needs_of(const Case& given) {
   }
   // A driver that implements a series implements its updates, whose PTX is the same.
   const Version oldest = for_machine(first->paired, given.machine);
-  const auto floor = std::ranges::find(given.matrix.driver_floors, cuda.first(1), &DriverFloor::major);
+  const auto floor =
+      std::ranges::find(given.matrix.driver_floors, cuda.first(1), &DriverFloor::major);
   if (floor != given.matrix.driver_floors.end()) {
     return Needs{std::min(oldest, for_machine(floor->floor, given.machine)), oldest, true};
   }
-  Needs needs{first->confirmed ? std::min(oldest, first->seen_on.value_or(oldest)) : Version(), oldest};
+  Needs needs{first->confirmed ? std::min(oldest, first->seen_on.value_or(oldest)) : Version(),
+              oldest};
   for (auto row = first; row != rows.end() && row->cuda <= cuda; ++row) {
     needs.complete = for_machine(row->paired, given.machine);
   }
@@ -52,7 +54,8 @@ Finding judge_version(const Version& driver, const Needs& needs, const Case& giv
   }
   if (!reaches(driver, needs.floor)) {
     // That Windows' numbers hold under WSL is inferred, so it may not be the reason to refuse.
-    const bool certain = given.machine.os != System::wsl || driver.part(0) < needs.floor.part(0) - 2;
+    const bool certain =
+        given.machine.os != System::wsl || driver.part(0) < needs.floor.part(0) - 2;
     return {"driver-too-old", certain ? Verdict::incompatible : Verdict::limited,
             fmt::format("CUDA {} needs driver {} or newer, and the driver is {}", cuda,
                         needs.floor.str(), driver.str()),
@@ -88,11 +91,12 @@ Findings judge_driver(const Case& given) {
              "NVIDIA's JetPack notes say which toolkits it runs"}};
   }
   if (!given.machine.driver) {
-    return {{"driver-missing", Verdict::unknown,
-             fmt::format("no NVIDIA driver was found; compiling needs none, and running CUDA {} "
-                         "needs driver {} or newer",
-                         cuda, needs->floor.str()),
-             "to judge another machine, give `cudaenv check --driver VERSION` or set CUDAENV_MACHINE"}};
+    return {
+        {"driver-missing", Verdict::unknown,
+         fmt::format("no NVIDIA driver was found; compiling needs none, and running CUDA {} "
+                     "needs driver {} or newer",
+                     cuda, needs->floor.str()),
+         "to judge another machine, give `cudaenv check --driver VERSION` or set CUDAENV_MACHINE"}};
   }
   return {judge_version(*given.machine.driver, *needs, given)};
 }

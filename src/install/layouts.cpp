@@ -20,8 +20,8 @@ struct Head {
 
 bool is_licence(const Head& path) {
   const std::string name = uppercase(path.first);
-  return path.rest.empty() && (name.starts_with("LICEN") || contains_text(name, "EULA") ||
-                               contains_text(name, "_SLA_"));
+  return path.rest.empty() &&
+         (name.starts_with("LICEN") || contains_text(name, "EULA") || contains_text(name, "_SLA_"));
 }
 
 // Every archive has a LICENSE of its own at the top, so each gets a folder.

@@ -97,7 +97,8 @@ std::vector<Plan> read_receipts(const Root& root, const Package& package) {
 void write_version_file(const Path& tree, const Plan& plan) {
   const Version& version = plan.name.version;
   // CMake takes only three numbers for a version.
-  const std::string full = fmt::format("{}.{}.{}", version.part(0), version.part(1), version.part(2));
+  const std::string full =
+      fmt::format("{}.{}.{}", version.part(0), version.part(1), version.part(2));
   Json content{{"cuda", {{"name", "CUDA SDK"}, {"version", full}}}};
   for (const Archive& archive : plan.archives) {
     if (!content.contains(archive.component)) {

@@ -52,7 +52,8 @@ std::optional<Path> find_tool(const Path& folder, const std::string& name) {
 /// Some tools live in folders of their own, and NVIDIA's installer is what puts them in bin.
 void link_tools(const Path& tree) {
   for (const std::string& folder : list_directory(tree)) {
-    if (!matches_glob(lowercase(folder), "*sanitizer") && !lowercase(folder).starts_with("nsight")) {
+    if (!matches_glob(lowercase(folder), "*sanitizer") &&
+        !lowercase(folder).starts_with("nsight")) {
       continue;
     }
     for (const char* name : {"compute-sanitizer", "ncu", "ncu-ui", "nsys", "nsys-ui"}) {
@@ -106,8 +107,9 @@ std::string unpatch_nvcc_profile(const std::string& profile) {
       {"INCLUDES", R"(INCLUDES += "-I$(TOP)/$(_TARGET_DIR_)/include" $(_SPACE_))"},
       {"SYSTEM_INCLUDES",
        R"(SYSTEM_INCLUDES += "-isystem" "$(TOP)/$(_TARGET_DIR_)/include/cccl" $(_SPACE_))"},
-      {"LIBRARIES", R"x(LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib$(_TARGET_SIZE_)/stubs")x"
-                    R"x( "-L$(TOP)/$(_TARGET_DIR_)/lib$(_TARGET_SIZE_)")x"}};
+      {"LIBRARIES",
+       R"x(LIBRARIES =+ $(_SPACE_) "-L$(TOP)/$(_TARGET_DIR_)/lib$(_TARGET_SIZE_)/stubs")x"
+       R"x( "-L$(TOP)/$(_TARGET_DIR_)/lib$(_TARGET_SIZE_)")x"}};
   Strings lines = split(profile, '\n');
   for (std::string& line : lines) {
     const auto replacement = original.find(line.substr(0, line.find_first_of(" \t+=")));

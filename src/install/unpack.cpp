@@ -68,7 +68,8 @@ std::string download_once(const Job& job, const Workshop& workshop, const Path& 
   return download.finish();
 }
 
-void download_checked(const Job& job, const Workshop& workshop, const std::atomic<bool>& cancelled) {
+void download_checked(const Job& job, const Workshop& workshop,
+                      const std::atomic<bool>& cancelled) {
   const Archive& archive = *job.archive;
   const Path partial = workshop.downloads / (archive.sha256 + ".part");
   std::string received;

@@ -70,7 +70,8 @@ Machine machine_from(const Json& content) {
 Machine read_machine_file(const Path& file) {
   const auto text = read_typed_file(file);
   const auto with_example = [&](const Error& error) {
-    return error.in(file).with_hint(R"(a machine file looks like {{"schema": 1, "driver": "550.54.15"}})");
+    return error.in(file).with_hint(
+        R"(a machine file looks like {{"schema": 1, "driver": "550.54.15"}})");
   };
   if (!text) {
     throw with_example(Error("there is no such machine file"));

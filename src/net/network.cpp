@@ -53,7 +53,8 @@ class ResumingTransfer final : public ByteSource {
     }
     const auto wait = std::clamp<std::chrono::milliseconds>(
         failure.retry_after, k_first_backoff * (1 << m_failures_in_a_row++), k_longest_wait);
-    m_reporter->detail(fmt::format("{}; trying again in {} ms", failure.error.what(), wait.count()));
+    m_reporter->detail(
+        fmt::format("{}; trying again in {} ms", failure.error.what(), wait.count()));
     pause_for(wait);
     request();
   }

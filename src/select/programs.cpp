@@ -71,9 +71,9 @@ Error runtime_only(const Install& toolkit) {
         "nvidia`",
         name.version.str());
   }
-  return error.with_hint("add the compiler with `cudaenv install {} --profile minimal`",
-                         name.provenance == Provenance::linked ? name.version.series().str()
-                                                               : toolkit.spec());
+  return error.with_hint(
+      "add the compiler with `cudaenv install {} --profile minimal`",
+      name.provenance == Provenance::linked ? name.version.series().str() : toolkit.spec());
 }
 
 }  // namespace cudaenv

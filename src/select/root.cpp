@@ -78,8 +78,8 @@ std::vector<Install> Root::matching(const Request& request) const {
   std::vector<Install> found = installs(request.package());
   std::erase_if(found, [&](const Install& each) { return !request.matches(each.name); });
   // A full name selects exactly, whatever else it matches.
-  std::ranges::stable_partition(found,
-                                [&](const Install& each) { return each.name == request.pattern(); });
+  std::ranges::stable_partition(
+      found, [&](const Install& each) { return each.name == request.pattern(); });
   return found;
 }
 

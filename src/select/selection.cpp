@@ -16,7 +16,6 @@ class PinFiles {
           break;
         }
       }
-      
     }
   }
 
@@ -93,10 +92,10 @@ Strings names_of(const std::vector<Install>& installs) {
 }
 
 Error not_installed(const Choice& choice, const Root& root) {
-  const Error error = Error("{} is not installed{}", choice.request.title(), chosen_by(choice))
-                          .with_hint("run `cudaenv install{}`", choice.scope == Scope::project
-                                                                    ? ""
-                                                                    : " " + choice.request.spec());
+  const Error error =
+      Error("{} is not installed{}", choice.request.title(), chosen_by(choice))
+          .with_hint("run `cudaenv install{}`",
+                     choice.scope == Scope::project ? "" : " " + choice.request.spec());
   const Strings others = names_of(root.installs(choice.request.package()));
   return others.empty() ? error : error.with_hint("installed: {}", join(others, ", "));
 }
@@ -150,9 +149,10 @@ void resolve_library(Choice& library, const Choice& toolkit, const Situation& si
   }
   const auto cuda = toolkit_version(toolkit, situation.variables);
   if (!cuda) {
-    library.problem = Error("{}{} has several builds, and no toolkit says which to use",
-                            library.request.title(), chosen_by(library))
-                          .with_hint("select a toolkit, or one of {}", join(names_of(builds), ", "));
+    library.problem =
+        Error("{}{} has several builds, and no toolkit says which to use", library.request.title(),
+              chosen_by(library))
+            .with_hint("select a toolkit, or one of {}", join(names_of(builds), ", "));
     return;
   }
   const auto fitting =

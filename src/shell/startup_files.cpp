@@ -69,7 +69,8 @@ std::vector<Path> startup_files(Shell shell, const Variables& variables) {
       return {folder_from(variables, "XDG_CONFIG_HOME", home / ".config") / "fish/config.fish"};
     case Shell::tcsh:
       // A new .tcshrc would hide an existing .cshrc.
-      return {home / (!is_file(home / ".tcshrc") && is_file(home / ".cshrc") ? ".cshrc" : ".tcshrc")};
+      return {home /
+              (!is_file(home / ".tcshrc") && is_file(home / ".cshrc") ? ".cshrc" : ".tcshrc")};
     default: return bash_files(home);
   }
 }

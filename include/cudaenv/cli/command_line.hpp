@@ -61,7 +61,8 @@ class CommandLine {
   void add(const Description& description, void (*run)(const Options&, commands::Context&),
            Bind bind) {
     auto options = std::make_shared<Options>();
-    bind(add_command(description, [options, run](commands::Context& context) { run(*options, context); }),
+    bind(add_command(description,
+                     [options, run](commands::Context& context) { run(*options, context); }),
          *options);
   }
 

@@ -36,7 +36,9 @@ class Json {
 
   static Json object(const Fields& fields);
   static Json array(const std::vector<Json>& values);
-  static Json array(const Strings& values) { return array(std::vector<Json>(values.begin(), values.end())); }
+  static Json array(const Strings& values) {
+    return array(std::vector<Json>(values.begin(), values.end()));
+  }
 
   std::string str() const;
 

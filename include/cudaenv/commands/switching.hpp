@@ -15,7 +15,8 @@ void approve_switch(const Specs& specs, const Selection& selection, bool force,
                     const Context& context);
 
 /// The libraries chosen in `scope` that have no build for the toolkit that `specs` selects.
-std::vector<Choice> left_over_libraries(const Specs& specs, const Selection& selection, Scope scope);
+std::vector<Choice> left_over_libraries(const Specs& specs, const Selection& selection,
+                                        Scope scope);
 
 /// The packages that `--unset` names; with no name, all of them.
 std::vector<const Package*> packages_to_unset(const Strings& names);

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Each requirement is "PACKAGE PROBE": the Debian package, and the
+# program, or <header>, that shows it is there however it was installed.
+
+build_requirements=(
+  "g++ c++"
+  "cmake cmake"
+  "ninja-build ninja"
+  "libcli11-dev <CLI/CLI.hpp>"
+  "nlohmann-json3-dev <nlohmann/json.hpp>"
+  "libcurl4-openssl-dev <curl/curl.h>"
+  "libarchive-dev <archive.h>"
+  "libspdlog-dev <spdlog/spdlog.h>"
+  "libfmt-dev <fmt/core.h>"
+  "libssl-dev <openssl/evp.h>"
+)
+
+# shellcheck disable=SC2034  # Used by the scripts that source this file.
+test_requirements=(
+  "${build_requirements[@]}"
+  "catch2 <catch2/catch.hpp> <catch2/catch_test_macros.hpp>"
+  "libcpp-httplib-dev <httplib.h>"
+  "ccache ccache"
+  "pkg-config pkg-config"
+  "zsh zsh"
+  "fish fish"
+  "tcsh tcsh"
+  "dash dash"
+  "strace strace"
+  "patch patch"
+  "xz-utils xz"
+  "bsdutils script"
+)
+
+is_available() {
+  local probe
+  for probe in "$@"; do
+    if [[ $probe != \<* ]]; then
+      command -v "$probe" >/dev/null && return
+    elif printf '#if !__has_include(%s)\n#error\n#endif\n' "$probe" |
+      "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1; then
+      return
+    fi
+  done
+  return 1
+}
+
+# Installs what is missing with apt, as root or through a sudo that needs no password.
+# Otherwise it names what is missing and fails.
+require() {
+  local requirement words missing=() elevate=()
+  for requirement in "$@"; do
+    read -ra words <<<"$requirement"
+    is_available "${words[@]:1}" || missing+=("${words[0]}")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || elevate=(sudo -n)
+  if ! command -v apt-get >/dev/null || ! "${elevate[@]}" true 2>/dev/null; then
+    echo "error: these are missing (by Debian's names): ${missing[*]}" >&2
+    echo "hint: install them, or ask your admin to: sudo apt-get install ${missing[*]}" >&2
+    return 1
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${elevate[@]}" apt-get update -qq
+  "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}

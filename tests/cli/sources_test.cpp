@@ -1,0 +1,238 @@
+#include <atomic>
+#include <thread>
+
+#include "support/testing.hpp"
+
+namespace cudaenv::test {
+namespace {
+
+constexpr const char* k_closed_port = "http://127.0.0.1:1";
+
+Server::Meddler on(const std::string& part, const Fault& fault, int times = 1000) {
+  return [=, left = std::make_shared<std::atomic<int>>(times)](const std::string& path) {
+    return contains_text(path, part) && (*left)-- > 0 ? std::optional(fault) : std::nullopt;
+  };
+}
+
+void publish_with(const Sandbox& box, const Components& extra) {
+  Components components = toolkit_components("12.4.1");
+  for (const auto& [name, files] : extra) {
+    components[name] = components[name] + files;
+  }
+  publish_toolkit(box.mirror(), "12.4.1", components);
+}
+
+void check_nothing_is_left(const Sandbox& box) {
+  CHECK(list_directory(box.root() / "versions/cuda").empty());
+  CHECK(box.output("find .cudaenv/work -mindepth 1 ! -name '*.lock'").empty());
+  CHECK_FALSE(is_present(box.root() / "version"));
+}
+
+}  // namespace
+
+TEST_CASE("a wrong hash is fetched once more and then reported with both hashes") {
+  Sandbox box;
+  box.publish("12.4.1");
+  const std::string wrong =
+      GENERATE(std::string("<html>log in</html>"), pack({{"top/bin/nvcc", "other"}}));
+  box.server().meddle(on("cuda_nvcc-", {.body = wrong}));
+  check_ending(box, "cudaenv install 12.4", 1, {"wrong sha256", "expected", sha256_of(wrong)});
+  CHECK(box.server().take_requests("cuda_nvcc-").size() == 2);
+  check_nothing_is_left(box);
+  box.server().meddle(on("cuda_nvcc-", {.body = wrong}, 1));
+  CHECK(box.output("cudaenv install 12.4 && cudaenv exec nvcc") == "nvcc 12.4.1");
+}
+
+TEST_CASE("a missing archive fails the install and spares an existing one") {
+  Sandbox box;
+  box.publish("12.4.1");
+  box.server().meddle(on("libcublas-", {.status = 404}));
+  check_ending(box, "cudaenv install 12.4", 1, {"libcublas-linux-x86_64", "404"});
+  check_nothing_is_left(box);
+  box.output("cudaenv install 12.4 --profile minimal");
+  const std::string before = box.output("find .cudaenv/versions -type f | sort | xargs cksum");
+  check_ending(box, "cudaenv install 12.4 --profile default", 1, {"404"});
+  check_ending(box, "cudaenv install 12.4 --profile default --force", 1, {"404"});
+  CHECK(box.output("find .cudaenv/versions -type f | sort | xargs cksum") == before);
+}
+
+TEST_CASE("a broken transfer is resumed and a busy server is asked again") {
+  Sandbox box;
+  publish_with(box, {{"cuda_nvcc", {{"bin/large", noise(300'000)}}}});
+  const auto [fault, second_request] = GENERATE(table<Fault, std::string>(
+      {{{.cut_after = 100'000}, ".tar.xz bytes=100000-"}, {{.status = 503}, ".tar.xz"}}));
+  box.server().meddle(on("cuda_nvcc-", fault, 1));
+  box.output("cudaenv install 12.4");
+  CHECK(read(box.toolkit("12.4.1") / "bin/large") == noise(300'000));
+  const Strings requests = box.server().take_requests("cuda_nvcc-");
+  REQUIRE(requests.size() == 2);
+  CHECK(requests[1].ends_with(second_request));
+  CHECK(list_directory(box.root() / "cache/downloads").empty());
+}
+
+TEST_CASE("archives are fetched in parallel") {
+  Sandbox box;
+  box.publish("12.4.1");
+  std::atomic<int> arrived{0};
+  // No archive is given until three are being asked for.
+  box.server().meddle([&](const std::string& path) -> std::optional<Fault> {
+    if (path.ends_with(".tar.xz")) {
+      ++arrived;
+      for (int wait = 0; arrived < 3 && wait < 2000; ++wait) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      }
+      return arrived < 3 ? std::optional(Fault{.status = 404}) : std::nullopt;
+    }
+    return std::nullopt;
+  });
+  CHECK(box.run("cudaenv install 12.4").status == 0);
+}
+
+TEST_CASE("after an install is killed the next one succeeds (pitfall 35)") {
+  Sandbox box;
+  box.publish("12.4.1");
+  box.server().meddle([&](const std::string& path) -> std::optional<Fault> {
+    if (contains_text(path, "libcublas-")) {
+      box.run("kill -KILL $(cat pid)");
+    }
+    return std::nullopt;
+  });
+  CHECK(box.run("echo $$ > pid; exec cudaenv install 12.4").status == 137);
+  CHECK(json_at(box.output("cudaenv list --json"), "/installed") == "[]");
+  box.server().meddle({});
+  const Outcome next = box.run("cudaenv install 12.4");
+  CHECK(next.status == 0);
+  CHECK_THAT(next.errors, !has("Waiting"));
+  CHECK(box.output("find .cudaenv/work -mindepth 1 ! -name '*.lock'").empty());
+}
+
+TEST_CASE("simultaneous installs make one download") {
+  Sandbox box;
+  box.publish("12.4.1");
+  box.output(
+      "for i in 1 2 3 4 5 6 7 8; do cudaenv install 12.4 & jobs+=($!); done\n"
+      "for job in \"${jobs[@]}\"; do wait $job; done");
+  CHECK(box.server().take_requests("cuda_nvcc-").size() == 1);
+  CHECK(box.output("~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
+}
+
+TEST_CASE("no member is written outside the install") {
+  const Sandbox box;
+  const std::string outside = box.home() / "outside";
+  make_directories(outside);
+  const std::vector<Components> attacks{
+      {{"cuda_nvcc", {{"../../../../../../outside/x", "x"}}}},
+      {{"cuda_nvcc", {link("door", outside), {"door/x", "x"}}}},
+      {{"cuda_nvcc", {{"bin/x", "../../../../../machine.json", Entry::Kind::hard_link}}}},
+      {{"cuda_cccl", {link("door", "bin")}}, {"cuda_nvcc", {{"door/x", "x"}}}}};
+  publish_with(box, attacks.at(GENERATE(0U, 1U, 2U, 3U)));
+  check_ending(box, "cudaenv install 12.4", 1, {"do not trust this archive"});
+  CHECK(list_directory(outside).empty());
+  check_nothing_is_left(box);
+}
+
+TEST_CASE("no setuid bit or device or outward link is created") {
+  const Sandbox box;
+  publish_with(box, {{"cuda_nvcc",
+                      {{"bin/root", "", Entry::Kind::setuid_program},
+                       {"bin/disk", "", Entry::Kind::device},
+                       link("bin/secret", "/etc/passwd")}}});
+  box.output("cudaenv install 12.4");
+  CHECK(is_program(box.toolkit("12.4.1") / "bin/root"));
+  CHECK(box.output("find .cudaenv/versions -perm /6000 -type f -o -name disk -o -name secret")
+            .empty());
+}
+
+TEST_CASE("a manifest that is not one is named") {
+  Sandbox box;
+  box.publish("12.4.1");
+  const auto [body, complaint] = GENERATE(table<std::string, std::string>(
+      {{"<html>log in</html>", "not a JSON manifest"},
+       {R"({"cuda_nvcc": {"linux-x86_64": {"relative_path": "../x"}}})", "unusable path"},
+       {R"({"cuda_nvcc": {"linux-x86_64": {"relative_path": "x"}}})", "no valid sha256"}}));
+  box.server().meddle(on(".json", {.body = body}));
+  check_ending(box, "cudaenv install 12.4", 1, {"redistrib_12.4.1.json", complaint});
+}
+
+TEST_CASE("the requests do not depend on the distribution (pitfall 13)") {
+  Sandbox box;
+  box.publish("12.4.1");
+  const std::string opened = box.output(
+      "strace -f -e trace=file -o trace cudaenv install 12.4 --profile minimal; cat trace");
+  CHECK_THAT(opened, has("receipt.json") && !has("os-release") && !has("lsb-release"));
+  const std::string base = "/compute/cuda/redist/";
+  CHECK(box.server().take_requests() ==
+        Strings{base,
+                base + "cuda_cccl/linux-x86_64/cuda_cccl-linux-x86_64-12.4.1.2-archive.tar.xz",
+                base + "cuda_cudart/linux-x86_64/cuda_cudart-linux-x86_64-12.4.1.2-archive.tar.xz",
+                base + "cuda_nvcc/linux-x86_64/cuda_nvcc-linux-x86_64-12.4.1.1-archive.tar.xz",
+                base + "redistrib_12.4.1.json"});
+}
+
+TEST_CASE("a mirror may be a folder or may refuse to list") {
+  Sandbox box;
+  box.publish("12.4.0");
+  box.publish("12.4.1");
+  SECTION("a folder, set in config") {
+    box.variables().erase("CUDAENV_MIRROR");
+    box.variables()["CUDAENV_SOURCE"] = "nvidia";
+    write(box.root() / "config", "mirror = file://" + box.mirror().string() + "\n");
+  }
+  SECTION("no listing") {
+    box.server().meddle([status = GENERATE(403, 404)](const std::string& path) {
+      return path.ends_with('/') ? std::optional(Fault{.status = status}) : std::nullopt;
+    });
+  }
+  CHECK(box.output("cudaenv install 12.4 && cudaenv exec nvcc") == "nvcc 12.4.1");
+  CHECK(json_column(box.output("cudaenv list --remote cuda --json"), "/available", "version") ==
+        Strings{"12.4.1", "12.4.0"});
+}
+
+TEST_CASE("faulty settings name their origin") {
+  const Sandbox box;
+  check_ending(box, "CUDAENV_MIRROR=/srv cudaenv install 12", 1, {"CUDAENV_MIRROR", "file:///"});
+  check_ending(box, "CUDAENV_SOURCE=pip cudaenv install 12", 1,
+               {"CUDAENV_SOURCE", "nvidia and conda"});
+  write(box.root() / "config", "# mine\nmiror x\n");
+  check_ending(box, "cudaenv install 12", 1, {"config:2", "miror", "mirror"});
+}
+
+TEST_CASE("update reports new releases and the last list serves offline") {
+  Sandbox box;
+  box.publish("12.4.1");
+  box.output("cudaenv update");
+  box.publish("12.6.0");
+  CHECK_THAT(box.run("cudaenv update").errors, has("CUDA: 1 new from nvidia, up to 12.6.0"));
+  box.server().meddle(on("/", {.status = 401}));
+  const Outcome offline = box.run("cudaenv list --remote cuda");
+  CHECK_THAT(offline.output, has("12.6.0") && has("12.4.1"));
+  CHECK_THAT(offline.errors, has("last list"));
+  check_ending(box, "cudaenv update", 1, {"401"});
+}
+
+TEST_CASE("the next source is tried only where one cannot be reached") {
+  Sandbox box;
+  box.publish("12.4.1");
+  write_program(box.bin() / "micromamba",
+                R"(echo "$@" >> ~/called; echo '{"result": {"pkgs": []}}')");
+  box.variables()["CUDAENV_SOURCE"] = "nvidia,conda";
+  check_ending(box, "cudaenv install 12.6", 1, {"the mirror", "has no CUDA 12.6"});
+  CHECK_FALSE(is_present(box.home() / "called"));
+  box.variables()["CUDAENV_MIRROR"] = k_closed_port;
+  check_ending(box, "cudaenv install 12.6", 1,
+               {"trying conda-forge instead", "conda-forge has no CUDA 12.6"});
+  CHECK_THAT(read(box.home() / "called"), has("--channel conda-forge --override-channels"));
+  fs::remove(box.bin() / "micromamba");
+  check_ending(box, "PATH=${PATH%%:*} cudaenv install 12.6", 1, {"needs micromamba"});
+}
+
+TEST_CASE("a mirror's password is never shown or stored") {
+  Sandbox box;
+  box.publish("12.4.1");
+  box.variables()["CUDAENV_MIRROR"] = replace_all(box.server().url(), "//", "//me:hunter2@");
+  const Outcome outcome =
+      box.run("cudaenv -v install 12.4 --json; cudaenv install 12.7; grep -r hunter2 .cudaenv");
+  CHECK_THAT(outcome.output + outcome.errors, has("Installed") && !has("hunter2"));
+}
+
+}  // namespace cudaenv::test

@@ -1,0 +1,26 @@
+#pragma once
+
+// What every test of the built program needs.
+
+#include <fmt/core.h>
+
+#include "support/catch.hpp"
+#include "support/json.hpp"
+#include "support/sandbox.hpp"
+
+namespace cudaenv::test {
+
+inline Strings lines_of(const std::string& text) { return split(trim(text), '\n'); }
+
+/// The script ends with this status and says all of `parts`.
+inline void check_ending(const Sandbox& box, const std::string& script, int status,
+                         const Strings& parts) {
+  const Outcome outcome = box.run(script);
+  INFO(script << "\n" << outcome.output << outcome.errors);
+  CHECK(outcome.status == status);
+  for (const std::string& part : parts) {
+    CHECK_THAT(outcome.errors, has(part));
+  }
+}
+
+}  // namespace cudaenv::test
