@@ -22,7 +22,7 @@ void check_project_builds(const Sandbox& box, const std::string& series,
         expected + "\n" + expected);
   CHECK_THAT(read(box.home() / series / "build/CMakeCache.txt"),
              has("CMAKE_CUDA_COMPILER:FILEPATH=" + prefix + "/bin/nvcc") &&
-                 has("CUDAToolkit_BIN_DIR:PATH=" + prefix + "/bin"));
+                 has("CUDA_CUDART:FILEPATH=" + prefix + "/lib"));
 }
 
 void check_two_projects(const Sandbox& box) {
