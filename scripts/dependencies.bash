@@ -28,6 +28,8 @@ test_requirements=(
   "dash dash"
   "strace strace"
   "patch patch"
+  "jq jq"
+  "curl curl"
   "xz-utils xz"
   "bsdutils script"
 )

@@ -16,7 +16,7 @@ constexpr std::uint64_t k_deepest = 8;
 
 /// A shim serves the root that it stands in, so it needs no variable under cron or an editor.
 Root own_root(const Variables& variables) {
-  const Root physical(this_executable().parent_path().parent_path());
+  Root physical(this_executable().parent_path().parent_path());
   try {
     // Where the user's name for that root goes through a link, keep their name.
     const Root named = Root::locate(variables);

@@ -103,9 +103,7 @@ void TreeWriter::note_link(const Member& link, const std::string& placed, const 
     return;
   }
   const auto moved = layout(safe_member_path(target));
-  if (!moved) {
-    m_outward_links.push_back(placed);
-  } else if (*moved != placed && !moved->empty()) {
+  if (moved && *moved != placed && !moved->empty()) {
     m_links[placed] = *moved;
   }
 }

@@ -11,7 +11,7 @@
 namespace cudaenv {
 namespace {
 
-const Path& with_folder_made(const Path& file) {
+Path with_folder_made(const Path& file) {
   make_directories(file.parent_path());
   return file;
 }

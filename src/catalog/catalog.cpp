@@ -46,7 +46,8 @@ Catalog::Catalog(const Situation& situation, const std::string& source_option, R
                    situation.variables, reporter) {
   const Settings settings(m_root, situation.variables);
   const Platform platform = detect_platform(situation.variables);
-  m_nvidia = std::make_unique<NvidiaSource>(m_network, platform, settings.get("mirror"));
+  m_nvidia = std::make_unique<NvidiaSource>(m_network, KnownReleases::load(m_root), platform,
+                                            settings.get("mirror"));
   m_conda = std::make_unique<CondaSource>(m_micromamba, platform, reporter);
   const Setting order = source_setting(settings, source_option);
   const Strings names = split_words(replace_all(lowercase(order.value), ",", " "));
@@ -61,19 +62,29 @@ Catalog::Catalog(const Situation& situation, const std::string& source_option, R
   }
 }
 
-Plan Catalog::plan(const Want& want) {
-  if (want.request.pattern().provenance == Provenance::conda) {
+Plan Catalog::plan(const Want& want, bool fall_back) {
+  const Package& package = want.request.package();
+  if (want.request.pattern().provenance == Provenance::conda && m_conda->carries(package)) {
     return resolve(*m_conda, want);
   }
   Plan plan;
-  ask_in_turn([&](Source& source) { plan = resolve(source, want); });
+  ask_in_turn(package, [&](Source& source) { plan = resolve(source, want); }, fall_back);
   return plan;
+}
+
+bool Catalog::carries(const Package& package) const {
+  return std::ranges::any_of(m_order,
+                             [&](const Source* source) { return source->carries(package); });
 }
 
 Listing Catalog::list(const Package& package) {
   Listing listing;
+  Path file;
   try {
-    ask_in_turn([&](Source& source) { listing = {source.name(), list_releases(source, package)}; });
+    ask_in_turn(package, [&](Source& source) {
+      listing = {source.name(), list_releases(source, package)};
+      file = list_file(source, package);
+    });
   } catch (const Error& error) {
     for (const Source* source : m_order) {
       auto releases = load_list(list_file(*source, package));
@@ -86,7 +97,7 @@ Listing Catalog::list(const Package& package) {
     throw;
   }
   try {
-    save_list(list_file(*m_order[m_first_in_reach], package), listing.releases);
+    save_list(file, listing.releases);
   } catch (const Error& error) {
     m_reporter->detail(error.what());
   }
@@ -95,13 +106,13 @@ Listing Catalog::list(const Package& package) {
 
 Listing Catalog::update(const Package& package) {
   Listing news;
-  ask_in_turn([&](Source& source) {
-    if (!m_refreshed) {
+  ask_in_turn(package, [&](Source& source) {
+    if (!contains(m_refreshed, &source)) {
       source.refresh();
+      m_refreshed.push_back(&source);
     }
     const std::vector<Release> earlier = load_list(list_file(source, package));
     news = {source.name(), list_releases(source, package)};
-    m_refreshed = true;
     save_list(list_file(source, package), news.releases);
     std::erase_if(news.releases, [&](const Release& release) {
       return std::ranges::find(earlier, release.version, &Release::version) != earlier.end();
@@ -110,23 +121,33 @@ Listing Catalog::update(const Package& package) {
   return news;
 }
 
-void Catalog::ask_in_turn(const std::function<void(Source&)>& ask) {
-  for (;; ++m_first_in_reach) {
+void Catalog::ask_in_turn(const Package& package, const std::function<void(Source&)>& ask,
+                          bool fall_back) {
+  std::vector<Source*> sources = m_order;
+  std::erase_if(sources, [&](const Source* source) { return !source->carries(package); });
+  if (sources.empty()) {
+    const Source& carrier = m_conda->carries(package) ? *m_conda : *m_nvidia;
+    throw Error("{} does not come from {}", package.title, m_order.front()->title())
+        .with_hint("add `--source {}`, or install a file with `--from`", carrier.name());
+  }
+  std::ranges::stable_partition(sources,
+                                [&](Source* source) { return !contains(m_out_of_reach, source); });
+  for (auto source = sources.begin();; ++source) {
     try {
-      ask(*m_order[m_first_in_reach]);
+      ask(**source);
       return;
     } catch (const Error& error) {
       if (error.failure() != Failure::unreachable) {
         throw;
       }
-      if (m_first_in_reach + 1 == m_order.size()) {
+      add_unique(m_out_of_reach, *source);
+      if (!fall_back || source + 1 == sources.end()) {
         throw error.hints().empty()
             ? error.with_hint(
                   "check the network and any proxy; `--source conda` installs from conda-forge")
             : error;
       }
-      m_reporter->warn(
-          Error("{}; trying {} instead", error.what(), m_order[m_first_in_reach + 1]->title()));
+      m_reporter->warn(Error("{}; trying {} instead", error.what(), source[1]->title()));
     }
   }
 }

@@ -10,8 +10,8 @@ namespace cudaenv {
 namespace {
 
 Role parse_role(const std::string& name) {
-  constexpr std::array<std::string_view, 6> k_roles{"core", "compiler", "library",
-                                                    "tool", "extra",    "driver"};
+  constexpr std::array<std::string_view, 7> k_roles{"core",  "compiler", "library", "tool",
+                                                    "extra", "optional", "driver"};
   const auto* const found = std::ranges::find(k_roles, name);
   if (found == k_roles.end()) {
     throw Error("data/components.txt: unknown role {}", name);
@@ -28,6 +28,8 @@ std::vector<Component> read_components() {
       components.back().description = line.value;
     } else if (line.key == "conda") {
       components.back().conda_names = line.values();
+    } else if (line.key == "files") {
+      std::ranges::move(line.values(), std::back_inserter(components.back().file_patterns));
     }
   }
   return components;
@@ -49,6 +51,7 @@ bool is_in_profile(Role role, Profile profile) {
     case Role::library: return profile != Profile::minimal;
     case Role::tool: return profile == Profile::standard || profile == Profile::full;
     case Role::extra: return profile == Profile::full;
+    case Role::optional:
     case Role::driver: break;
   }
   return false;
@@ -115,6 +118,18 @@ const Component* recognise_component(const std::string& name, const std::string&
   }
   const auto found = std::ranges::find(known_components(), description, &Component::description);
   return description.empty() || found == known_components().end() ? nullptr : &*found;
+}
+
+const Component* owner_of(const std::string& flat_path) {
+  // Backwards, because the runtime's patterns are the widest.
+  for (auto known = known_components().rbegin(); known != known_components().rend(); ++known) {
+    for (const std::string& pattern : known->file_patterns) {
+      if (matches_glob(flat_path, pattern)) {
+        return &*known;
+      }
+    }
+  }
+  return nullptr;
 }
 
 bool names_component(const std::string& word, const std::string& component) {

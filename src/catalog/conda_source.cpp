@@ -184,10 +184,7 @@ std::vector<Version> CondaSource::series_of(const std::string& name) {
 
 // Only releases that have the first of the library's packages, which stands for the whole.
 std::vector<CondaRecord> CondaSource::builds_of(const Package& library) {
-  std::vector<CondaRecord> builds;
-  if (!library.conda_names.empty()) {
-    builds = m_micromamba->search(library.conda_names.front());
-  }
+  std::vector<CondaRecord> builds = m_micromamba->search(library.conda_names.at(0));
   std::erase_if(builds, [](const CondaRecord& build) {
     return version_of(build).empty() || conda_variant(build.depends).empty();
   });

@@ -3,15 +3,81 @@
 #include <embedded/releases.hpp>
 #include <nlohmann/json.hpp>
 
-namespace cudaenv {
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/net/sha256.hpp"
 
-std::vector<Version> known_manifests(const Package& package) {
-  const auto catalog = nlohmann::json::parse(embedded::k_releases);
-  std::vector<Version> labels;
-  for (const std::string& label : catalog.at("manifests").value(package.name, Strings())) {
-    labels.emplace_back(label);
+namespace cudaenv {
+namespace {
+
+using Json = nlohmann::json;
+
+Version version_at(const Json& row, const char* key) {
+  return Version(row.at(key).get_ref<const std::string&>());
+}
+
+KnownFile read_file_row(const Json& row) {
+  KnownFile file{row.at("package"),
+                 version_at(row, "version"),
+                 row.contains("cuda") ? version_at(row, "cuda") : Version(),
+                 row.value("patch", 0),
+                 row.at("platform"),
+                 row.at("url"),
+                 row.at("sha256")};
+  if (!std::ranges::all_of(file.sha256, is_sha256)) {
+    throw Error("{} has a sha256 that is not one", excerpt(file.url));
   }
-  return labels;
+  return file;
+}
+
+KnownReleases parse(std::string_view text) {
+  const Json catalog = Json::parse(text);
+  require_schema(catalog.at("schema").dump());
+  KnownReleases known;
+  for (const auto& [package, labels] : catalog.at("manifests").items()) {
+    for (const std::string& label : labels.get<Strings>()) {
+      known.manifests[package].emplace_back(label);
+    }
+  }
+  for (const Json& row : catalog.at("builds")) {
+    known.builds.push_back(
+        {version_at(row, "release"), version_at(row, "nvcc"), version_at(row, "cudart")});
+  }
+  for (const Json& row : catalog.at("files")) {
+    known.files.push_back(read_file_row(row));
+  }
+  return known;
+}
+
+}  // namespace
+
+KnownReleases KnownReleases::load(const Root& root) {
+  const Path file = root.path() / "releases.json";
+  const auto text = read_file(file);
+  try {
+    return parse(text ? *text : embedded::k_releases);
+  } catch (const std::exception& fault) {
+    throw Error("{}: {}", file.string(), fault.what())
+        .with_hint("mend the file, or remove it to use the built-in catalog");
+  }
+}
+
+const KnownFile* KnownReleases::find_by_hash(const std::string& sha256) const {
+  const auto found = std::ranges::find_if(
+      files, [&](const KnownFile& file) { return contains(file.sha256, sha256); });
+  return found == files.end() ? nullptr : &*found;
+}
+
+std::optional<Version> KnownReleases::release_with(const Version& nvcc,
+                                                   const Version& cudart) const {
+  std::vector<Version> releases;
+  for (const ReleaseBuild& build : builds) {
+    if (build.nvcc.starts_with(nvcc) && build.cudart.starts_with(cudart)) {
+      releases.push_back(build.release);
+    }
+  }
+  const bool told_by_a_build = nvcc.size() >= 3 || cudart.size() >= 3;
+  return told_by_a_build && releases.size() == 1 ? std::optional(releases.front()) : std::nullopt;
 }
 
 }  // namespace cudaenv

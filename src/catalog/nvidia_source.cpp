@@ -1,6 +1,6 @@
 #include "cudaenv/catalog/nvidia_source.hpp"
 
-#include "cudaenv/catalog/known_releases.hpp"
+#include "cudaenv/catalog/known_plans.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
@@ -25,6 +25,17 @@ bool is_part_of_a_toolkit(const ManifestEntry& entry) {
   return entry.component.role == Role::core || entry.component.role == Role::compiler;
 }
 
+/// A manifest in the flat form does not say which toolkits an archive serves.
+std::vector<Version> variants_of(const ManifestEntry& entry, const Package& library,
+                                 const Version& release) {
+  if (entry.component.name != library.redist_component) {
+    return {};
+  }
+  const auto later = library.flat_builds.upper_bound(release);
+  const bool by_table = entry.variant.empty() && later != library.flat_builds.begin();
+  return by_table ? std::prev(later)->second : std::vector{entry.variant};
+}
+
 void choose_toolkit_archives(Plan& plan, const std::vector<ManifestEntry>& entries) {
   std::vector<Component> offered;
   for (const ManifestEntry& entry : entries) {
@@ -41,9 +52,10 @@ void choose_toolkit_archives(Plan& plan, const std::vector<ManifestEntry>& entri
 
 }  // namespace
 
-NvidiaSource::NvidiaSource(const Network& network, Platform platform,
+NvidiaSource::NvidiaSource(const Network& network, KnownReleases known, Platform platform,
                            const std::optional<Setting>& mirror)
     : m_network(&network),
+      m_known(std::move(known)),
       m_platform(std::move(platform)),
       m_mirror(mirror ? checked_mirror(*mirror) : "") {}
 
@@ -53,11 +65,18 @@ std::string NvidiaSource::title() const {
 
 std::vector<Release> NvidiaSource::releases(const Request& request) {
   const Package& package = request.package();
+  std::vector<Release> found;
+  for (const KnownFile* file : known_files(m_known, package, m_platform.name)) {
+    found.push_back({file->version});
+  }
+  if (request.version() < package.redist_since &&
+      !package.redist_since.starts_with(request.version())) {
+    return found;
+  }
   std::vector<Version> labels = listed_labels(package);
   if (labels.empty()) {
     labels = probed_labels(request);
   }
-  std::vector<Release> found;
   for (const Version& label : labels) {
     // Earlier manifests exist, but lack components that every install needs.
     if (label >= package.redist_since) {
@@ -69,10 +88,16 @@ std::vector<Release> NvidiaSource::releases(const Request& request) {
 
 std::vector<Version> NvidiaSource::variants(const Package& library, const Version& release) {
   std::vector<Version> found;
-  for (const ManifestEntry& entry : manifest(library, release)) {
-    if (entry.component.name == library.redist_component) {
-      found.push_back(entry.variant);
+  if (release < library.redist_since) {
+    for (const KnownFile* file : known_files(m_known, library, m_platform.name)) {
+      if (file->version == release) {
+        found.push_back(file->cuda);
+      }
     }
+    return found;
+  }
+  for (const ManifestEntry& entry : manifest(library, release)) {
+    std::ranges::move(variants_of(entry, library, release), std::back_inserter(found));
   }
   return found;
 }
@@ -80,12 +105,17 @@ std::vector<Version> NvidiaSource::variants(const Package& library, const Versio
 std::optional<Plan> NvidiaSource::plan(const Want& want, const Version& release,
                                        const Version& variant) {
   const Package& package = want.request.package();
+  for (const KnownFile* file : known_files(m_known, package, m_platform.name)) {
+    if (file->version == release && file->cuda == variant) {
+      return plan_known(*file, want);
+    }
+  }
   const std::vector<ManifestEntry>& entries = manifest(package, release);
   Plan plan{&package, {release.first(3), variant}, name()};
   plan.choice = want.choice_for(plan.name);
   if (!package.is_toolkit()) {
     for (const ManifestEntry& entry : entries) {
-      if (entry.component.name == package.redist_component && entry.variant == variant) {
+      if (contains(variants_of(entry, package, release), variant)) {
         plan.archives.push_back(entry.archive);
       }
     }
@@ -95,9 +125,31 @@ std::optional<Plan> NvidiaSource::plan(const Want& want, const Version& release,
   return plan.archives.empty() ? std::nullopt : std::optional(plan);
 }
 
-std::string NvidiaSource::base_url(const Package& package) const {
-  const std::string url = fmt::format("{}/compute/{}/redist/", k_nvidia, package.redist_product);
+Plan NvidiaSource::plan_known(const KnownFile& file, const Want& want) const {
+  Plan plan = plan_known_file(m_known, file, want);
+  const std::vector<Archive> missing =
+      missing_archives(plan, want.reinstall ? nullptr : want.receipt_of(plan.name));
+  for (Archive& archive : plan.archives) {
+    archive.url = mirrored(archive.url);
+    if (want.dry_run ||
+        std::ranges::find(missing, archive.component, &Archive::component) == missing.end()) {
+      continue;
+    }
+    if (archive.sha256.empty() && !want.reinstall) {
+      throw Error("no hash is known for {}, so it cannot be checked", file_name_of(archive.url))
+          .with_hint("to install it unchecked, add `--force`");
+    }
+    archive.size = m_network->size_of(archive.url);
+  }
+  return plan;
+}
+
+std::string NvidiaSource::mirrored(const std::string& url) const {
   return m_mirror.empty() ? url : rebase_url(url, m_mirror);
+}
+
+std::string NvidiaSource::base_url(const Package& package) const {
+  return mirrored(fmt::format("{}/compute/{}/redist/", k_nvidia, package.redist_product));
 }
 
 const std::vector<Version>& NvidiaSource::listed_labels(const Package& package) {
@@ -118,7 +170,7 @@ const std::vector<Version>& NvidiaSource::listed_labels(const Package& package) 
 
 std::vector<Version> NvidiaSource::probed_labels(const Request& request) {
   const Version& wanted = request.version();
-  std::vector<Version> labels = known_manifests(request.package());
+  std::vector<Version> labels = m_known.manifests[request.package().name];
   if (wanted.size() >= 2) {
     add_unique(labels, wanted.size() == 2 ? Version(wanted.str() + ".0") : wanted);
   }

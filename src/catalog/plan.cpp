@@ -30,9 +30,18 @@ ComponentChoice Want::choice_for(const InstallName& name) const {
 
 std::vector<Archive> missing_archives(const Plan& plan, const Plan* receipt) {
   std::vector<Archive> missing = plan.archives;
+  if (receipt == nullptr) {
+    return missing;
+  }
+  const auto is_wanted_now = [&](const std::string& part) {
+    return part == "static" ? plan.choice.wants_static_libraries()
+                            : contains(plan.components, part);
+  };
   std::erase_if(missing, [&](const Archive& archive) {
-    const Archive* held = receipt != nullptr ? receipt->find_archive(archive.component) : nullptr;
-    return held != nullptr && !(held->lacks_static && plan.choice.wants_static_libraries());
+    const Archive* held = receipt->find_archive(archive.component);
+    return held != nullptr
+               ? std::ranges::none_of(held->left_out, is_wanted_now)
+               : contains(receipt->components, archive.component) || !plan.package->is_toolkit();
   });
   return missing;
 }

@@ -32,7 +32,10 @@ std::vector<Version> fitting_variants(Source& source, const Want& want, const Ve
     return !variant.agrees_with(want.request.pattern().cuda) ||
            (want.cuda && !want.cuda->agrees_with(variant));
   });
-  std::ranges::sort(variants, std::greater());
+  // 11.0 is the better build for CUDA 11.0, but not for "11".
+  std::ranges::sort(variants, std::greater(), [&](const Version& variant) {
+    return std::pair(want.cuda && want.cuda->starts_with(variant), variant);
+  });
   return variants;
 }
 
@@ -53,7 +56,12 @@ std::optional<Version> nearest_fitting_release(Source& source, const Want& want)
 Error impossible_pair(Source& source, const Want& want, const Version& toolkit,
                       std::vector<Version> built_for) {
   const Package& package = want.request.package();
+  // The toolkit that most of the releases were built for is the one that people have used.
+  const Version usual = std::ranges::max(built_for, {}, [&](const Version& cuda) {
+    return std::pair(std::ranges::count(built_for, cuda), cuda);
+  });
   std::ranges::sort(built_for);
+  built_for.erase(std::ranges::unique(built_for).begin(), built_for.end());
   Error error("{} was built for CUDA {}, not for CUDA {}", want.request.title(),
               enumerate(to_strings(built_for)), toolkit.series().str());
   if (source.provenance() == Provenance::conda) {
@@ -67,7 +75,7 @@ Error impossible_pair(Source& source, const Want& want, const Version& toolkit,
   }
   return error
       .with_hint("to keep {}, take CUDA {}: `cudaenv install {} {}`", want.request.title(),
-                 built_for.back().str(), built_for.back().str(), want.request.spec())
+                 usual.str(), usual.str(), want.request.spec())
       .as(Failure::incompatible);
 }
 
@@ -81,7 +89,7 @@ Error no_such_release(const Source& source, const Request& request, bool listed)
 /// A request with a fourth number is for one upload, which only the archive's version tells.
 bool is_the_upload_asked_for(const Plan& plan, const Version& wanted) {
   const auto uploaded = Version::parse(plan.archives.front().version);
-  return wanted.size() < 4 || (uploaded && uploaded->starts_with(wanted));
+  return wanted.size() < 4 || (uploaded && uploaded->agrees_with(wanted));
 }
 
 }  // namespace
@@ -98,9 +106,7 @@ Plan resolve(Source& source, const Want& want) {
       }
     }
     if (!package.is_toolkit()) {
-      for (const Version& variant : source.variants(package, release)) {
-        add_unique(built_for, variant);
-      }
+      std::ranges::move(source.variants(package, release), std::back_inserter(built_for));
     }
   }
   if (want.cuda && !built_for.empty() && std::ranges::none_of(built_for, [&](const Version& cuda) {

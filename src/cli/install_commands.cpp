@@ -16,11 +16,19 @@ void bind_install(const Arguments& arguments, InstallOptions& options) {
   arguments.option("--with", "C", options.with, "Add components, separated by commas");
   arguments.option("--without", "C", options.without,
                    "Leave out components, or `static` for the large static libraries");
+  arguments.option("--from", "FILE...", options.from, "Install these files or folders", true);
   arguments.option("--cuda", "X.Y", options.cuda, "The toolkit that a library's build is for");
   bind_source(arguments, options.source);
   arguments.flag("-n,--dry-run", options.dry_run, "Show what would be downloaded");
-  arguments.flag("-f,--force", options.force, "Install afresh");
+  arguments.flag("-f,--force", options.force,
+                 "Install afresh; accept a file whose hash is not known");
   arguments.json(options.json);
+}
+
+void bind_link(const Arguments& arguments, LinkOptions& options) {
+  arguments.positional("PATH", options.path,
+                       "The toolkit's folder; by default, all that are found");
+  arguments.flag("-f,--force", options.force, "Replace another link of the same version");
 }
 
 void bind_uninstall(const Arguments& arguments, UninstallOptions& options) {
@@ -51,6 +59,9 @@ void add_install_commands(CommandLine& line) {
            bind_uninstall);
   line.add({"list", "List what is installed, or what can be", "cudaenv list --remote cudnn"}, list,
            bind_list);
+  line.add({"link", "Adopt a toolkit that is already on this machine",
+            "cudaenv link /usr/local/cuda-11.8"},
+           commands::link, bind_link);
   line.add({"update", "Refresh the lists of releases", "cudaenv update"}, update, bind_update);
 }
 

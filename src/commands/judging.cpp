@@ -2,6 +2,7 @@
 
 #include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/machine_file.hpp"
+#include "cudaenv/select/platform.hpp"
 #include "cudaenv/select/settings.hpp"
 
 namespace cudaenv::commands {
@@ -20,7 +21,7 @@ Version parse_driver(const std::string& text) {
 Machine default_machine(const Context& context) {
   const auto file = Settings(context.root, context.variables).get("machine");
   if (!file) {
-    return probe_kernel("/");
+    return probe_kernel(system_root(context.variables));
   }
   try {
     return read_machine_file(file->value);

@@ -1,6 +1,7 @@
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/commands/commands.hpp"
 #include "cudaenv/commands/output.hpp"
+#include "cudaenv/install/discovery.hpp"
 #include "cudaenv/install/receipt.hpp"
 
 namespace cudaenv::commands {
@@ -45,8 +46,22 @@ std::string contents_of(const Install& install, const Plan& receipt) {
   if (install.is_runtime_only()) {
     return "runtime only";
   }
+  if (!receipt.adopted_from.empty()) {
+    return receipt.adopted_from;
+  }
   const bool has_profile = install.package->is_toolkit() && receipt.choice.profile;
   return has_profile ? to_string(*receipt.choice.profile) : "";
+}
+
+Strings linkable_toolkits(const Context& context) {
+  const std::vector<Plan> receipts = read_receipts(context.root, toolkit_package());
+  Strings paths;
+  for (const ForeignToolkit& toolkit : discover_toolkits(context)) {
+    if (std::ranges::find(receipts, toolkit.home.path, &Plan::adopted_from) == receipts.end()) {
+      paths.push_back(toolkit.home.path);
+    }
+  }
+  return paths;
 }
 
 void list_installed(const ListOptions& options, const Context& context) {
@@ -70,10 +85,20 @@ void list_installed(const ListOptions& options, const Context& context) {
                                       {"selected", is_selected}}));
     }
   }
-  context.console.print(options.json ? Json::object({{"installed", Json::array(entries)}}).str()
-                                     : table(rows));
-  if (rows.empty() && !options.json) {
+  const Strings linkable = linkable_toolkits(context);
+  if (options.json) {
+    context.console.print(
+        Json::object({{"installed", Json::array(entries)}, {"linkable", Json::array(linkable)}})
+            .str());
+    return;
+  }
+  context.console.print(table(rows));
+  if (rows.empty()) {
     context.console.note("Nothing is installed. `cudaenv list --remote` shows what can be.");
+  }
+  if (!linkable.empty()) {
+    context.console.note(
+        fmt::format("`cudaenv link` would adopt the CUDA in {}.", enumerate(linkable)));
   }
 }
 
@@ -82,12 +107,26 @@ bool is_installed(const Release& release, const std::vector<Install>& installs) 
       installs, [&](const Install& install) { return install.name.version == release.version; });
 }
 
+/// Among all packages, a library whose only source is out of reach is passed over.
+Listing remote_listing(Catalog& catalog, const Package& package, bool among_all,
+                       const Context& context) {
+  try {
+    return catalog.list(package);
+  } catch (const Error& error) {
+    if (!among_all || package.is_toolkit()) {
+      throw;
+    }
+    context.console.detail(error.what());
+    return {};
+  }
+}
+
 void list_remote(const ListOptions& options, const Context& context) {
   Catalog catalog(context, options.source, context.console);
   std::vector<Json> entries;
   std::vector<Strings> rows;
   for (const Package* package : packages_to_list(options)) {
-    const Listing listing = catalog.list(*package);
+    const Listing listing = remote_listing(catalog, *package, options.package.empty(), context);
     const std::vector<Install> installs = context.root.installs(*package);
     for (const Release& release : listing.releases) {
       const bool installed = is_installed(release, installs);

@@ -1,21 +1,12 @@
 #include "cudaenv/commands/planning.hpp"
 
 #include "cudaenv/catalog/components.hpp"
+#include "cudaenv/commands/installing.hpp"
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/select/activation.hpp"
 
 namespace cudaenv::commands {
 namespace {
-
-ComponentChoice choice_from(const InstallOptions& options) {
-  ComponentChoice choice;
-  if (!options.profile.empty()) {
-    choice.profile = parse_profile(options.profile);
-  }
-  choice.include(options.with);
-  choice.exclude(options.without);
-  return choice;
-}
 
 /// What the files around the working folder ask for; this shell's choice is not the project's.
 Selection pinned_selection(const Context& context) {
@@ -31,14 +22,6 @@ Selection pinned_selection(const Context& context) {
   return selection;
 }
 
-Version parse_cuda_option(const std::string& text) {
-  const Request request(toolkit_package(), text);
-  if (request.version().empty()) {
-    throw Error("--cuda needs a number, such as 12 or 10.2").as(Failure::usage);
-  }
-  return request.version();
-}
-
 /// The toolkit that a library installed on its own has to fit.
 std::optional<Version> toolkit_to_serve(const Context& context) {
   const Choice toolkit = select(context).toolkit;
@@ -52,8 +35,7 @@ std::optional<Version> toolkit_to_serve(const Context& context) {
 bool holds_all_of(const Plan& receipt, const ComponentChoice& choice) {
   const auto holds = [&](const std::string& word) {
     return word == "static"
-               ? std::ranges::none_of(receipt.archives, &Archive::lacks_static) &&
-                     contains(receipt.choice.with, word)
+               ? contains(receipt.choice.with, word)
                : std::ranges::any_of(receipt.components, [&](const std::string& component) {
                    return names_component(word, component);
                  });
@@ -87,21 +69,31 @@ class Planner {
     const Package& package = want.request.package();
     want.receipts = read_receipts(m_context->root, package);
     want.reinstall = m_options->force;
+    want.dry_run = m_options->dry_run;
     const Plan* match = installed_match(want, m_context->root);
-    const bool serves = match != nullptr && !want.reinstall && holds_all_of(*match, want.choice);
+    const bool is_linked = match != nullptr && match->name.provenance == Provenance::linked;
+    // An adopted toolkit serves a project as it is; whoever asks for an install wants their own.
+    if (is_linked && (!pinned || want.reinstall)) {
+      match = nullptr;
+    }
+    const bool serves =
+        match != nullptr && !want.reinstall && (is_linked || holds_all_of(*match, want.choice));
     const bool from_elsewhere =
         !m_options->source.empty() && match != nullptr && match->source != m_options->source;
     const bool settled =
         match != nullptr && !from_elsewhere &&
         (pinned || match->name == want.request.pattern() || want.request.version().size() >= 3);
-    if (settled && serves && !m_options->dry_run) {
+    if (settled && serves) {
       return *match;
     }
-    if (settled && match->name.provenance != Provenance::linked) {
+    if (settled) {
       want.request = Request(package, match->name.str());
     }
     try {
-      return m_catalog->plan(want);
+      // Another source's copy of a series that is installed would be of no use.
+      const bool has_own = serves && match->name.provenance == Provenance::nvidia &&
+                           want.request.version().size() >= 2;
+      return m_catalog->plan(want, !has_own);
     } catch (const Error& error) {
       if (error.failure() != Failure::unreachable || !serves || from_elsewhere) {
         throw;
@@ -161,10 +153,7 @@ std::vector<Plan> plan_installs(const InstallOptions& options, Catalog& catalog,
     }
   }
   choice.overlay(choice_from(options));
-  std::optional<Version> cuda;
-  if (!options.cuda.empty()) {
-    cuda = parse_cuda_option(options.cuda);
-  }
+  std::optional<Version> cuda = cuda_from(options);
   const Planner planner(options, catalog, context);
   std::vector<Plan> plans;
   for (const Request& request : specs) {

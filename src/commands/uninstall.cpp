@@ -60,7 +60,10 @@ void uninstall(const UninstallOptions& options, Context& context) {
   }
   for (const Install& install : doomed) {
     Slot(context.root, install, context.console).empty();
-    context.console.note(fmt::format("Removed {}.", install.title()));
+    context.console.note(
+        install.name.provenance == Provenance::linked
+            ? fmt::format("Unlinked {}; its own files are untouched.", install.title())
+            : fmt::format("Removed {}.", install.title()));
     cudaenv::rehash(context.root, context.own);
     forget_global(*install.package, context);
   }

@@ -6,7 +6,20 @@ namespace cudaenv::commands {
 void update(const UpdateOptions& options, Context& context) {
   Catalog catalog(context, options.source, context.console);
   for (const Package& package : all_packages()) {
-    const Listing news = catalog.update(package);
+    if (!catalog.carries(package)) {
+      continue;
+    }
+    Listing news;
+    try {
+      news = catalog.update(package);
+    } catch (const Error& error) {
+      // A library may come only from a source that this user has never needed.
+      if (package.is_toolkit() || error.failure() != Failure::unreachable) {
+        throw;
+      }
+      context.console.warn(error.in(package.title));
+      continue;
+    }
     context.console.note(news.releases.empty()
                              ? fmt::format("{}: nothing new from {}", package.title, news.source)
                              : fmt::format("{}: {} new from {}, up to {}", package.title,

@@ -14,13 +14,10 @@ using Json = nlohmann::ordered_json;
 constexpr const char* k_receipt = ".cudaenv/receipt.json";
 
 Json to_json(const Archive& archive) {
-  return {{"component", archive.component},
-          {"version", archive.version},
-          {"build", archive.build},
-          {"file", file_name_of(archive.url)},
-          {"sha256", archive.sha256},
-          {"size", archive.size ? Json(*archive.size) : Json()},
-          {"lacks_static", archive.lacks_static}};
+  return {{"component", archive.component}, {"version", archive.version},
+          {"build", archive.build},         {"file", file_name_of(archive.url)},
+          {"sha256", archive.sha256},       {"size", archive.size ? Json(*archive.size) : Json()},
+          {"left_out", archive.left_out}};
 }
 
 Archive archive_from(const Json& entry) {
@@ -29,7 +26,7 @@ Archive archive_from(const Json& entry) {
     archive.size = entry.at("size").get<std::uint64_t>();
   }
   archive.build = entry.at("build");
-  archive.lacks_static = entry.at("lacks_static");
+  archive.left_out = entry.at("left_out").get<Strings>();
   return archive;
 }
 
@@ -39,6 +36,7 @@ Plan plan_from(const Json& receipt, const Install& install) {
   plan.choice = {parse_profile(receipt.at("profile").get<std::string>()), receipt.at("with"),
                  receipt.at("without")};
   plan.components = receipt.at("components").get<Strings>();
+  plan.adopted_from = receipt.at("adopted_from").get<std::string>();
   for (const Json& entry : receipt.at("archives")) {
     plan.archives.push_back(archive_from(entry));
   }
@@ -63,6 +61,7 @@ void write_receipt(const Path& tree, const Plan& plan) {
               {"version", plan.name.version.str()},
               {"cuda", plan.name.cuda.empty() ? Json() : Json(plan.name.cuda.str())},
               {"source", plan.source},
+              {"adopted_from", plan.adopted_from.string()},
               {"profile", to_string(plan.choice.profile.value_or(Profile::standard))},
               {"with", plan.choice.with},
               {"without", plan.choice.without},
@@ -92,6 +91,18 @@ std::vector<Plan> read_receipts(const Root& root, const Package& package) {
     }
   }
   return receipts;
+}
+
+std::map<std::string, Version> read_version_file(const Path& tree) {
+  std::map<std::string, Version> versions;
+  const Json content = Json::parse(read_file(tree / "version.json").value_or(""), nullptr, false);
+  for (const auto& [component, details] : content.items()) {
+    if (details.contains("version") && details.at("version").is_string()) {
+      versions[component] =
+          Version::parse(details.at("version").get<std::string>()).value_or(Version());
+    }
+  }
+  return versions;
 }
 
 void write_version_file(const Path& tree, const Plan& plan) {

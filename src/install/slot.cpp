@@ -36,6 +36,11 @@ Slot::Slot(const Root& root, Install install, Reporter& reporter)
   fs::remove_all(m_replaced);
 }
 
+Workbench::Workbench(const Root& root, Reporter& reporter)
+    : m_lock(root.work() / "local.lock",
+             [&] { reporter.note("Waiting for another cudaenv that is installing local files."); }),
+      m_folder(root.work() / "local.staging") {}
+
 void Slot::publish(const Path& tree) const {
   sync_file_system(tree);
   make_directories(m_install.prefix.parent_path());

@@ -1,16 +1,14 @@
 #include "cudaenv/install/standard_tree.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
+
+#include "cudaenv/install/library_files.hpp"
+#include "cudaenv/install/toolkit_version.hpp"
 
 namespace cudaenv {
 namespace {
-
-void link_within(const Path& tree, const Path& link, const Path& target) {
-  if (!is_present(tree / link) && !fs::is_symlink(tree / link.parent_path())) {
-    make_directories((tree / link).parent_path());
-    fs::create_symlink(target.lexically_relative(link.parent_path()), tree / link);
-  }
-}
 
 /// A file may be a hard link into conda's cache, so it is replaced and never written to.
 void rewrite(const Path& file, std::string (*edit)(const std::string&)) {
@@ -64,15 +62,34 @@ void link_tools(const Path& tree) {
   }
 }
 
-void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platform) {
-  const Path target = Path("targets") / platform.target;
-  make_directories(tree / target / "include");
-  make_directories(tree / target / "lib");
-  link_within(tree, "include", target / "include");
-  link_within(tree, "lib64", target / "lib");
-  link_within(tree, "lib", target / "lib");
+/// Runfiles leave these to their installer.
+void write_missing_pkg_config(const Path& lib, const Version& release, const std::string& target) {
+  const std::string series = release.series().str();
+  for (const std::string folder : {"", "/stubs"}) {
+    for (const std::string& name : list_directory(lib.string() + folder)) {
+      if (!matches_glob(name, "lib*.so")) {
+        continue;
+      }
+      const std::string library = Path(name.substr(3)).stem();
+      const Path file = lib / "pkgconfig" / fmt::format("{}-{}.pc", library, series);
+      if (!is_present(file)) {
+        make_directories(file.parent_path());
+        replace_file(file, fmt::format("cudaroot=\nlibdir=${{cudaroot}}/targets/{0}/lib\n"
+                                       "includedir=${{cudaroot}}/targets/{0}/include\n\n"
+                                       "Name: {1}\nDescription: lib{1} of CUDA {2}\nVersion: {2}\n"
+                                       "Libs: -L${{libdir}}{3} -l{1}\nCflags: -I${{includedir}}\n",
+                                       target, library, series, folder));
+      }
+    }
+  }
+}
+
+/// What is only done to a tree's own files, never through links to an adopted toolkit's.
+void mend_unpacked_files(const Path& tree, const Path& target, const Plan& plan) {
   if (is_file(tree / target / "include/cupti.h")) {
     link_within(tree, "extras/CUPTI/include", target / "include");
+  }
+  if (is_present(tree / target / "lib/libcupti.so")) {
     link_within(tree, "extras/CUPTI/lib64", target / "lib");
   }
   link_tools(tree);
@@ -80,11 +97,27 @@ void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platfo
     fs::permissions(cicc, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                     fs::perm_options::add);
   }
-  for (const std::string& name : list_directory(tree / target / "lib/pkgconfig")) {
-    rewrite(tree / target / "lib/pkgconfig" / name, relocatable_pkg_config);
-  }
   if (plan.name.provenance == Provenance::conda) {
     rewrite(tree / "bin/nvcc.profile", unpatch_nvcc_profile);
+  }
+}
+
+void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platform) {
+  const Path target = Path("targets") / platform.target;
+  make_directories(tree / target / "include");
+  make_directories(tree / target / "lib");
+  link_within(tree, "include", target / "include");
+  link_within(tree, "lib64", target / "lib");
+  link_within(tree, "lib", target / "lib");
+  const bool adopted = plan.name.provenance == Provenance::linked;
+  if (!adopted) {
+    mend_unpacked_files(tree, target, plan);
+  }
+  if (adopted || plan.archives.front().packaging == Packaging::runfile) {
+    write_missing_pkg_config(tree / target / "lib", plan.name.version, platform.target);
+  }
+  for (const std::string& name : list_directory(tree / target / "lib/pkgconfig")) {
+    rewrite(tree / target / "lib/pkgconfig" / name, relocatable_pkg_config);
   }
 }
 
@@ -94,9 +127,33 @@ void complete_tree(const Path& tree, const Plan& plan, const Platform& platform)
   if (plan.package->is_toolkit()) {
     complete_toolkit(tree, plan, platform);
   } else {
-    make_directories(tree / "include");
-    make_directories(tree / "lib");
-    link_within(tree, "lib64", "lib");
+    complete_library(tree);
+  }
+}
+
+void link_newest_libraries(const Path& lib) {
+  for (const std::string& name : list_directory(lib)) {
+    const std::size_t mark = name.find(".so");
+    if (mark == std::string::npos || !fs::is_symlink(lib / name)) {
+      continue;
+    }
+    const std::string library = name.substr(0, mark);
+    const Version newest = newest_library_version(lib, library);
+    const std::string file = fmt::format("{}.so.{}", library, newest.str());
+    const Version soname = version_after(name, ".so.", 1).value_or(Version());
+    if (file != name && newest.starts_with(soname.first(1)) && is_file(lib / file) &&
+        !fs::is_symlink(lib / file)) {
+      fs::remove(lib / ".link");
+      fs::create_symlink(file, lib / ".link");
+      fs::rename(lib / ".link", lib / name);
+    }
+  }
+}
+
+void link_within(const Path& tree, const Path& link, const Path& target) {
+  if (!is_present(tree / link) && !fs::is_symlink(tree / link.parent_path())) {
+    make_directories((tree / link).parent_path());
+    fs::create_symlink(target.lexically_relative(link.parent_path()), tree / link);
   }
 }
 

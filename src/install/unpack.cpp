@@ -1,12 +1,11 @@
 #include "cudaenv/install/unpack.hpp"
 
 #include <atomic>
-#include <mutex>
-#include <numeric>
 #include <thread>
 
 #include "cudaenv/base/file_lock.hpp"
-#include "cudaenv/install/layouts.hpp"
+#include "cudaenv/install/library_files.hpp"
+#include "cudaenv/install/runfile_layout.hpp"
 #include "cudaenv/net/download.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -17,29 +16,35 @@ namespace {
 struct Job {
   const Plan* plan;
   Archive* archive;
+  const Archive* held;
   Path folder;
 };
 
-Layout chosen_layout(const Job& job, const Platform& platform) {
-  Layout layout = layout_for(*job.plan, *job.archive, platform);
-  if (job.plan->choice.wants_static_libraries()) {
-    return layout;
-  }
-  return [layout, archive = job.archive](const std::string& path) -> std::optional<std::string> {
-    auto placed = layout(path);
-    if (placed && is_optional_static_library(*placed)) {
-      archive->lacks_static = true;
-      placed.reset();
-    }
-    return placed;
-  };
+Layout layout_for(const Job& job, const Platform& platform) {
+  const Plan& plan = *job.plan;
+  return plan.package->is_toolkit() ? component_layout(*job.archive, platform)
+                                    : library_layout(*plan.package, plan.name.cuda);
+}
+
+bool is_accepted(const Archive& archive, const std::string& sha256) {
+  return archive.sha256.empty() || archive.sha256 == sha256 ||
+         contains(archive.earlier_uploads, sha256);
 }
 
 void unpack_stream(ByteSource& bytes, const Job& job, const Platform& platform) {
   fs::remove_all(job.folder);
   TreeWriter writer(job.folder);
-  ArchiveReader reader(bytes);
-  writer.add_all(reader, chosen_layout(job, platform));
+  Sieve sieve(*job.plan, *job.archive, job.held);
+  if (job.archive->packaging == Packaging::redist) {
+    ArchiveReader reader(bytes);
+    writer.add_all(reader, sieve.around(layout_for(job, platform)));
+  } else {
+    unpack_runfile(bytes, writer, sieve, platform);
+    if (job.archive->parts.empty() && job.archive->left_out.empty()) {
+      throw Error("its tree is not one that cudaenv recognises")
+          .with_hint("nothing was installed; please report this with the file's name");
+    }
+  }
   writer.finish();
 }
 
@@ -60,7 +65,7 @@ std::string download_once(const Job& job, const Workshop& workshop, const Path& 
       throw;
     }
     // Wrong bytes explain any fault in them, and fetching again may mend it.
-    if (std::string sha256 = download.finish(); sha256 != archive.sha256) {
+    if (std::string sha256 = download.finish(); !is_accepted(archive, sha256)) {
       return sha256;
     }
     throw error.in(file_name_of(archive.url));
@@ -70,12 +75,18 @@ std::string download_once(const Job& job, const Workshop& workshop, const Path& 
 
 void download_checked(const Job& job, const Workshop& workshop,
                       const std::atomic<bool>& cancelled) {
-  const Archive& archive = *job.archive;
-  const Path partial = workshop.downloads / (archive.sha256 + ".part");
+  Archive& archive = *job.archive;
+  const Path partial =
+      workshop.downloads / fmt::format("{}-{}.part", archive.component, archive.sha256);
+  // With no hash, nothing would tell whether an earlier part is of the same file.
+  if (archive.sha256.empty()) {
+    fs::remove(partial);
+  }
   std::string received;
   for (int attempt = 0; attempt < 2; ++attempt) {
     received = download_once(job, workshop, partial, cancelled);
-    if (received == archive.sha256) {
+    if (is_accepted(archive, received)) {
+      archive.sha256 = received;
       workshop.reporter->finished(archive.component);
       return;
     }
@@ -123,7 +134,9 @@ void link_conda_packages(const std::vector<Job>& jobs, const std::vector<Archive
   const std::vector<Path> folders = micromamba.fetch(archives);
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     TreeWriter writer(jobs[index].folder);
-    writer.add_folder(folders[index], chosen_layout(jobs[index], workshop.platform), true);
+    Sieve sieve(*jobs[index].plan, *jobs[index].archive, jobs[index].held);
+    writer.add_folder(folders[index], sieve.around(layout_for(jobs[index], workshop.platform)),
+                      true);
     writer.finish();
     workshop.reporter->finished(archives[index].component);
   }
@@ -132,10 +145,17 @@ void link_conda_packages(const std::vector<Job>& jobs, const std::vector<Archive
 
 }  // namespace
 
-Path unpack_archives(const Plan& plan, std::vector<Archive>& archives, const Workshop& workshop) {
+Path unpack_archives(Plan& plan, const Plan* earlier, const Workshop& workshop) {
+  std::vector<Archive>& archives = plan.archives;
+  // A patch also applies to the components that the tree has already.
+  for (const std::string& component : earlier != nullptr ? earlier->components : Strings()) {
+    add_unique(plan.components, component);
+  }
   std::vector<Job> jobs;
   for (Archive& archive : archives) {
-    jobs.push_back({&plan, &archive, workshop.staging / std::to_string(jobs.size())});
+    jobs.push_back({&plan, &archive,
+                    earlier != nullptr ? earlier->find_archive(archive.component) : nullptr,
+                    workshop.staging / std::to_string(jobs.size())});
   }
   if (archives.front().packaging == Packaging::conda) {
     link_conda_packages(jobs, archives, workshop);

@@ -1,6 +1,7 @@
 #include "cudaenv/machine/kernel_probe.hpp"
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
 namespace {
@@ -27,9 +28,7 @@ Machine probe_kernel(const Path& system_root) {
   Machine machine;
   const std::string kernel = lowercase(read_or_empty(system_root / "proc/sys/kernel/osrelease"));
   machine.os = contains_text(kernel, "microsoft") ? System::wsl : System::gnu_linux;
-  machine.jetson =
-      is_file(system_root / "etc/nv_tegra_release") ||
-      lowercase(read_or_empty(system_root / "sys/devices/soc0/family")).starts_with("tegra");
+  machine.jetson = is_tegra(system_root);
   machine.driver = loaded_driver(system_root);
   return machine;
 }

@@ -14,10 +14,18 @@ void add_prefix_variables(Environment& environment, const Install& install) {
   }
 }
 
+/// Only a toolkit adopted from macOS has .dylib files, and their loader reads another variable.
+const char* loader_variable(const Install& install) {
+  const std::string stem = install.package->is_toolkit() ? "cudart" : install.package->file_stem;
+  const bool from_macos = install.name.provenance == Provenance::linked &&
+                          is_present(install.prefix / "lib" / ("lib" + stem + ".dylib"));
+  return from_macos ? "DYLD_LIBRARY_PATH" : "LD_LIBRARY_PATH";
+}
+
 void add_library(Environment& environment, const Install& library) {
   add_prefix_variables(environment, library);
   auto& lists = environment.leading_entries;
-  lists["LD_LIBRARY_PATH"].push_back(library.prefix / "lib64");
+  lists[loader_variable(library)].push_back(library.prefix / "lib64");
   lists["LIBRARY_PATH"].push_back(library.prefix / "lib64");
   lists["CPATH"].push_back(library.prefix / "include");
   lists["CMAKE_PREFIX_PATH"].push_back(library.prefix);
@@ -33,7 +41,7 @@ void add_toolkit(Environment& environment, const Install& toolkit, const Situati
       toolkit.is_runtime_only() ? situation.root.shims() / "nvcc" : toolkit.nvcc();
   auto& lists = environment.leading_entries;
   lists["PATH"] = {prefix / "bin", situation.root.shims()};
-  lists["LD_LIBRARY_PATH"].push_back(prefix / "lib64");
+  lists[loader_variable(toolkit)].push_back(prefix / "lib64");
   // The real folder, because the .pc files find the root by going up from themselves.
   lists["PKG_CONFIG_PATH"].push_back(prefix / "targets" /
                                      detect_platform(situation.variables).target / "lib/pkgconfig");
@@ -53,6 +61,7 @@ Environment environment_for(const Selection& selection, const Situation& situati
   }
   if (!selection.library_path) {
     environment.leading_entries.erase("LD_LIBRARY_PATH");
+    environment.leading_entries.erase("DYLD_LIBRARY_PATH");
   }
   return environment;
 }

@@ -20,6 +20,17 @@ void read_field(Package& package, const Line& line) {
     package.redist_product = values.at(0);
     package.redist_since = Version(values.at(1));
     package.redist_component = values.size() > 2 ? values[2] : "";
+  } else if (line.key == "flat-builds") {
+    package.flat_builds[Version(values.at(0))] =
+        std::vector<Version>(values.begin() + 1, values.end());
+  } else if (line.key == "files") {
+    package.file_stem = line.value;
+  } else if (line.key == "version-macros") {
+    package.version_macros = values;
+  } else if (line.key == "version-number") {
+    package.version_number = line.value;
+  } else if (line.key == "one-series-before") {
+    package.one_series_before = Version(line.value);
   } else if (line.key == "conda") {
     package.conda_names = values;
   } else {

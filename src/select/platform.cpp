@@ -8,23 +8,30 @@
 namespace cudaenv {
 namespace {
 
-bool is_tegra() {
-  return is_file("/etc/nv_tegra_release") ||
-         lowercase(read_file("/sys/devices/soc0/family").value_or("")).starts_with("tegra");
-}
-
-std::string native_name() {
+std::string native_name(const Variables& variables) {
   utsname system{};
   ::uname(&system);
   const std::string processor = system.machine;
-  return processor == "aarch64" && !is_tegra() ? "sbsa" : processor;
+  return processor == "aarch64" && !is_tegra(system_root(variables)) ? "sbsa" : processor;
 }
 
 }  // namespace
 
+Path system_root(const Variables& variables) {
+  const std::string given = value_of(variables, "CUDAENV_SYSROOT");
+  return given.empty() ? "/" : given;
+}
+
+bool is_tegra(const Path& system_root) {
+  return is_file(system_root / "etc/nv_tegra_release") ||
+         lowercase(read_file(system_root / "sys/devices/soc0/family").value_or(""))
+             .starts_with("tegra");
+}
+
 Platform detect_platform(const Variables& variables) {
   const std::string given = value_of(variables, "CUDAENV_PLATFORM");
-  const std::string name = given.empty() ? native_name() : replace_all(given, "linux-", "");
+  const std::string name =
+      given.empty() ? native_name(variables) : replace_all(given, "linux-", "");
   if (name == "x86_64") {
     return {"linux-x86_64", "x86_64-linux", "linux-64"};
   }

@@ -63,6 +63,11 @@ Path locate_program(const std::string& name, const Selection& selection,
 }
 
 Error runtime_only(const Install& toolkit) {
+  if (fs::is_symlink(toolkit.nvcc())) {
+    return Error("{} was linked to {}, which is gone", toolkit.title(),
+                 fs::read_symlink(toolkit.nvcc()).string())
+        .with_hint("run `cudaenv link` again, or `cudaenv uninstall {} --force`", toolkit.spec());
+  }
   const Error error("{} is runtime only: it has libraries but no nvcc", toolkit.title());
   const InstallName& name = toolkit.name;
   if (name.provenance == Provenance::conda && name.version < Version("12")) {

@@ -84,7 +84,7 @@ std::vector<Install> Root::matching(const Request& request) const {
 }
 
 Path home_directory(const Variables& variables) {
-  if (const std::string home = value_of(variables, "HOME"); !home.empty()) {
+  if (std::string home = value_of(variables, "HOME"); !home.empty()) {
     return home;
   }
   if (const auto home = home_from_password_file(::getuid())) {

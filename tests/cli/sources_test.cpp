@@ -184,8 +184,8 @@ TEST_CASE("a mirror may be a folder or may refuse to list") {
     });
   }
   CHECK(box.output("cudaenv install 12.4 && cudaenv exec nvcc") == "nvcc 12.4.1");
-  CHECK(json_column(box.output("cudaenv list --remote cuda --json"), "/available", "version") ==
-        Strings{"12.4.1", "12.4.0"});
+  CHECK(box.output("cudaenv list --remote cuda | awk 'NR < 4 { print $2 }'") ==
+        "12.4.1\n12.4.0\n11.4.1");
 }
 
 TEST_CASE("faulty settings name their origin") {

@@ -78,6 +78,7 @@ Sandbox::Sandbox(const std::string& home_name)
                   // Even a test that loses its mirror cannot reach NVIDIA.
                   {"https_proxy", "http://127.0.0.1:1"},
                   {"CUDAENV_PLATFORM", "x86_64"},
+                  {"CUDAENV_SYSROOT", system()},
                   {"CUDAENV_MACHINE", m_scratch.path() / "machine.json"}} {
   make_directories(m_home);
   make_directories(bin());

@@ -33,6 +33,8 @@ class Sandbox {
   Path toolkit(const std::string& name) const { return root() / "versions/cuda" / name; }
   Path cudnn(const std::string& name) const { return root() / "versions/cudnn" / name; }
   Path mirror() const { return m_scratch.path() / "mirror"; }
+  /// Stands for `/` where cudaenv looks for toolkits and the kernel's files.
+  Path system() const { return m_scratch.path() / "system"; }
   /// First on PATH.
   Path bin() const { return m_scratch.path() / "bin"; }
   Server& server() { return m_server; }

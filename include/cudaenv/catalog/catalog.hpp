@@ -22,7 +22,9 @@ class Catalog {
   /// `source_option` overrules the `source` setting unless it is empty.
   Catalog(const Situation& situation, const std::string& source_option, Reporter& reporter);
 
-  Plan plan(const Want& want);
+  /// Without `fall_back`, only the first source that carries the package is asked.
+  Plan plan(const Want& want, bool fall_back = true);
+  bool carries(const Package& package) const;
   /// What can be installed. With no source in reach, the last list that one gave, and a warning.
   Listing list(const Package& package);
   /// Asks the first source in reach afresh, and returns the releases that its last list lacked.
@@ -32,7 +34,8 @@ class Catalog {
   Micromamba& micromamba() { return m_micromamba; }
 
  private:
-  void ask_in_turn(const std::function<void(Source&)>& ask);
+  void ask_in_turn(const Package& package, const std::function<void(Source&)>& ask,
+                   bool fall_back = true);
   Path list_file(const Source& source, const Package& package) const;
 
   Root m_root;
@@ -42,8 +45,8 @@ class Catalog {
   std::unique_ptr<Source> m_nvidia;
   std::unique_ptr<Source> m_conda;
   std::vector<Source*> m_order;
-  std::size_t m_first_in_reach = 0;
-  bool m_refreshed = false;
+  std::vector<Source*> m_out_of_reach;
+  std::vector<Source*> m_refreshed;
 };
 
 }  // namespace cudaenv

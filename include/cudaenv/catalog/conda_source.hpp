@@ -15,6 +15,9 @@ class CondaSource final : public Source {
   std::string title() const override { return "conda-forge"; }
   Provenance provenance() const override { return Provenance::conda; }
 
+  bool carries(const Package& package) const override {
+    return package.is_toolkit() || !package.conda_names.empty();
+  }
   std::vector<Release> releases(const Request& request) override;
   std::vector<Version> variants(const Package& library, const Version& release) override;
   std::optional<Plan> plan(const Want& want, const Version& release,

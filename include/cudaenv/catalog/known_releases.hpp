@@ -1,12 +1,42 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
-#include "cudaenv/select/package.hpp"
+#include "cudaenv/select/root.hpp"
 
 namespace cudaenv {
 
-/// The manifests that data/releases.json knows of, for servers that list none.
-std::vector<Version> known_manifests(const Package& package);
+/// A runfile, a patch or a library's archive that no manifest lists.
+struct KnownFile {
+  std::string package;
+  Version version;
+  Version cuda;
+  int patch = 0;  ///< From 1 for a patch runfile.
+  std::string platform;
+  std::string url;
+  Strings sha256;  ///< The current upload's first, then earlier ones'. Empty if none is known.
+};
+
+/// The versions of the compiler and the runtime in one release.
+struct ReleaseBuild {
+  Version release;
+  Version nvcc;
+  Version cudart;
+};
+
+/// data/releases.json, or the copy of it that the root holds.
+struct KnownReleases {
+  std::map<std::string, std::vector<Version>> manifests;
+  std::vector<ReleaseBuild> builds;
+  std::vector<KnownFile> files;
+
+  static KnownReleases load(const Root& root);
+
+  const KnownFile* find_by_hash(const std::string& sha256) const;
+  /// The one release that has these builds; either may be empty if it is not known.
+  std::optional<Version> release_with(const Version& nvcc, const Version& cudart) const;
+};
 
 }  // namespace cudaenv

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "cudaenv/catalog/known_releases.hpp"
 #include "cudaenv/catalog/manifest.hpp"
 #include "cudaenv/catalog/source.hpp"
 #include "cudaenv/net/network.hpp"
@@ -10,21 +11,26 @@
 
 namespace cudaenv {
 
-/// NVIDIA's redist manifests and archives, from NVIDIA or from a mirror.
+/// NVIDIA's own files, from NVIDIA or from a mirror: the releases that have a redist manifest, and
+/// the older ones that only the catalog knows.
 class NvidiaSource final : public Source {
  public:
-  NvidiaSource(const Network& network, Platform platform, const std::optional<Setting>& mirror);
+  NvidiaSource(const Network& network, KnownReleases known, Platform platform,
+               const std::optional<Setting>& mirror);
 
   std::string name() const override { return "nvidia"; }
   std::string title() const override;
   Provenance provenance() const override { return Provenance::nvidia; }
 
+  bool carries(const Package& package) const override { return !package.redist_product.empty(); }
   std::vector<Release> releases(const Request& request) override;
   std::vector<Version> variants(const Package& library, const Version& release) override;
   std::optional<Plan> plan(const Want& want, const Version& release,
                            const Version& variant) override;
 
  private:
+  Plan plan_known(const KnownFile& file, const Want& want) const;
+  std::string mirrored(const std::string& url) const;
   std::string base_url(const Package& package) const;
   const std::vector<Version>& listed_labels(const Package& package);
   std::vector<Version> probed_labels(const Request& request);
@@ -32,6 +38,7 @@ class NvidiaSource final : public Source {
   const std::vector<ManifestEntry>& manifest(const Package& package, const Version& label);
 
   const Network* m_network;
+  KnownReleases m_known;
   Platform m_platform;
   std::string m_mirror;
   std::map<std::string, std::vector<Version>> m_listings;

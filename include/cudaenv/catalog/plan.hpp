@@ -5,23 +5,27 @@
 #include <string>
 #include <vector>
 
+#include "cudaenv/base/files.hpp"
 #include "cudaenv/select/component_choice.hpp"
 #include "cudaenv/select/request.hpp"
 
 namespace cudaenv {
 
 /// How an archive's files are arranged.
-enum class Packaging : std::uint8_t { redist, conda };
+enum class Packaging : std::uint8_t { redist, conda, runfile, patch };
 
 struct Archive {
   std::string component;  ///< NVIDIA's component, or the name of a conda package.
   std::string version;
   std::string url;
-  std::string sha256;
+  std::string sha256;  ///< Empty if none is known.
   std::optional<std::uint64_t> size{};
   Packaging packaging = Packaging::redist;
   std::string build{};        ///< conda's build string.
-  bool lacks_static = false;  ///< In a receipt: static libraries of it were left out.
+  Strings earlier_uploads{};  ///< Other hashes that are accepted.
+  /// Once it is unpacked: a runfile's components, and those, or `static`, that were not wanted.
+  Strings parts{};
+  Strings left_out{};
 };
 
 /// All that one tree is to hold. A receipt is a plan that has been carried out.
@@ -32,6 +36,7 @@ struct Plan {
   ComponentChoice choice{};
   Strings components{};
   std::vector<Archive> archives{};
+  Path adopted_from{};
 
   std::string title() const { return package->title + " " + name.str(); }
   const Archive* find_archive(const std::string& component) const;
@@ -44,6 +49,7 @@ struct Want {
   ComponentChoice choice{};
   std::vector<Plan> receipts{};  ///< Of this package's installs.
   bool reinstall = false;
+  bool dry_run = false;
 
   const Plan* receipt_of(const InstallName& name) const;
   /// `choice`, completed by what the tree `name` was installed with.

@@ -27,6 +27,7 @@ class Source {
   virtual std::string title() const = 0;
   virtual Provenance provenance() const = 0;
 
+  virtual bool carries(const Package& package) const = 0;
   /// The releases that may match `request`, in any order.
   virtual std::vector<Release> releases(const Request& request) = 0;
   /// The toolkits that a library's release was built for on this platform.

@@ -13,6 +13,7 @@ struct InstallOptions {
   std::string profile;
   Strings with;
   Strings without;
+  Strings from;
   std::string cuda;
   std::string source;
   bool dry_run = false;
@@ -20,6 +21,12 @@ struct InstallOptions {
   bool json = false;
 };
 void install(const InstallOptions& options, Context& context);
+
+struct LinkOptions {
+  std::string path;
+  bool force = false;
+};
+void link(const LinkOptions& options, Context& context);
 
 struct UninstallOptions {
   Strings specs;

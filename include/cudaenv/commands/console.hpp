@@ -12,7 +12,7 @@
 #include "cudaenv/shell/shell_code.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming)
 }
 
 namespace cudaenv::commands {

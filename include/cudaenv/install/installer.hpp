@@ -4,22 +4,24 @@
 #include <functional>
 
 #include "cudaenv/catalog/catalog.hpp"
+#include "cudaenv/install/local_plans.hpp"
 
 namespace cudaenv {
 
 enum class InstallResult : std::uint8_t { installed, extended, unchanged };
 
-struct InstallRequest {
-  Plan plan;
-  bool reinstall = false;
-  /// Told which archives are needed, before the first byte is fetched.
-  std::function<void(const std::vector<Archive>&)> announce{};
+/// Changes the trees of a root. An existing tree gets only what it lacks, unless it is to be
+/// reinstalled. A failure changes no version.
+struct Installer {
+  const Situation& situation;
+  Reporter& reporter;
   /// Adds files to a new tree before it is published.
-  std::function<void(const Path&)> decorate{};
-};
+  std::function<void(const Path&, const Install&)> decorate;
 
-/// Carries out a plan. An existing tree gets only what it lacks. A failure changes no version.
-InstallResult run_plan(const InstallRequest& request, const Situation& situation, Catalog& catalog,
-                       Reporter& reporter);
+  /// `announce` is told which archives are needed, before the first byte is fetched.
+  InstallResult fetch(const Plan& plan, bool reinstall, Catalog& catalog,
+                      const std::function<void(const std::vector<Archive>&)>& announce) const;
+  InstallResult publish(const LocalPlan& local, bool reinstall) const;
+};
 
 }  // namespace cudaenv

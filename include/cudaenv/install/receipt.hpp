@@ -17,6 +17,9 @@ Plan read_receipt(const Install& install);
 /// The receipts of a package's installs that can be read.
 std::vector<Plan> read_receipts(const Root& root, const Package& package);
 
+/// The versions that a toolkit's `version.json` states, by component; none if it has no such file.
+std::map<std::string, Version> read_version_file(const Path& tree);
+
 /// The `version.json` that CMake and others read, in NVIDIA's form.
 void write_version_file(const Path& tree, const Plan& plan);
 

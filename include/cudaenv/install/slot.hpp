@@ -12,6 +12,7 @@ class Slot {
  public:
   Slot(const Root& root, Install install, Reporter& reporter);
 
+  const Install& install() const { return m_install; }
   bool is_filled() const { return is_present(m_install.prefix); }
   /// An empty private folder on the same file system.
   const Path& staging() const { return m_staging.path(); }
@@ -27,6 +28,18 @@ class Slot {
   FileLock m_lock;
   Path m_replaced;
   ScratchDirectory m_staging;
+};
+
+/// A private folder for trees whose name is not known yet. One process at a time has it.
+class Workbench {
+ public:
+  Workbench(const Root& root, Reporter& reporter);
+
+  const Path& path() const { return m_folder.path(); }
+
+ private:
+  FileLock m_lock;
+  ScratchDirectory m_folder;
 };
 
 }  // namespace cudaenv

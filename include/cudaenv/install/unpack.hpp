@@ -17,8 +17,9 @@ struct Workshop {
   Reporter* reporter;
 };
 
-/// Fetches, checks and unpacks `archives` side by side, and returns the folder in the staging
-/// area that holds their union. Notes in each archive whether static libraries were left out.
-Path unpack_archives(const Plan& plan, std::vector<Archive>& archives, const Workshop& workshop);
+/// Fetches, checks and unpacks the plan's archives side by side, and returns the folder in the
+/// staging area that holds their union. Notes in each archive what was left out. `earlier` is the
+/// receipt of the tree that they are to join.
+Path unpack_archives(Plan& plan, const Plan* earlier, const Workshop& workshop);
 
 }  // namespace cudaenv

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,12 @@ struct Package {
   std::string redist_product;
   Version redist_since;
   std::string redist_component;
+  std::map<Version, std::vector<Version>> flat_builds;
   Strings conda_names;
+  std::string file_stem;
+  Strings version_macros;
+  std::string version_number;
+  Version one_series_before;
 
   bool is_toolkit() const { return name == "cuda"; }
   /// CUDAENV_VERSION, CUDAENV_CUDNN_VERSION and so on.

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {
@@ -18,5 +19,10 @@ struct Platform {
 
 /// This machine's platform, or the one that CUDAENV_PLATFORM names.
 Platform detect_platform(const Variables& variables);
+
+/// Where the system's own files are looked for: `/`, or CUDAENV_SYSROOT.
+Path system_root(const Variables& variables);
+
+bool is_tegra(const Path& system_root);
 
 }  // namespace cudaenv

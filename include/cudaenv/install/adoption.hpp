@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "cudaenv/install/discovery.hpp"
+#include "cudaenv/install/local_plans.hpp"
+
+namespace cudaenv {
+
+/// Builds, below `scratch`, a standard tree of links to a foreign toolkit's files, and one more for
+/// each library that lies inside it. The toolkit's tree leaves those out, so that a selected cuDNN
+/// always wins. The toolkit itself is only read.
+std::vector<LocalPlan> plan_adoption(const ForeignToolkit& toolkit, const Version& release,
+                                     const Path& scratch, const Platform& platform);
+
+}  // namespace cudaenv

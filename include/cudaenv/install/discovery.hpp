@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cudaenv/catalog/known_releases.hpp"
+#include "cudaenv/select/selection.hpp"
+
+namespace cudaenv {
+
+/// A folder that holds a part of a toolkit.
+struct ToolkitFolder {
+  Path path;
+  bool shared = false;  ///< It holds other software too, so only CUDA's names are taken from it.
+};
+
+/// A toolkit that cudaenv did not install, however its files are spread.
+struct ForeignToolkit {
+  ToolkitFolder home;
+  std::vector<ToolkitFolder> programs;  ///< In each list, an earlier folder wins.
+  std::vector<ToolkitFolder> headers;
+  std::vector<ToolkitFolder> libraries;
+  std::optional<Path> nvvm{};
+  bool from_conda = false;
+};
+
+/// The toolkit whose root, `bin` folder or nvcc is `path`.
+std::optional<ForeignToolkit> examine_toolkit(const Path& path, const Variables& variables);
+
+/// The toolkits in the usual places, the active conda environment, CUDA_HOME and PATH, each once.
+std::vector<ForeignToolkit> discover_toolkits(const Situation& situation);
+
+/// With `ask_nvcc`, the compiler is run where the files tell only the series.
+std::optional<Version> foreign_release(const ForeignToolkit& toolkit, const KnownReleases& known,
+                                       const Variables& variables, bool ask_nvcc);
+
+}  // namespace cudaenv

@@ -1,0 +1,62 @@
+#include "cudaenv/catalog/known_plans.hpp"
+
+#include <fmt/core.h>
+
+#include "cudaenv/catalog/components.hpp"
+
+namespace cudaenv {
+namespace {
+
+Archive archive_for(const KnownFile& file, std::string component, Packaging packaging) {
+  Archive archive{std::move(component), file.version.str(), file.url,
+                  file.sha256.empty() ? "" : file.sha256.front()};
+  archive.packaging = packaging;
+  archive.earlier_uploads = file.sha256;
+  return archive;
+}
+
+}  // namespace
+
+std::vector<const KnownFile*> known_files(const KnownReleases& known, const Package& package,
+                                          const std::string& platform) {
+  std::vector<const KnownFile*> files;
+  for (const KnownFile& file : known.files) {
+    if (file.package == package.name && file.platform == platform && file.patch == 0) {
+      files.push_back(&file);
+    }
+  }
+  return files;
+}
+
+Strings choose_runfile_components(const ComponentChoice& choice, bool has_patches,
+                                  const std::string& release) {
+  std::vector<Component> offered = known_components();
+  if (has_patches) {
+    offered.push_back({k_patches, Role::optional});
+  }
+  return choose_components(offered, choice, release);
+}
+
+Plan plan_known_file(const KnownReleases& known, const KnownFile& file, const Want& want) {
+  const Package& package = want.request.package();
+  Plan plan{&package, {file.version, file.cuda}, "nvidia"};
+  plan.choice = want.choice_for(plan.name);
+  plan.archives = {archive_for(file, package.name,
+                               package.is_toolkit() ? Packaging::runfile : Packaging::redist)};
+  if (!package.is_toolkit()) {
+    return plan;
+  }
+  std::vector<Archive> patches;
+  for (const KnownFile& patch : known.files) {
+    if (patch.patch > 0 && patch.version == file.version && patch.platform == file.platform) {
+      patches.push_back(archive_for(patch, fmt::format("patch-{}", patch.patch), Packaging::patch));
+    }
+  }
+  plan.components = choose_runfile_components(plan.choice, !patches.empty(), plan.title());
+  if (contains(plan.components, k_patches)) {
+    plan.archives.insert(plan.archives.end(), patches.begin(), patches.end());
+  }
+  return plan;
+}
+
+}  // namespace cudaenv

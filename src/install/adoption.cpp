@@ -1,0 +1,101 @@
+#include "cudaenv/install/adoption.hpp"
+
+#include "cudaenv/catalog/components.hpp"
+#include "cudaenv/install/library_files.hpp"
+#include "cudaenv/install/standard_tree.hpp"
+#include "cudaenv/install/toolkit_version.hpp"
+
+namespace cudaenv {
+namespace {
+
+void link_to(const Path& original, const Path& link) {
+  if (!is_present(link) && fs::exists(original)) {
+    make_directories(link.parent_path());
+    fs::create_symlink(original, link);
+  }
+}
+
+/// `kind` is "bin", "include" or "lib", as in the patterns of data/components.txt.
+void link_toolkit_files(const std::vector<ToolkitFolder>& folders, const std::string& kind,
+                        const Path& into) {
+  for (const ToolkitFolder& folder : folders) {
+    for (const std::string& name : list_directory(folder.path)) {
+      const bool is_cuda = !folder.shared || owner_of(kind + "/" + name) != nullptr;
+      // The tree gets pkg-config files of its own, and the others are links back to the folder.
+      if (is_cuda && library_owning(name) == nullptr && name != "pkgconfig" && name != "include" &&
+          name != "lib64") {
+        link_to(folder.path / name, into / name);
+      }
+    }
+    if (folder.shared && kind == "lib") {
+      link_to(folder.path / "stubs", into / "stubs");
+    }
+  }
+}
+
+void link_other_folders(const ForeignToolkit& toolkit, const Path& tree) {
+  if (toolkit.nvvm) {
+    link_to(*toolkit.nvvm, tree / "nvvm");
+  }
+  static const Strings k_own{"bin", "include", "lib", "lib64", "targets", "pkgconfig"};
+  for (const std::string& name :
+       toolkit.home.shared ? Strings() : list_directory(toolkit.home.path)) {
+    if (is_folder(toolkit.home.path / name) && !name.starts_with('.') &&
+        !name.starts_with("activate") && !contains(k_own, name)) {
+      link_to(toolkit.home.path / name, tree / name);
+    }
+  }
+}
+
+void link_toolkit(const ForeignToolkit& toolkit, const Path& tree, const Platform& platform) {
+  const Path target = tree / "targets" / platform.target;
+  if (const auto profile =
+          toolkit.from_conda ? read_file(toolkit.home.path / "bin/nvcc.profile") : std::nullopt) {
+    make_directories(tree / "bin");
+    replace_file(tree / "bin/nvcc.profile", unpatch_nvcc_profile(*profile));
+  }
+  link_toolkit_files(toolkit.programs, "bin", tree / "bin");
+  link_toolkit_files(toolkit.headers, "include", target / "include");
+  link_toolkit_files(toolkit.libraries, "lib", target / "lib");
+  link_other_folders(toolkit, tree);
+}
+
+void link_library_files(const std::vector<ToolkitFolder>& folders, const Package& library,
+                        const Path& into) {
+  for (const ToolkitFolder& folder : folders) {
+    for (const std::string& name : list_directory(folder.path)) {
+      if (library_owning(name) == &library || name == library.file_stem) {
+        link_to(folder.path / name, into / name);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<LocalPlan> plan_adoption(const ForeignToolkit& toolkit, const Version& release,
+                                     const Path& scratch, const Platform& platform) {
+  std::vector<LocalPlan> plans;
+  const auto add = [&](const Package& package, const InstallName& name) {
+    plans.push_back({{&package, name, "linked"}, scratch / package.name});
+    plans.back().plan.adopted_from = toolkit.home.path;
+  };
+  link_toolkit(toolkit, scratch / toolkit_package().name, platform);
+  add(toolkit_package(), {release, {}, Provenance::linked});
+  for (const Package& library : std::span(all_packages()).subspan(1)) {
+    const Path tree = scratch / library.name;
+    link_library_files(toolkit.headers, library, tree / "include");
+    link_library_files(toolkit.libraries, library, tree / "lib");
+    if (has_shared_library(tree)) {
+      const Version suffix = newest_library_version(tree / "lib", "lib" + library.file_stem);
+      const Version version =
+          library_header_version(library, tree / "include").value_or(suffix.first(3));
+      if (!version.empty()) {
+        add(library, {version, served_toolkits(library, version, release), Provenance::linked});
+      }
+    }
+  }
+  return plans;
+}
+
+}  // namespace cudaenv

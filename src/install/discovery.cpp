@@ -1,0 +1,163 @@
+#include "cudaenv/install/discovery.hpp"
+
+#include "cudaenv/base/process.hpp"
+#include "cudaenv/install/toolkit_version.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/platform.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* k_debian_home = "lib/nvidia-cuda-toolkit";
+
+Path real_path(const Path& path) {
+  std::error_code absent;
+  return fs::canonical(path, absent);
+}
+
+bool holds_runtime(const ToolkitFolder& folder) {
+  return std::ranges::any_of(list_directory(folder.path), [](const std::string& name) {
+    return name.starts_with("libcudart.");
+  });
+}
+
+/// Debian spreads the toolkit over /usr, and /usr/bin/nvcc is a script that knows where.
+ForeignToolkit debian_toolkit(const Path& usr, const Platform& platform) {
+  const std::string processor = platform.is_x86_64()               ? "x86_64"
+                                : platform.name == "linux-ppc64le" ? "powerpc64le"
+                                                                   : "aarch64";
+  const std::string triplet = processor + "-linux-gnu";
+  return {{usr, true},
+          {{usr / "bin", true}, {usr / k_debian_home / "bin", true}},
+          {{usr / "include", true}, {usr / "include" / triplet, true}},
+          {{usr / "lib" / triplet, true}},
+          usr / "lib/cuda/nvvm"};
+}
+
+ForeignToolkit rooted_toolkit(const Path& root, const Platform& platform) {
+  const bool conda = is_folder(root / "conda-meta");
+  const Path target = root / "targets" / platform.target;
+  ForeignToolkit toolkit{{root, conda},
+                         {{root / "bin", conda}},
+                         {{target / "include"}, {root / "include", conda}},
+                         {{target / "lib"}, {root / "lib64", conda}},
+                         root / "nvvm",
+                         conda};
+  // Where there is a lib64 too, lib is for 32-bit programs.
+  if (conda || !is_folder(root / "lib64")) {
+    toolkit.libraries.push_back({root / "lib", conda});
+  }
+  // The HPC SDK keeps the math libraries apart.
+  const Path math = root.parent_path().parent_path() / "math_libs" / root.filename();
+  if (is_folder(math)) {
+    toolkit.headers.push_back({math / "include"});
+    toolkit.libraries.push_back({math / "lib64"});
+  }
+  return toolkit;
+}
+
+/// The paths below `base` that fit one pattern for each level.
+void expand(const Path& base, std::span<const std::string> patterns, std::vector<Path>& found) {
+  if (patterns.empty()) {
+    found.push_back(base);
+    return;
+  }
+  if (!contains(patterns.front(), '*')) {
+    expand(base / patterns.front(), patterns.subspan(1), found);
+    return;
+  }
+  for (const std::string& name : list_directory(base)) {
+    if (matches_glob(name, patterns.front())) {
+      expand(base / name, patterns.subspan(1), found);
+    }
+  }
+}
+
+std::vector<Path> places_to_look(const Variables& variables) {
+  std::vector<Path> places;
+  for (const char* pattern : {"usr/local/cuda*", "opt/cuda*", "opt/nvidia/hpc_sdk/*/*/cuda/*",
+                              "Developer/NVIDIA/CUDA-*", "usr/lib/nvidia-cuda-toolkit"}) {
+    expand(system_root(variables), split(pattern, '/'), places);
+  }
+  for (const char* name : {"CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"}) {
+    places.emplace_back(value_of(variables, name));
+  }
+  std::ranges::move(programs_on_path("nvcc", variables), std::back_inserter(places));
+  return places;
+}
+
+Version conda_package_version(const Path& prefix, const std::string& package) {
+  return version_after(" " + join(list_directory(prefix / "conda-meta"), " "), " " + package + "-")
+      .value_or(Version());
+}
+
+Version nvcc_build(const ForeignToolkit& toolkit, const Variables& variables) {
+  const Path nvcc = toolkit.programs.front().path / "nvcc";
+  try {
+    const Outcome outcome = run_process({{nvcc, "--version"}, variables, std::chrono::seconds(10)});
+    return version_after(outcome.output, ", V").value_or(Version());
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+std::optional<ForeignToolkit> examine_toolkit(const Path& path, const Variables& variables) {
+  Path root = real_path(path);
+  for (const char* inner : {"nvcc", "bin"}) {
+    root = root.filename() == inner ? root.parent_path() : root;
+  }
+  if (root.string().ends_with("/usr/lib/cuda") || root.string().ends_with(k_debian_home)) {
+    root = root.parent_path().parent_path();
+  }
+  if (root.empty()) {
+    return std::nullopt;
+  }
+  const Platform platform = detect_platform(variables);
+  const ForeignToolkit toolkit = is_folder(root / k_debian_home) ? debian_toolkit(root, platform)
+                                                                 : rooted_toolkit(root, platform);
+  return std::ranges::any_of(toolkit.libraries, holds_runtime) ? std::optional(toolkit)
+                                                               : std::nullopt;
+}
+
+std::vector<ForeignToolkit> discover_toolkits(const Situation& situation) {
+  const Variables variables = deactivate(situation.variables);
+  std::vector<ForeignToolkit> found;
+  std::vector<Path> seen;
+  for (const Path& place : places_to_look(variables)) {
+    auto toolkit = examine_toolkit(place, variables);
+    if (toolkit && !contains(seen, toolkit->home.path) &&
+        !is_folder(toolkit->home.path / ".cudaenv")) {
+      seen.push_back(toolkit->home.path);
+      found.push_back(std::move(*toolkit));
+    }
+  }
+  return found;
+}
+
+std::optional<Version> foreign_release(const ForeignToolkit& toolkit, const KnownReleases& known,
+                                       const Variables& variables, bool ask_nvcc) {
+  const auto headers = std::ranges::find_if(
+      toolkit.headers, [](const ToolkitFolder& folder) { return is_file(folder.path / "cuda.h"); });
+  VersionEvidence evidence{
+      toolkit.home.path,
+      (headers != toolkit.headers.end() ? *headers : toolkit.headers.front()).path,
+      std::ranges::find_if(toolkit.libraries, holds_runtime)->path};
+  if (toolkit.from_conda) {
+    // conda mixes the builds of several updates, so it has no release number.
+    const Version version = std::max(conda_package_version(toolkit.home.path, "cudatoolkit"),
+                                     conda_package_version(toolkit.home.path, "cuda-version"));
+    if (!version.empty()) {
+      return version.first(version.part(0) < 11 ? 3 : 2);
+    }
+  }
+  auto release = toolkit_release(evidence, known);
+  if (ask_nvcc && release.value_or(Version()).size() < 3) {
+    evidence.nvcc = nvcc_build(toolkit, variables);
+    release = toolkit_release(evidence, known);
+  }
+  return release;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,266 @@
+#include "cudaenv/install/local_pieces.hpp"
+
+#include <fcntl.h>
+
+#include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/catalog/components.hpp"
+#include "cudaenv/install/library_files.hpp"
+#include "cudaenv/install/runfile_layout.hpp"
+#include "cudaenv/net/sha256.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// A local repository's package holds packages, and each of those holds a data.tar.
+constexpr int k_deepest_nesting = 4;
+
+class HashedFile final : public ByteSource {
+ public:
+  HashedFile(const Path& path, Reporter& reporter)
+      : m_file(path, O_RDONLY),
+        m_name(path.filename()),
+        m_size(fs::file_size(path)),
+        m_reporter(&reporter) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    throw_if_interrupted();
+    const std::size_t count = m_file.read(buffer);
+    m_hash.update({buffer.data(), count});
+    m_reporter->progress(m_name, m_position += count, m_size);
+    return count;
+  }
+
+  std::string finish() {
+    drain();
+    m_reporter->finished(m_name);
+    return m_hash.finish();
+  }
+
+ private:
+  File m_file;
+  std::string m_name;
+  std::uint64_t m_size;
+  Reporter* m_reporter;
+  std::uint64_t m_position = 0;
+  Sha256 m_hash;
+};
+
+Error not_recognised() {
+  return Error("it holds no CUDA toolkit, patch or library that cudaenv recognises")
+      .with_hint(
+          "--from takes a runfile, a redist archive, or a library as .tgz, .tar.xz, .deb, "
+          ".rpm, .whl or a folder");
+}
+
+void refuse_non_archives(const std::string& start) {
+  if (start.empty()) {
+    throw Error("it is empty").with_hint("the download did not finish; download it again");
+  }
+  if (trim(replace_all(start, "\xEF\xBB\xBF", "")).starts_with('<')) {
+    throw Error("it is an HTML page, most likely NVIDIA's login page, and not a download")
+        .with_hint("log in with a browser and download it there, or install without --from");
+  }
+}
+
+/// The toolkit's component in a redist archive's top folder:
+/// libcublas-linux-x86_64-12.4.5.8-archive.
+std::optional<Archive> redist_component(const std::string& folder, const Platform& platform) {
+  const Strings words = split(folder, '-');
+  if (words.size() != 5 || words[4] != "archive") {
+    return std::nullopt;
+  }
+  if (const std::string built_for = words[1] + "-" + words[2];
+      built_for != platform.name && built_for != "linux-all") {
+    throw Error("it is for {}, and this is {}", excerpt(built_for), platform.name)
+        .with_hint("download the archive for this platform");
+  }
+  const bool of_library = std::ranges::any_of(
+      all_packages(), [&](const Package& package) { return package.redist_component == words[0]; });
+  const Component* known = recognise_component(words[0]);
+  if (known != nullptr && known->role == Role::driver) {
+    throw Error("it is driver software, which cudaenv never puts in a toolkit");
+  }
+  return of_library ? std::nullopt : std::optional(Archive{words[0], words[3], "", ""});
+}
+
+class Unpacker {
+ public:
+  Unpacker(const Plan& sieving, Path scratch, Platform platform)
+      : m_sieving(&sieving), m_scratch(std::move(scratch)), m_platform(std::move(platform)) {}
+
+  std::vector<Piece> unpack(const Path& file, Reporter& reporter) {
+    m_found.clear();
+    if (is_folder(file)) {
+      unpack_folder(fs::canonical(file));
+    } else {
+      unpack_file(file, reporter);
+    }
+    if (m_found.empty()) {
+      throw not_recognised();
+    }
+    for (Piece& piece : m_found) {
+      piece.file = file;
+      piece.archive.url = file.filename();
+      piece.clues.push_back(file.filename());
+    }
+    return m_found;
+  }
+
+ private:
+  Piece new_piece() {
+    Piece piece;
+    piece.tree = m_scratch / std::to_string(m_folders++);
+    return piece;
+  }
+
+  void unpack_file(const Path& file, Reporter& reporter) {
+    const auto start = is_file(file) ? read_file(file, 512) : std::nullopt;
+    if (!start) {
+      throw Error("there is no such file").with_hint("check the path; quote one that has spaces");
+    }
+    refuse_non_archives(*start);
+    HashedFile bytes(file, reporter);
+    if (start->starts_with("#!")) {
+      unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
+        return unpack_runfile(bytes, writer, sieve, m_platform);
+      });
+    } else {
+      // An rpm starts with its own name and version.
+      const bool is_rpm = start->starts_with("\xED\xAB\xEE\xDB") && start->size() > 76;
+      unpack_package(bytes, is_rpm ? start->substr(10, 66) : "", 0);
+    }
+    const std::string sha256 = bytes.finish();
+    const bool is_tarball = start->starts_with("\x1F\x8B") || start->starts_with(
+                                                                  "\xFD"
+                                                                  "7zXZ");
+    for (Piece& piece : m_found) {
+      piece.archive.sha256 = sha256;
+      piece.archive.size = fs::file_size(file);
+      piece.is_plain_tar = is_tarball && m_found.size() == 1;
+    }
+  }
+
+  void unpack_folder(const Path& folder) {
+    const std::string name = folder.filename();
+    const bool is_toolkit = is_file(folder / "bin/nvcc") && is_file(folder / "include/cuda.h");
+    if (is_toolkit) {
+      unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
+        writer.add_folder(folder, toolkit_root_layout(sieve, m_platform), false);
+        return Strings();
+      });
+      return;
+    }
+    Piece piece = new_piece();
+    Sieve sieve(*m_sieving, piece.archive, nullptr);
+    const Layout layout = sieve.around(package_layout(piece));
+    TreeWriter writer(piece.tree);
+    writer.add_folder(
+        folder, [&](const std::string& path) { return layout(name + "/" + path); }, false);
+    keep(piece, writer);
+  }
+
+  void unpack_toolkit(const std::function<Strings(TreeWriter&, Sieve&)>& unpack_into) {
+    Piece piece = new_piece();
+    piece.archive.component = toolkit_package().name;
+    Sieve sieve(*m_sieving, piece.archive, nullptr);
+    TreeWriter writer(piece.tree);
+    piece.clues = unpack_into(writer, sieve);
+    const bool whole =
+        is_file(piece.tree / "targets" / m_platform.target / "include/cuda_runtime.h");
+    piece.kind = whole ? Piece::Kind::toolkit : Piece::Kind::patch;
+    piece.archive.packaging = whole ? Packaging::runfile : Packaging::patch;
+    if (is_folder(piece.tree / "targets") || is_folder(piece.tree / "bin") ||
+        !piece.archive.left_out.empty()) {
+      piece.package = &toolkit_package();
+    }
+    keep(piece, writer);
+  }
+
+  void unpack_package(ByteSource& bytes, const std::string& name, int depth) {
+    Piece piece = new_piece();
+    piece.clues = {name};
+    Sieve sieve(*m_sieving, piece.archive, nullptr);
+    TreeWriter writer(piece.tree);
+    read_members(bytes, piece, writer, sieve.around(package_layout(piece)), depth);
+    keep(piece, writer);
+  }
+
+  void read_members(ByteSource& bytes, Piece& piece, TreeWriter& writer, const Layout& layout,
+                    int depth) {
+    if (depth > k_deepest_nesting) {
+      throw Error("its archives are nested more than {} deep", k_deepest_nesting);
+    }
+    ArchiveReader reader(bytes);
+    while (const auto member = reader.next()) {
+      const std::string path = member->kind == Member::Kind::file ? member->path : "";
+      if (path.starts_with("data.tar") || path.starts_with("control.tar")) {
+        read_members(reader, piece, writer, layout, depth + 1);
+      } else if (path == "control") {
+        piece.clues.push_back(reader.read_up_to(1024));
+      } else if (path.ends_with(".deb") || path.ends_with(".rpm")) {
+        unpack_package(reader, Path(path).filename(), depth + 1);
+      } else {
+        writer.add(*member, reader, layout);
+      }
+    }
+  }
+
+  /// A layout that learns what `piece` is from the first member that tells.
+  Layout package_layout(Piece& piece) const {
+    return [&piece, this](const std::string& path) -> Placement {
+      const std::string top = Head(path).first;
+      if (!contains(piece.clues, top)) {
+        piece.clues.push_back(top);
+        if (const auto component =
+                piece.package == nullptr ? redist_component(top, m_platform) : std::nullopt) {
+          piece.kind = Piece::Kind::component;
+          piece.package = &toolkit_package();
+          piece.archive = *component;
+        }
+      }
+      if (piece.kind == Piece::Kind::component) {
+        return component_layout(piece.archive, m_platform)(path);
+      }
+      const std::string name = Path(path).filename();
+      if (piece.package == nullptr) {
+        piece.package = library_owning(name);
+      }
+      // The build is not known yet, so a folder for each CUDA is kept, as are all licences.
+      const bool kept = is_licence_name(name) || name == "copyright" ||
+                        contains_text(path, "include/") || library_owning(name) != nullptr;
+      return kept ? Placement(path) : std::nullopt;
+    };
+  }
+
+  void keep(const Piece& piece, TreeWriter& writer) {
+    writer.finish();
+    if (piece.package != nullptr) {
+      m_found.push_back(piece);
+    }
+  }
+
+  const Plan* m_sieving;
+  Path m_scratch;
+  Platform m_platform;
+  std::size_t m_folders = 0;
+  std::vector<Piece> m_found;
+};
+
+}  // namespace
+
+std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan& sieving,
+                                      const Path& scratch, const Platform& platform,
+                                      Reporter& reporter) {
+  Unpacker unpacker(sieving, scratch, platform);
+  std::vector<Piece> pieces;
+  for (const Path& file : files) {
+    try {
+      std::ranges::move(unpacker.unpack(file, reporter), std::back_inserter(pieces));
+    } catch (const Error& error) {
+      throw error.in(file);
+    }
+  }
+  return pieces;
+}
+
+}  // namespace cudaenv

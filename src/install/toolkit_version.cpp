@@ -1,0 +1,72 @@
+#include "cudaenv/install/toolkit_version.hpp"
+
+#include "cudaenv/install/receipt.hpp"
+#include "cudaenv/select/system_toolkit.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Up to 10.2 a release is numbered like its compiler and its runtime.
+bool is_numbered_by_build(const Version& version) {
+  return !version.empty() && version.part(0) < 11;
+}
+
+}  // namespace
+
+std::optional<Version> toolkit_release(const VersionEvidence& evidence,
+                                       const KnownReleases& known) {
+  const auto stated = read_version_file(evidence.root);
+  const auto stated_for = [&](const char* component) {
+    return stated.contains(component) ? stated.at(component) : Version();
+  };
+  // In some releases the third number is a date.
+  if (const Version release = stated_for("cuda"); !release.empty() && release.part(2) < 1000) {
+    return release.first(3);
+  }
+  const Version nvcc = std::max(evidence.nvcc, stated_for("cuda_nvcc"));
+  const Version cudart =
+      std::max(newest_library_version(evidence.lib, "libcudart"), stated_for("cuda_cudart"));
+  const Version from_text =
+      version_after(read_file(evidence.root / "version.txt", 4096).value_or(""), "CUDA Version ")
+          .value_or(Version());
+  const Version series = header_version(evidence.include).value_or(Version());
+  for (const Version& build : {from_text, nvcc, cudart}) {
+    if (is_numbered_by_build(build) && build.size() >= 3 && build.starts_with(series)) {
+      return build.first(3);
+    }
+  }
+  if (auto release = known.release_with(nvcc, cudart); release && release->starts_with(series)) {
+    return release;
+  }
+  for (const Version& version : {series, stated_for("cuda"), from_text, nvcc, cudart}) {
+    if (version.size() >= 2) {
+      return version.series();
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> version_after(std::string_view text, std::string_view lead,
+                                     std::size_t fewest_numbers) {
+  for (auto at = text.find(lead); at != std::string_view::npos; at = text.find(lead, at + 1)) {
+    std::string_view digits = text.substr(at + lead.size());
+    digits = digits.substr(0, digits.find_first_not_of("0123456789."));
+    auto version = Version::parse(digits.substr(0, digits.find_last_not_of('.') + 1));
+    if (version && version->size() >= fewest_numbers) {
+      return version;
+    }
+  }
+  return std::nullopt;
+}
+
+Version newest_library_version(const Path& folder, const std::string& library) {
+  Version newest;
+  for (const std::string& name : list_directory(folder)) {
+    if (std::string_view suffix = name; consume(suffix, library + ".so.")) {
+      newest = std::max(newest, Version::parse(suffix).value_or(Version()));
+    }
+  }
+  return newest;
+}
+
+}  // namespace cudaenv
