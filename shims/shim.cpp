@@ -44,7 +44,14 @@ void count_forwarding(Variables& variables, const Path& program) {
   const Selection selection = select(situation);
   const Path program = locate_program(Path(arguments.front()).filename(), selection, situation);
   selection.require_usable();
-  Variables variables = activate(situation.variables, environment_for(selection, situation));
+  const Environment environment = environment_for(selection, situation);
+  Variables variables = activate(situation.variables, environment);
+  const bool names_a_compiler = std::ranges::any_of(arguments, [](const std::string& argument) {
+    return argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
+  });
+  if (program.filename() == "nvcc" && !environment.ccbin.empty() && !names_a_compiler) {
+    arguments.insert(arguments.begin() + 1, {"-ccbin", environment.ccbin});
+  }
   if (!selection.toolkit.install) {
     count_forwarding(variables, program);
   }

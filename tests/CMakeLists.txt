@@ -22,7 +22,8 @@ target_link_libraries(cudaenv-tests PRIVATE
   $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
 set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
-add_dependencies(cudaenv-tests cudaenv)
+add_library(stand-in-nvml MODULE fixtures/stand_in_nvml.cpp)
+add_dependencies(cudaenv-tests cudaenv stand-in-nvml)
 
 catch_discover_tests(cudaenv-tests TEST_SPEC "~[real]"
   PROPERTIES LABELS quick TIMEOUT 180 SKIP_REGULAR_EXPRESSION "SKIPPED:")

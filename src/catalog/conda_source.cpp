@@ -11,6 +11,11 @@ Version version_of(const CondaRecord& record) {
   return Version::parse(record.archive.version).value_or(Version());
 }
 
+/// A driver serves every toolkit.
+Version variant_of(const CondaRecord& build, const Package& library) {
+  return library.is_driver() ? Version() : conda_variant(build.depends);
+}
+
 /// Conda packages that are asked for together.
 struct Wish {
   std::string label;
@@ -150,7 +155,7 @@ std::vector<Version> CondaSource::variants(const Package& library, const Version
   std::vector<Version> found;
   for (const CondaRecord& build : builds_of(library)) {
     if (version_of(build) == release) {
-      add_unique(found, conda_variant(build.depends));
+      add_unique(found, variant_of(build, library));
     }
   }
   return found;
@@ -185,8 +190,9 @@ std::vector<Version> CondaSource::series_of(const std::string& name) {
 // Only releases that have the first of the library's packages, which stands for the whole.
 std::vector<CondaRecord> CondaSource::builds_of(const Package& library) {
   std::vector<CondaRecord> builds = m_micromamba->search(library.conda_names.at(0));
-  std::erase_if(builds, [](const CondaRecord& build) {
-    return version_of(build).empty() || conda_variant(build.depends).empty();
+  std::erase_if(builds, [&](const CondaRecord& build) {
+    return version_of(build).empty() ||
+           (!library.is_driver() && conda_variant(build.depends).empty());
   });
   return builds;
 }
@@ -197,7 +203,7 @@ void CondaSource::plan_library(Plan& plan, const Version& release) {
   std::vector<CondaRecord> records;
   for (const CondaRecord& build : builds_of(*plan.package)) {
     if (records.empty() && version_of(build) == release &&
-        conda_variant(build.depends) == plan.name.cuda) {
+        variant_of(build, *plan.package) == plan.name.cuda) {
       records.push_back(build);
     }
   }

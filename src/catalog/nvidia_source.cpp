@@ -31,6 +31,9 @@ std::vector<Version> variants_of(const ManifestEntry& entry, const Package& libr
   if (entry.component.name != library.redist_component) {
     return {};
   }
+  if (library.is_driver()) {
+    return {Version()};
+  }
   const auto later = library.flat_builds.upper_bound(release);
   const bool by_table = entry.variant.empty() && later != library.flat_builds.begin();
   return by_table ? std::prev(later)->second : std::vector{entry.variant};
@@ -115,7 +118,7 @@ std::optional<Plan> NvidiaSource::plan(const Want& want, const Version& release,
   plan.choice = want.choice_for(plan.name);
   if (!package.is_toolkit()) {
     for (const ManifestEntry& entry : entries) {
-      if (contains(variants_of(entry, package, release), variant)) {
+      if (plan.archives.empty() && contains(variants_of(entry, package, release), variant)) {
         plan.archives.push_back(entry.archive);
       }
     }

@@ -9,21 +9,57 @@ void bind_machine(const Arguments& arguments, MachineOptions& options) {
   arguments.option("--machine", "FILE...", options.files, "Judge the machines in these files",
                    true);
   arguments.option("--driver", "V", options.driver, "Judge a machine with this driver");
+  arguments.option("--gpu", "NAME|CC...", options.gpus, "Judge a machine with these GPUs", true);
 }
 
 void bind_check(const Arguments& arguments, CheckOptions& options) {
-  arguments.positional("SPECS", options.specs, "What to judge; by default, the selection");
+  arguments.positional("SPECS", options.specs, "What to judge, installed or not");
+  bind_machine(arguments, options.machine);
+  arguments.option("--for", "FRAMEWORK", options.framework,
+                   "Also judge a framework: torch, tensorflow==1.4");
+  arguments.json(options.json);
+}
+
+void bind_arch(const Arguments& arguments, ArchOptions& options) {
+  arguments.positional("SPECS", options.specs, "The toolkit; by default, the selected one");
+  bind_machine(arguments, options.machine);
+  arguments.option("--format", "F", options.format, "Only the value for nvcc, cmake or torch");
+  arguments.json(options.json);
+}
+
+void bind_driver(const Arguments& arguments, DriverOptions& options) {
   bind_machine(arguments, options.machine);
   arguments.json(options.json);
+}
+
+void bind_report(const Arguments& arguments, ReportOptions& options) {
+  arguments.json(options.json);
+}
+
+void bind_ask_nvml(const Arguments& arguments, AskNvmlOptions& options) {
+  arguments.positional("LIBRARY", options.library, "libnvidia-ml.so.1", true);
 }
 
 }  // namespace
 
 void add_check_commands(CommandLine& line) {
   line.start_group("Check");
-  line.add(
-      {"check", "Say whether a toolkit will work here", "cudaenv check 13.0 --driver 550.54.15"},
-      check, bind_check);
+  line.add({"check", "Say whether a toolkit will work here",
+            "cudaenv check 10.2 cudnn 7.6 --driver 450.57 --gpu \"GTX 1070\""},
+           check, bind_check);
+  line.add({"recommend", "Give the newest set that works here", "cudaenv recommend --for torch"},
+           recommend, bind_check);
+  line.add({"driver", "Show what the driver allows, and which one to get", "cudaenv driver"},
+           driver, bind_driver);
+  line.add({"arch", "Print the compiler flags for these GPUs",
+            "nvcc $(cudaenv arch --format nvcc) a.cu"},
+           arch, bind_arch);
+  line.add({"machine", "Describe this machine as JSON", "cudaenv machine > node.json"}, machine,
+           bind_report);
+  line.start_group("");
+  line.add({"ask-nvml", "Ask the driver, in a process that can be given up on",
+            "cudaenv ask-nvml libnvidia-ml.so.1"},
+           ask_nvml, bind_ask_nvml);
 }
 
 }  // namespace cudaenv::cli

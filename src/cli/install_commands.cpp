@@ -17,6 +17,7 @@ void bind_install(const Arguments& arguments, InstallOptions& options) {
   arguments.option("--without", "C", options.without,
                    "Leave out components, or `static` for the large static libraries");
   arguments.option("--from", "FILE...", options.from, "Install these files or folders", true);
+  arguments.option("--for", "FRAMEWORK", options.framework, "Install what `recommend --for` gives");
   arguments.option("--cuda", "X.Y", options.cuda, "The toolkit that a library's build is for");
   bind_source(arguments, options.source);
   arguments.flag("-n,--dry-run", options.dry_run, "Show what would be downloaded");

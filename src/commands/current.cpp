@@ -1,5 +1,4 @@
-#include "cudaenv/commands/commands.hpp"
-#include "cudaenv/commands/output.hpp"
+#include "cudaenv/commands/judging.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -41,7 +40,19 @@ void current(const ReportOptions& options, Context& context) {
       rows.push_back(to_row(*choice, context));
     }
   }
-  context.console.print(options.json ? Json::object({{"selected", Json::array(entries)}}).str()
+  const Judge judge(context, {}, Probing::files_only);
+  const Machine& machine = judge.machines().front();
+  const auto ceiling = driver_ceiling(machine, judge.matrix());
+  if (machine.driver && ceiling) {
+    rows.push_back(
+        {"driver", machine.driver->str(),
+         fmt::format("(serves CUDA up to {}; nvidia-smi shows this number, not the toolkit's)",
+                     ceiling->str())});
+  }
+  context.console.print(options.json ? Json::object({{"selected", Json::array(entries)},
+                                                     {"driver", machine.driver},
+                                                     {"driver_cuda", ceiling}})
+                                           .str()
                                      : table(rows));
   selection.require_usable();
 }

@@ -21,8 +21,11 @@ std::vector<Error> warnings_for(const Selection& selection, const Context& conte
   // The limits of one's global toolkit would otherwise greet every new terminal.
   const Verdict threshold =
       selection.toolkit.scope == Scope::user ? Verdict::incompatible : Verdict::limited;
+  if (!selection.toolkit.install && selection.libraries.empty()) {
+    return warnings;
+  }
   try {
-    for (const Finding& finding : judge_selection(selection, context)) {
+    for (const Finding& finding : Judge(context, {}, Probing::files_only).findings(selection)) {
       if (finding.verdict >= threshold) {
         warnings.push_back(as_error(finding));
       }

@@ -1,6 +1,7 @@
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/commands/installing.hpp"
 #include "cudaenv/commands/planning.hpp"
+#include "cudaenv/commands/recommending.hpp"
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -37,10 +38,45 @@ std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const R
   return missing_archives(plan, &receipt);
 }
 
+/// The recommended set, among the releases that the source really has.
+std::vector<Plan> plan_for_framework(InstallOptions options, const Judge& judge, Catalog& catalog,
+                                     const Context& context) {
+  if (!options.specs.empty()) {
+    throw Error("--for chooses the versions itself")
+        .with_hint("give either versions or --for")
+        .as(Failure::usage);
+  }
+  const auto framework = framework_named(options.framework, judge.matrix(), context);
+  std::vector<Version> toolkits;
+  for (const Release& release : catalog.list(toolkit_package()).releases) {
+    toolkits.push_back(release.version);
+  }
+  const Recommendation best = recommend_among(toolkits, framework, judge);
+  Findings findings = judge.findings(Subject{.cuda = best.cuda, .framework = framework});
+  std::erase_if(findings,
+                [](const Finding& finding) { return !finding.code.starts_with("framework-"); });
+  report_findings(findings, context);
+  for (const Version& cudnn : best.cudnns) {
+    try {
+      options.specs = {best.cuda.str(), "cudnn", cudnn.str()};
+      return plan_installs(options, catalog, context);
+    } catch (const Error& error) {
+      if (error.failure() == Failure::unreachable || cudnn == best.cudnns.back()) {
+        throw;
+      }
+    }
+  }
+  options.specs = {best.cuda.str()};
+  return plan_installs(options, catalog, context);
+}
+
 void install_from_sources(const InstallOptions& options, const Context& context) {
   Catalog catalog(context, options.source, context.console);
-  const std::vector<Plan> plans = plan_installs(options, catalog, context);
-  mention_verdict(plans, context);
+  const Judge judge(context);
+  const std::vector<Plan> plans = options.framework.empty()
+                                      ? plan_installs(options, catalog, context)
+                                      : plan_for_framework(options, judge, catalog, context);
+  mention_verdict(plans, judge, context);
   std::vector<Json> entries;
   for (const Plan& plan : plans) {
     const std::vector<Archive> archives = archives_to_fetch(plan, options.force, context.root);

@@ -28,11 +28,12 @@ std::vector<LocalPlan> plan_files(const InstallOptions& options, const Path& scr
 
 void install_from_files(const InstallOptions& options, const Context& context) {
   const Workbench bench(context.root, context.console);
+  const Judge judge(context);
   std::vector<Json> entries;
   for (const LocalPlan& local : plan_files(options, bench.path(), context)) {
     const Plan& plan = local.plan;
     entries.push_back(plan_to_json(plan, plan.archives, context.root));
-    mention_verdict({plan}, context);
+    mention_verdict({plan}, judge, context);
     if (!options.dry_run) {
       install_and_report(
           plan, [&](const Installer& installer) { return installer.publish(local, options.force); },

@@ -1,6 +1,5 @@
 #include "cudaenv/commands/installing.hpp"
 
-#include "cudaenv/commands/judging.hpp"
 #include "cudaenv/install/layouts.hpp"
 #include "cudaenv/net/url.hpp"
 #include "cudaenv/select/programs.hpp"
@@ -13,7 +12,8 @@ namespace {
 void make_global_unless_chosen(const Install& toolkit, const Context& context) {
   PinEditor editor(context.root.version_file());
   if (find_request(editor.result().requests, toolkit_package()) == nullptr &&
-      verdict_of(judge_here({toolkit.name.version}, context)) != Verdict::incompatible) {
+      verdict_of(Judge(context, {}, Probing::files_only).findings(Subject{toolkit.name.version})) !=
+          Verdict::incompatible) {
     editor.set(Request(toolkit_package(), toolkit.name.str()));
     editor.save();
     context.console.note(fmt::format(
@@ -40,7 +40,8 @@ void report(const Plan& plan, const Install& install, InstallResult result,
   }
   if (install.is_runtime_only()) {
     context.console.warn(runtime_only(install));
-  } else if (!plan.package->is_toolkit() && list_directory(install.prefix / "include").empty()) {
+  } else if (!plan.package->file_stem.empty() &&
+             list_directory(install.prefix / "include").empty()) {
     context.console.warn(
         Error("{} has no headers, so it can run programs but not build them", install.title())
             .with_hint("add its -dev package with `cudaenv install --from FILE`"));
@@ -66,10 +67,33 @@ void install_and_report(const Plan& plan,
   }
 }
 
-void mention_verdict(const std::vector<Plan>& plans, const Context& context) {
-  if (!plans.empty() && plans.front().package->is_toolkit()) {
-    report_findings(judge_here({plans.front().name.version}, context), context);
+void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const Context& context) {
+  Subject subject;
+  for (const Plan& plan : plans) {
+    if (plan.package->is_toolkit()) {
+      subject.cuda = plan.name.version;
+      subject.has_compiler = plan.choice.profile != Profile::runtime;
+    } else if (plan.package->is_driver()) {
+      subject.forward = {plan.name.version};
+    } else if (plan.package->name == "cudnn") {
+      subject.cudnn = plan.name.version;
+      subject.cudnn_is_at_hand = true;
+    }
   }
+  // A library alone is judged against the GPUs, with the toolkit that it is for.
+  Findings findings;
+  if (subject.cuda.empty() && subject.cudnn) {
+    const Version& served =
+        std::ranges::find(plans, &require_package("cudnn"), &Plan::package)->name.cuda;
+    subject.cuda = served.size() >= 2 ? served : Version(served.str() + ".0");
+    findings = judge.findings(subject);
+    std::erase_if(findings, [](const Finding& finding) {
+      return !finding.code.starts_with("cudnn-") && !finding.code.starts_with("forward-");
+    });
+  } else {
+    findings = judge.findings(subject);
+  }
+  report_findings(findings, context);
 }
 
 Json plan_to_json(const Plan& plan, const std::vector<Archive>& archives, const Root& root) {

@@ -1,6 +1,5 @@
 #include "cudaenv/catalog/catalog.hpp"
-#include "cudaenv/commands/commands.hpp"
-#include "cudaenv/commands/output.hpp"
+#include "cudaenv/commands/judging.hpp"
 #include "cudaenv/install/discovery.hpp"
 #include "cudaenv/install/receipt.hpp"
 
@@ -121,7 +120,33 @@ Listing remote_listing(Catalog& catalog, const Package& package, bool among_all,
   }
 }
 
+/// A library is judged with the selected toolkit. Nothing where there is nothing to judge.
+std::optional<std::string> verdict_here(const Package& package, const Release& release,
+                                        const Version& selected, const Judge& judge) {
+  Subject subject{.cuda = package.is_toolkit() ? release.version : selected,
+                  .has_compiler = package.is_toolkit() && !release.runtime_only};
+  if (package.is_driver()) {
+    subject = {.cuda = {}, .forward = ForwardDriver{release.version}};
+  } else if (package.name == "cudnn" && !selected.empty()) {
+    subject.cudnn = release.version;
+  } else if (!package.is_toolkit()) {
+    return std::nullopt;
+  }
+  return to_string(verdict_of(apply_rules({subject, judge.machines().front(), judge.matrix()})));
+}
+
+Version selected_toolkit(const Context& context) {
+  try {
+    const auto install = select(context).toolkit.install;
+    return install ? install->name.version : Version();
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 void list_remote(const ListOptions& options, const Context& context) {
+  const Judge judge(context);
+  const Version selected = selected_toolkit(context);
   Catalog catalog(context, options.source, context.console);
   std::vector<Json> entries;
   std::vector<Strings> rows;
@@ -130,11 +155,13 @@ void list_remote(const ListOptions& options, const Context& context) {
     const std::vector<Install> installs = context.root.installs(*package);
     for (const Release& release : listing.releases) {
       const bool installed = is_installed(release, installs);
-      rows.push_back({package->name, release.version.str(), listing.source,
+      const auto verdict = verdict_here(*package, release, selected, judge);
+      rows.push_back({package->name, release.version.str(), listing.source, verdict.value_or(""),
                       release.runtime_only ? "runtime only" : "", installed ? "installed" : ""});
       entries.push_back(Json::object({{"package", package->name},
                                       {"version", release.version},
                                       {"source", listing.source},
+                                      {"verdict", verdict},
                                       {"runtime_only", release.runtime_only},
                                       {"installed", installed}}));
     }

@@ -7,7 +7,12 @@ namespace cudaenv::commands {
 void approve_switch(const Specs& specs, const Selection& selection, bool force,
                     const Context& context) {
   const bool names_nothing = std::ranges::all_of(specs, &Request::steps_aside);
-  const Findings findings = names_nothing ? Findings() : judge_selection(selection, context);
+  // A library that this switch leaves behind is dropped, and is no reason to refuse it.
+  Selection judged = selection;
+  std::erase_if(judged.libraries, [&](const Choice& library) {
+    return library.problem && find_request(specs, library.request.package()) == nullptr;
+  });
+  const Findings findings = names_nothing ? Findings() : Judge(context).findings(judged);
   for (const Finding& finding : findings) {
     if (finding.verdict == Verdict::incompatible && !force) {
       throw as_error(finding).with_hint("`--force` switches anyway").as(Failure::incompatible);

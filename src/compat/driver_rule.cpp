@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cudaenv/compat/rules.hpp"
 
 namespace cudaenv {
@@ -20,54 +18,77 @@ struct Needs {
 };
 
 Version for_machine(const DriverLevel& level, const Machine& machine) {
-  const bool windows = machine.os == System::windows || machine.os == System::wsl;
-  return windows ? level.on_windows.value_or(level.on_linux.first(1)) : level.on_linux;
+  if (machine.os != System::windows && machine.os != System::wsl) {
+    return level.on_linux;
+  }
+  return level.on_windows.empty() ? level.on_linux.first(1) : level.on_windows;
 }
 
-std::optional<Needs> needs_of(const Case& given) {
-  const Version& cuda = given.subject.cuda;
-  const auto& rows = given.matrix.drivers;
+std::optional<Needs> needs_of(const Version& cuda, const Machine& machine, const Matrix& matrix) {
+  const auto& rows = matrix.drivers;
   const auto first = std::ranges::find(rows, cuda.series(),
                                        [](const DriverRow& row) { return row.cuda.series(); });
   if (first == rows.end()) {
     return std::nullopt;
   }
   // A driver that implements a series implements its updates, whose PTX is the same.
-  const Version oldest = for_machine(first->paired, given.machine);
-  const auto floor =
-      std::ranges::find(given.matrix.driver_floors, cuda.first(1), &DriverFloor::major);
-  if (floor != given.matrix.driver_floors.end()) {
-    return Needs{std::min(oldest, for_machine(floor->floor, given.machine)), oldest, true};
+  const Version oldest = for_machine(first->paired, machine);
+  const auto floor = std::ranges::find(matrix.driver_floors, cuda.first(1), &DriverFloor::major);
+  if (floor != matrix.driver_floors.end()) {
+    return Needs{std::min(oldest, for_machine(floor->floor, machine)), oldest, true};
   }
-  Needs needs{first->confirmed ? std::min(oldest, first->seen_on.value_or(oldest)) : Version(),
+  Needs needs{!first->confirmed        ? Version()
+              : first->seen_on.empty() ? oldest
+                                       : first->seen_on,
               oldest};
   for (auto row = first; row != rows.end() && row->cuda <= cuda; ++row) {
-    needs.complete = for_machine(row->paired, given.machine);
+    needs.complete = for_machine(row->paired, machine);
   }
   return needs;
 }
 
+std::string arch_remedy(const Case& given) {
+  for (const Gpu& gpu : given.machine.gpus) {
+    if (const auto target = gpu.capability
+                                ? native_target(*gpu.capability, given.subject.cuda, given.matrix)
+                                : std::nullopt) {
+      return fmt::format("-arch=sm_{} (`cudaenv arch` prints the flags)", target_number(*target));
+    }
+  }
+  return "-arch=sm_XY";
+}
+
+/// Under WSL the driver's own word on the CUDA it implements counts; that Windows' numbers hold
+/// there is inferred.
+Finding too_old(const Version& driver, const Needs& needs, const Case& given) {
+  const Version& cuda = given.subject.cuda;
+  const auto ceiling = driver_ceiling(given.machine, given.matrix);
+  const bool certain =
+      given.machine.os != System::wsl || (ceiling && ceiling->part(0) < cuda.part(0));
+  return {
+      "driver-too-old", certain ? Verdict::incompatible : Verdict::limited,
+      fmt::format("CUDA {} needs driver {} or newer, and the driver is {}", cuda.str(),
+                  needs.floor.str(), driver.str()),
+      fmt::format("{} {} or newer runs it without limits; `cudaenv driver` shows how to get one",
+                  given.machine.os == System::wsl ? "the Windows driver" : "driver",
+                  needs.complete.str())};
+}
+
 Finding judge_version(const Version& driver, const Needs& needs, const Case& given) {
   const std::string& cuda = given.subject.cuda.str();
-  if (reaches(driver, needs.complete)) {
+  if (reaches(driver, needs.complete) || given.machine.driver_cuda >= given.subject.cuda.series()) {
     return {"driver-ok", Verdict::ok, fmt::format("driver {} runs CUDA {}", driver.str(), cuda)};
   }
   if (!reaches(driver, needs.floor)) {
-    // That Windows' numbers hold under WSL is inferred, so it may not be the reason to refuse.
-    const bool certain =
-        given.machine.os != System::wsl || driver.part(0) < needs.floor.part(0) - 2;
-    return {"driver-too-old", certain ? Verdict::incompatible : Verdict::limited,
-            fmt::format("CUDA {} needs driver {} or newer, and the driver is {}", cuda,
-                        needs.floor.str(), driver.str()),
-            fmt::format("driver {} or newer runs it without limits", needs.complete.str())};
+    return too_old(driver, needs, given);
   }
   if (needs.minor_compatible) {
     return {"driver-minor-compatible", Verdict::limited,
             fmt::format("driver {} runs CUDA {} through minor-version compatibility only: it "
                         "cannot JIT-compile this toolkit's PTX (error 222)",
                         driver.str(), cuda),
-            fmt::format("build machine code for your GPU with -arch=sm_XY, or update to driver {}",
-                        needs.complete.str())};
+            fmt::format("build machine code for the GPU with {}, or update to driver {}",
+                        arch_remedy(given), needs.complete.str())};
   }
   return {"driver-below-documented", Verdict::limited,
           fmt::format("NVIDIA asks for driver {} with CUDA {}; driver {} should still run it",
@@ -75,30 +96,93 @@ Finding judge_version(const Version& driver, const Needs& needs, const Case& giv
           "update the driver if a program stops with error 35"};
 }
 
+Finding missing_driver(const Needs& needs, const Case& given) {
+  const std::string need =
+      fmt::format("compiling needs none, and running CUDA {} needs driver {} or newer",
+                  given.subject.cuda.str(), needs.floor.str());
+  const std::string elsewhere =
+      "to judge another machine, give `cudaenv check --driver VERSION` or set CUDAENV_MACHINE";
+  switch (given.machine.trouble.value_or(Trouble::no_gpu)) {
+    case Trouble::nouveau:
+      return {"driver-nouveau", Verdict::unknown,
+              "the GPU is run by nouveau, not by an NVIDIA driver; " + need,
+              "`cudaenv driver` shows which one to install"};
+    case Trouble::not_loaded:
+      return {"driver-not-loaded", Verdict::unknown,
+              "there is a GPU, but no NVIDIA driver is loaded; " + need,
+              "if one is installed, reboot and check Secure Boot; else `cudaenv driver` shows "
+              "which to install"};
+    case Trouble::not_shared:
+      return {"driver-not-shared", Verdict::unknown,
+              "this container has no NVIDIA driver from its host; " + need,
+              "start it with `--gpus all`, or `--nv` for Apptainer"};
+    default:
+      return {"driver-missing", Verdict::unknown, "no NVIDIA driver was found; " + need, elsewhere};
+  }
+}
+
+/// No switch can mend these, so none is refused for them.
+Findings library_trouble(const Machine& machine) {
+  if (machine.trouble == Trouble::stub) {
+    return {{"driver-stub", Verdict::limited,
+             "libcuda.so.1 is a toolkit's stub, so programs stop with error 34",
+             "take the stubs folder off LD_LIBRARY_PATH"}};
+  }
+  if (machine.trouble == Trouble::mismatch) {
+    const auto text = [](const std::optional<Version>& version) {
+      return version ? version->str() : "of another version";
+    };
+    return {
+        {"driver-mismatch", Verdict::limited,
+         fmt::format(
+             "the loaded driver is {} and its libraries are {}, so programs stop with error 803",
+             text(machine.driver), text(machine.driver_library)),
+         "the driver was upgraded while it was running; reboot"}};
+  }
+  return {};
+}
+
 }  // namespace
 
+std::optional<Version> driver_ceiling(const Machine& machine, const Matrix& matrix) {
+  if (machine.driver_cuda || !machine.driver || machine.jetson) {
+    return machine.driver_cuda;
+  }
+  for (const Version& series : matrix.series()) {
+    const Needs needs = needs_of(series, machine, matrix).value();
+    if (machine.driver->first(1) >=
+        (needs.minor_compatible ? needs.complete : needs.floor).first(1)) {
+      return series;
+    }
+  }
+  return std::nullopt;
+}
+
 Findings judge_driver(const Case& given) {
-  const std::string& cuda = given.subject.cuda.str();
-  const auto needs = needs_of(given);
+  const Machine& machine = given.machine;
+  const Version& cuda = given.subject.cuda;
+  const auto needs = needs_of(cuda, machine, given.matrix);
+  Findings findings = library_trouble(machine);
   if (!needs) {
-    return {{"toolkit-unknown", Verdict::unknown,
-             fmt::format("this cudaenv does not know which driver CUDA {} needs", cuda),
-             "see NVIDIA's release notes, or upgrade cudaenv"}};
+    findings.push_back(
+        {"toolkit-unknown", Verdict::unknown,
+         fmt::format("this cudaenv does not know which driver CUDA {} needs", cuda.str()),
+         "see NVIDIA's release notes, or upgrade cudaenv"});
+  } else if (machine.os == System::macos && cuda.series() > Version("10.2")) {
+    findings.push_back(
+        {"os-unsupported", Verdict::incompatible, "CUDA 10.2 is the last toolkit for macOS"});
+  } else if (machine.jetson || machine.os == System::macos) {
+    findings.push_back(
+        {"driver-not-judged", Verdict::unknown,
+         "drivers for Jetson and macOS are not numbered like the others, and are not judged",
+         "their release notes say which toolkits they run"});
+  } else if (!machine.driver) {
+    findings.push_back(missing_driver(*needs, given));
+  } else {
+    findings.push_back(
+        judge_version(forward_driver_in_effect(given).value_or(*machine.driver), *needs, given));
   }
-  if (given.machine.jetson) {
-    return {{"driver-jetson", Verdict::unknown,
-             "on Jetson the driver comes with JetPack, and the desktop tables do not apply",
-             "NVIDIA's JetPack notes say which toolkits it runs"}};
-  }
-  if (!given.machine.driver) {
-    return {
-        {"driver-missing", Verdict::unknown,
-         fmt::format("no NVIDIA driver was found; compiling needs none, and running CUDA {} "
-                     "needs driver {} or newer",
-                     cuda, needs->floor.str()),
-         "to judge another machine, give `cudaenv check --driver VERSION` or set CUDAENV_MACHINE"}};
-  }
-  return {judge_version(*given.machine.driver, *needs, given)};
+  return findings;
 }
 
 }  // namespace cudaenv

@@ -1,32 +1,14 @@
 #include "cudaenv/compat/matrix.hpp"
 
-#include <embedded/compatibility.hpp>
-#include <nlohmann/json.hpp>
-
-#include "cudaenv/base/text.hpp"
-
 namespace cudaenv {
-namespace {
 
-using Json = nlohmann::json;
-
-Version version_at(const Json& row, const char* key) {
-  return Version(row.at(key).get_ref<const std::string&>());
+std::string Range::str() const {
+  if (to.empty()) {
+    return from.str() + " or later";
+  }
+  const std::string end = to.size() == 1 ? to.str() + ".x" : to.str();
+  return from == to ? end : from.str() + " to " + end;
 }
-
-std::optional<Version> optional_version_at(const Json& row, const char* key) {
-  return row.contains(key) ? std::optional(version_at(row, key)) : std::nullopt;
-}
-
-bool is_confirmed(const Json& row, const char* key) {
-  return !contains(row.value("unconfirmed", Strings()), key);
-}
-
-DriverLevel level_of(const Json& row) {
-  return {version_at(row, "linux"), optional_version_at(row, "windows")};
-}
-
-}  // namespace
 
 std::vector<Version> Matrix::series() const {
   std::vector<Version> all;
@@ -36,22 +18,37 @@ std::vector<Version> Matrix::series() const {
   return all;
 }
 
-Matrix parse_matrix(std::string_view text) {
-  const Json tables = Json::parse(text);
-  Matrix matrix;
-  for (const Json& row : tables.at("drivers").at("rows")) {
-    matrix.drivers.push_back({version_at(row, "cuda"), level_of(row),
-                              optional_version_at(row, "seen_on"), is_confirmed(row, "linux")});
+std::vector<Version> Matrix::targets_of(const Version& cuda) const {
+  std::vector<Version> targets;
+  for (const Architecture& row : architectures) {
+    if (Range{row.first, row.last}.holds(cuda)) {
+      targets.push_back(row.capability);
+    }
   }
-  for (const Json& row : tables.at("driver_floors").at("rows")) {
-    matrix.driver_floors.push_back({version_at(row, "major"), level_of(row)});
-  }
-  return matrix;
+  return targets;
 }
 
-const Matrix& built_in_matrix() {
-  static const Matrix k_matrix = parse_matrix(embedded::k_compatibility);
-  return k_matrix;
+Version Matrix::default_target_of(const Version& cuda) const {
+  Version target;
+  for (const DefaultTarget& row : default_targets) {
+    target = row.cuda <= cuda ? row.capability : target;
+  }
+  return target;
+}
+
+CompilerLimits Matrix::limits_of(const Version& cuda) const {
+  CompilerLimits limits;
+  for (const CompilerRow& row : compilers) {
+    if (row.cuda.series() == cuda.series() && row.cuda.first(cuda.size()) <= cuda) {
+      limits = row.limits;
+    }
+  }
+  return limits;
+}
+
+const Generation* Matrix::generation_of(const Version& capability) const {
+  const auto found = std::ranges::lower_bound(generations, capability, {}, &Generation::up_to);
+  return found == generations.end() ? nullptr : &*found;
 }
 
 }  // namespace cudaenv

@@ -7,20 +7,19 @@
 namespace cudaenv {
 namespace {
 
-Findings apply_rules(const Case& given) {
-  Findings findings;
-  for (const auto rule : std::array{judge_driver}) {
-    for (Finding& finding : rule(given)) {
-      findings.push_back(std::move(finding));
-    }
-  }
-  return findings;
+bool has_code(const Findings& findings, const char* code) {
+  return std::ranges::find(findings, code, &Finding::code) != findings.end();
 }
 
-std::optional<Version> newest_toolkit(const Case& given, Verdict worst_allowed) {
+/// The newest series that the driver and the GPUs can run; with `in_full`, one with no limit
+/// from the driver and machine code for the GPUs.
+std::optional<Version> newest_toolkit(const Case& given, bool in_full) {
   for (const Version& series : given.matrix.series()) {
-    const Verdict verdict = verdict_of(apply_rules({{series}, given.machine, given.matrix}));
-    if (verdict <= worst_allowed && verdict != Verdict::unknown) {
+    const Subject other{.cuda = series, .has_compiler = false};
+    const Findings findings = apply_rules({other, given.machine, given.matrix});
+    const bool limited =
+        has_code(findings, "driver-minor-compatible") || has_code(findings, "gpu-jit-only");
+    if (verdict_of(findings) != Verdict::incompatible && !(in_full && limited)) {
       return series;
     }
   }
@@ -28,8 +27,8 @@ std::optional<Version> newest_toolkit(const Case& given, Verdict worst_allowed) 
 }
 
 std::string alternatives(const Case& given) {
-  const auto working = newest_toolkit(given, Verdict::limited);
-  const auto flawless = newest_toolkit(given, Verdict::ok);
+  const auto working = newest_toolkit(given, false);
+  const auto flawless = newest_toolkit(given, true);
   if (!working) {
     return {};
   }
@@ -45,10 +44,23 @@ std::string alternatives(const Case& given) {
 
 }  // namespace
 
+Findings apply_rules(const Case& given) {
+  Findings findings = judge_forward_driver(given);
+  if (given.subject.cuda.empty()) {
+    return findings;
+  }
+  for (const auto rule :
+       std::array{judge_driver, judge_cudnn, judge_gpus, judge_compilers, judge_framework}) {
+    std::ranges::move(rule(given), std::back_inserter(findings));
+  }
+  return findings;
+}
+
 Findings judge(const Case& given) {
   Findings findings = apply_rules(given);
   for (Finding& finding : findings) {
-    if (finding.verdict == Verdict::incompatible) {
+    if (finding.verdict == Verdict::incompatible &&
+        (finding.code == "driver-too-old" || finding.code == "gpu-dropped")) {
       const std::string way_out = alternatives(given);
       finding.hint += (finding.hint.empty() || way_out.empty() ? "" : "\n") + way_out;
       break;

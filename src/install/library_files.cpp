@@ -55,6 +55,9 @@ Layout library_layout(const Package& library, const Version& cuda) {
   return [&library, cuda](const std::string& member) -> Placement {
     const Path path(member);
     const std::string name = path.filename();
+    if (contains(library.driver_folders, path.parent_path().filename()) && is_library(name)) {
+      return "lib/" + name;
+    }
     if (is_header(name)) {
       return place_header(path, library);
     }

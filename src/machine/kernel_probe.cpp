@@ -1,6 +1,7 @@
 #include "cudaenv/machine/kernel_probe.hpp"
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
@@ -15,22 +16,122 @@ std::string read_or_empty(const Path& file) {
   }
 }
 
-std::optional<Version> loaded_driver(const Path& system_root) {
-  if (auto version = Version::parse(read_or_empty(system_root / "sys/module/nvidia/version"))) {
+std::optional<Version> loaded_driver(const Path& system) {
+  if (auto version = Version::parse(read_or_empty(system / "sys/module/nvidia/version"))) {
     return version;
   }
-  return parse_driver_banner(read_or_empty(system_root / "proc/driver/nvidia/version"));
+  return parse_driver_banner(read_or_empty(system / "proc/driver/nvidia/version"));
+}
+
+/// The name that the driver gives a GPU; empty until it has been initialised.
+std::string model_at(const Path& system, const std::string& address) {
+  for (const std::string& line :
+       split(read_or_empty(system / "proc/driver/nvidia/gpus" / address / "information"), '\n')) {
+    if (std::string_view model = line; consume(model, "Model:") && trim(model) != "Unknown") {
+      return std::string(trim(model));
+    }
+  }
+  return {};
+}
+
+std::string bound_driver(const Path& device) {
+  std::error_code unbound;
+  return fs::read_symlink(device / "driver", unbound).filename();
+}
+
+/// Adds the GPUs, and returns whether nouveau has one.
+bool add_pci_gpus(Machine& machine, const Path& system) {
+  bool nouveau = false;
+  const Path bus = system / "sys/bus/pci/devices";
+  for (const std::string& address : list_directory(bus)) {
+    const Path device = bus / address;
+    if (read_or_empty(device / "vendor") != "0x10de" ||
+        !matches_glob(read_or_empty(device / "class"), "0x030[02]*") ||
+        bound_driver(device) == "vfio-pci") {
+      continue;
+    }
+    nouveau = nouveau || bound_driver(device) == "nouveau";
+    const std::string id = replace_all(read_or_empty(device / "device"), "0x", "");
+    const std::string model = model_at(system, address);
+    const auto known = gpu_with_pci_id(id);
+    Gpu& gpu = machine.gpus.emplace_back(known ? *known : gpu_as_reported(model));
+    gpu.name = !model.empty() ? model : known ? known->name : "NVIDIA device " + id;
+  }
+  return nouveau;
+}
+
+void add_gpus(Machine& machine, const Path& system) {
+  const bool nouveau = add_pci_gpus(machine, system);
+  for (const std::string& address :
+       machine.gpus.empty() ? list_directory(system / "proc/driver/nvidia/gpus") : Strings()) {
+    machine.gpus.push_back(gpu_as_reported(model_at(system, address)));
+  }
+  if (!machine.driver) {
+    machine.trouble = machine.gpus.empty() ? Trouble::no_gpu
+                      : nouveau            ? Trouble::nouveau
+                                           : Trouble::not_loaded;
+  }
+}
+
+void add_library_trouble(Machine& machine, const std::optional<Path>& library) {
+  if (!library) {
+    // A container sees its host's kernel files even when it has been given no GPU.
+    if (machine.container && !machine.gpus.empty()) {
+      machine = {.os = machine.os, .trouble = Trouble::not_shared, .container = true};
+    }
+    return;
+  }
+  const std::string name = library->filename();
+  const auto version = Version::parse(replace_all(name, "libcuda.so.", ""));
+  // 1 and 1.1 are sonames, and a forward-compatible library is meant to differ.
+  const bool tells_its_driver =
+      version && version->part(0) > 100 && !contains_text(library->string(), "compat");
+  if (library->parent_path().filename() == "stubs") {
+    machine.trouble = Trouble::stub;
+  } else if (tells_its_driver && machine.driver && version != machine.driver) {
+    machine.trouble = Trouble::mismatch;
+    machine.driver_library = version;
+  }
 }
 
 }  // namespace
 
-Machine probe_kernel(const Path& system_root) {
+Machine probe_kernel(const Variables& variables) {
+  const Path system = system_root(variables);
   Machine machine;
-  const std::string kernel = lowercase(read_or_empty(system_root / "proc/sys/kernel/osrelease"));
-  machine.os = contains_text(kernel, "microsoft") ? System::wsl : System::gnu_linux;
-  machine.jetson = is_tegra(system_root);
-  machine.driver = loaded_driver(system_root);
+  const bool wsl =
+      contains_text(lowercase(read_or_empty(system / "proc/sys/kernel/osrelease")), "microsoft") ||
+      is_present(system / "dev/dxg");
+  machine.os = wsl ? System::wsl : System::gnu_linux;
+  machine.jetson = is_tegra(system);
+  machine.container =
+      is_present(system / ".dockerenv") || is_present(system / "run/.containerenv") ||
+      is_present(system / ".singularity.d") || variables.contains("KUBERNETES_SERVICE_HOST");
+  // Neither has its GPU on the PCI bus, or a kernel driver with the usual numbers.
+  if (!wsl && !machine.jetson) {
+    machine.driver = loaded_driver(system);
+    add_gpus(machine, system);
+    add_library_trouble(machine, find_driver_library("libcuda.so.1", variables));
+  }
   return machine;
+}
+
+std::optional<Path> find_driver_library(const std::string& soname, const Variables& variables) {
+  const Strings loader_path = split(value_of(variables, "LD_LIBRARY_PATH"), ':');
+  std::vector<Path> folders(loader_path.begin(), loader_path.end());
+  for (const char* folder :
+       {"usr/lib/wsl/lib", "usr/lib/x86_64-linux-gnu", "usr/lib/aarch64-linux-gnu",
+        "usr/lib/aarch64-linux-gnu/nvidia", "usr/lib/powerpc64le-linux-gnu", "usr/lib64", "usr/lib",
+        "usr/lib/x86_64-linux-gnu/nvidia/current", "usr/local/nvidia/lib64",
+        "run/opengl-driver/lib"}) {
+    folders.push_back(system_root(variables) / folder);
+  }
+  for (const Path& folder : folders) {
+    if (is_file(folder / soname)) {
+      return fs::canonical(folder / soname);
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Version> parse_driver_banner(std::string_view text) {

@@ -5,6 +5,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/machine/gpu_names.hpp"
 
 namespace cudaenv {
 namespace {
@@ -12,6 +13,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::array<std::string_view, 4> k_system_names{"linux", "wsl", "windows", "macos"};
+
+constexpr std::array<std::string_view, 6> k_trouble_names{"no-gpu",   "nouveau", "not-loaded",
+                                                          "mismatch", "stub",    "not-shared"};
 
 std::optional<std::string> text_at(const Json& object, const char* key) {
   const Json value = object.value(key, Json());
@@ -45,6 +49,19 @@ System parse_system(const std::string& name) {
   return static_cast<System>(found - k_system_names.begin());
 }
 
+Gpu gpu_from(const Json& entry) {
+  const std::string name =
+      entry.is_string() ? entry.get<std::string>() : text_at(entry, "name").value_or("");
+  if (const auto capability =
+          entry.is_string() ? std::nullopt : version_at(entry, "compute_capability")) {
+    if (capability->size() != 2) {
+      throw Error("\"compute_capability\" is {}, but has to be like \"8.6\"", capability->str());
+    }
+    return {name, capability, entry.value("confirmed", true)};
+  }
+  return identify_gpu(name);
+}
+
 Machine machine_from(const Json& content) {
   if (!content.contains("schema")) {
     throw Error("\"schema\" is missing");
@@ -58,14 +75,59 @@ Machine machine_from(const Json& content) {
   machine.gcc = version_at(content, "gcc");
   machine.glibc = version_at(content, "glibc");
   machine.jetson = content.value("jetson", false);
+  machine.container = content.value("container", false);
+  machine.driver_library = version_at(content, "driver_library");
+  machine.driver_cuda = version_at(content, "driver_cuda");
+  machine.clang = version_at(content, "clang");
+  machine.package_manager = text_at(content, "package_manager").value_or("");
+  for (const std::string& gcc : content.value("other_gccs", Strings())) {
+    machine.other_gccs.emplace_back(gcc);
+  }
+  const auto* const trouble =
+      std::ranges::find(k_trouble_names, text_at(content, "trouble").value_or(""));
+  if (trouble != k_trouble_names.end()) {
+    machine.trouble = static_cast<Trouble>(trouble - k_trouble_names.begin());
+  }
   for (const Json& gpu : content.value("gpus", Json::array())) {
-    machine.gpus.push_back(
-        {text_at(gpu, "name").value_or(""), version_at(gpu, "compute_capability")});
+    machine.gpus.push_back(gpu_from(gpu));
   }
   return machine;
 }
 
 }  // namespace
+
+std::string machine_to_json(const Machine& machine) {
+  Json content{{"schema", 1}};
+  const auto put = [](Json& object, const char* key, const std::optional<Version>& version) {
+    if (version) {
+      object[key] = version->str();
+    }
+  };
+  content["os"] =
+      k_system_names.at(static_cast<std::size_t>(machine.os.value_or(System::gnu_linux)));
+  content["container"] = machine.container;
+  content["jetson"] = machine.jetson;
+  put(content, "driver", machine.driver);
+  put(content, "driver_library", machine.driver_library);
+  put(content, "driver_cuda", machine.driver_cuda);
+  if (machine.trouble) {
+    content["trouble"] = k_trouble_names.at(static_cast<std::size_t>(*machine.trouble));
+  }
+  put(content, "gcc", machine.gcc);
+  content["other_gccs"] = to_strings(machine.other_gccs);
+  put(content, "clang", machine.clang);
+  put(content, "glibc", machine.glibc);
+  content["package_manager"] = machine.package_manager;
+  content["gpus"] = Json::array();
+  for (const Gpu& gpu : machine.gpus) {
+    Json& entry = content["gpus"].emplace_back(Json{{"name", gpu.name}});
+    put(entry, "compute_capability", gpu.capability);
+    if (!gpu.confirmed) {
+      entry["confirmed"] = false;
+    }
+  }
+  return content.dump(2, ' ', false, Json::error_handler_t::replace);
+}
 
 Machine read_machine_file(const Path& file) {
   const auto text = read_typed_file(file);

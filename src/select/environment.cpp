@@ -1,5 +1,7 @@
 #include "cudaenv/select/environment.hpp"
 
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/host_compiler.hpp"
 #include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
@@ -26,9 +28,29 @@ void add_library(Environment& environment, const Install& library) {
   add_prefix_variables(environment, library);
   auto& lists = environment.leading_entries;
   lists[loader_variable(library)].push_back(library.prefix / "lib64");
+  if (library.package->is_driver()) {
+    return;
+  }
   lists["LIBRARY_PATH"].push_back(library.prefix / "lib64");
   lists["CPATH"].push_back(library.prefix / "include");
   lists["CMAKE_PREFIX_PATH"].push_back(library.prefix);
+}
+
+void add_host_compiler(Environment& environment, const Install& toolkit,
+                       const Situation& situation) {
+  const auto compiler = host_compiler_for(toolkit, situation);
+  if (!compiler) {
+    return;
+  }
+  environment.values["CUDAHOSTCXX"] = *compiler;
+  if (needs_ccbin_argument(toolkit, *compiler)) {
+    // Only then do the shims go first, because only they can add an argument.
+    environment.ccbin = *compiler;
+    std::ranges::reverse(environment.leading_entries["PATH"]);
+  } else {
+    const std::string users = value_of(deactivate(situation.variables), "NVCC_PREPEND_FLAGS");
+    environment.values["NVCC_PREPEND_FLAGS"] = trim("-ccbin=" + compiler->string() + " " + users);
+  }
 }
 
 void add_toolkit(Environment& environment, const Install& toolkit, const Situation& situation) {
@@ -58,6 +80,7 @@ Environment environment_for(const Selection& selection, const Situation& situati
   }
   if (selection.toolkit.install) {
     add_toolkit(environment, *selection.toolkit.install, situation);
+    add_host_compiler(environment, *selection.toolkit.install, situation);
   }
   if (!selection.library_path) {
     environment.leading_entries.erase("LD_LIBRARY_PATH");

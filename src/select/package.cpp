@@ -23,6 +23,8 @@ void read_field(Package& package, const Line& line) {
   } else if (line.key == "flat-builds") {
     package.flat_builds[Version(values.at(0))] =
         std::vector<Version>(values.begin() + 1, values.end());
+  } else if (line.key == "driver-folders") {
+    package.driver_folders = values;
   } else if (line.key == "files") {
     package.file_stem = line.value;
   } else if (line.key == "version-macros") {

@@ -87,7 +87,10 @@ Specs parse_specs(const Strings& words) {
       awaiting_version = nullptr;
     }
   }
-  if (awaiting_version != nullptr) {
+  // Nobody knows cuda-compat by its version.
+  if (awaiting_version != nullptr && awaiting_version->is_driver()) {
+    add_request(specs, Request(*awaiting_version, "latest"));
+  } else if (awaiting_version != nullptr) {
     throw Error("{} needs a version", awaiting_version->name)
         .with_hint("for the newest, write `{} latest`", awaiting_version->name)
         .as(Failure::usage);

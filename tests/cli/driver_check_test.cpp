@@ -85,7 +85,8 @@ TEST_CASE("a faulty machine file is named") {
 
 TEST_CASE("the driver's version is read from the kernel's files") {
   const Sandbox box;
-  CHECK_FALSE(probe_kernel(box.home()).driver);
+  const Variables variables{{"CUDAENV_SYSROOT", box.home()}};
+  CHECK_FALSE(probe_kernel(variables).driver);
   const auto [banner, version] = GENERATE(table<std::string, std::string>({
       {"NVRM version: NVIDIA UNIX x86_64 Kernel Module  340.29  Thu Jul 31 20:23:19 PDT 2014",
        "340.29"},
@@ -93,9 +94,9 @@ TEST_CASE("the driver's version is read from the kernel's files") {
        "555.58.02"},
   }));
   write(box.home() / "proc/driver/nvidia/version", banner + "\nGCC version:  gcc version 4.6.4\n");
-  CHECK(probe_kernel(box.home()).driver.value().str() == version);
+  CHECK(probe_kernel(variables).driver.value().str() == version);
   write(box.home() / "sys/module/nvidia/version", "580.95.05\n");
-  CHECK(probe_kernel(box.home()).driver.value().str() == "580.95.05");
+  CHECK(probe_kernel(variables).driver.value().str() == "580.95.05");
 }
 
 }  // namespace cudaenv::test

@@ -14,6 +14,7 @@ struct InstallOptions {
   Strings with;
   Strings without;
   Strings from;
+  std::string framework;
   std::string cuda;
   std::string source;
   bool dry_run = false;
@@ -104,13 +105,37 @@ void rehash(const NoOptions& options, Context& context);
 struct MachineOptions {
   Strings files;
   std::string driver;
+  Strings gpus;
 };
 
 struct CheckOptions {
   Strings specs;
   MachineOptions machine;
+  std::string framework;
   bool json = false;
 };
 void check(const CheckOptions& options, Context& context);
+void recommend(const CheckOptions& options, Context& context);
+
+struct ArchOptions {
+  Strings specs;
+  MachineOptions machine;
+  std::string format;
+  bool json = false;
+};
+void arch(const ArchOptions& options, Context& context);
+
+struct DriverOptions {
+  MachineOptions machine;
+  bool json = false;
+};
+void driver(const DriverOptions& options, Context& context);
+
+void machine(const ReportOptions& options, Context& context);
+
+struct AskNvmlOptions {
+  std::string library;
+};
+void ask_nvml(const AskNvmlOptions& options, Context& context);
 
 }  // namespace cudaenv::commands

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cudaenv/commands/commands.hpp"
-#include "cudaenv/commands/output.hpp"
+#include "cudaenv/commands/judging.hpp"
 #include "cudaenv/install/installer.hpp"
 
 // What `install`, `install --from` and `link` have in common.
@@ -15,7 +14,7 @@ void install_and_report(const Plan& plan,
                         const Context& context);
 
 /// Only warns, since people install on one machine for another.
-void mention_verdict(const std::vector<Plan>& plans, const Context& context);
+void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const Context& context);
 
 /// The entry under "installs" in `install --json`.
 Json plan_to_json(const Plan& plan, const std::vector<Archive>& archives, const Root& root);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -11,23 +12,45 @@
 
 namespace cudaenv::commands {
 
-/// The machines that the options describe; else the one in CUDAENV_MACHINE; else this one.
-std::vector<Machine> machines_to_judge(const MachineOptions& options, const Context& context);
+/// A prompt reads files only; a command may also start processes to ask.
+enum class Probing : std::uint8_t { files_only, thorough };
 
-/// Nothing where the toolkit's version cannot be told. Nothing need be installed.
-std::optional<Subject> subject_of(const Selection& selection, const Context& context);
+/// The matrix, and the machines that the options describe; else the one in CUDAENV_MACHINE; else
+/// this one.
+class Judge {
+ public:
+  explicit Judge(const Context& context, const MachineOptions& options = {},
+                 Probing probing = Probing::thorough);
 
-Findings judge_here(const Subject& subject, const Context& context,
-                    const MachineOptions& options = {});
+  const Matrix& matrix() const { return m_matrix; }
+  const std::vector<Machine>& machines() const { return m_machines; }
 
-/// No findings under `system`, where cudaenv has no say.
-Findings judge_selection(const Selection& selection, const Context& context);
+  /// Nothing need be installed. Under `system` the toolkit is the one on PATH, if there is one.
+  Subject subject_of(const Selection& selection) const;
+  /// The same, and throws a usage error where there is no toolkit.
+  Subject subject_named(const Strings& specs) const;
+
+  Findings findings(const Subject& subject) const;
+  /// For a switch: under `system` cudaenv has no say in the toolkit.
+  Findings findings(const Selection& selection) const;
+
+ private:
+  const Context* m_context;
+  Matrix m_matrix;
+  std::vector<Machine> m_machines;
+  Strings m_labels;
+};
+
+/// The framework that `--for` names, with the active venv's version if it names none.
+std::optional<Framework> framework_named(const std::string& text, const Matrix& matrix,
+                                         const Context& context);
 
 Error as_error(const Finding& finding);
 /// Warns of the limited and incompatible findings, and notes the unknown ones.
 void report_findings(const Findings& findings, const Context& context);
 
 Json::Fields verdict_fields(const Findings& findings);
+std::string describe_verdict(const std::string& heading, const Findings& findings);
 /// Prints the verdict as `check` does, and sets the exit code.
 void print_verdict(const std::string& heading, const Findings& findings, bool json,
                    Context& context);

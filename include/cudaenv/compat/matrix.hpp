@@ -1,23 +1,26 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
-#include "cudaenv/select/version.hpp"
+#include "cudaenv/base/reporter.hpp"
+#include "cudaenv/select/host_compiler.hpp"
 
 namespace cudaenv {
+
+// The tables of data/compatibility.json, which explains their fields. An empty version is absent.
 
 /// A driver's version in Linux's and in Windows' numbering.
 struct DriverLevel {
   Version on_linux;
-  std::optional<Version> on_windows;
+  Version on_windows;
 };
 
 struct DriverRow {
   Version cuda;
   DriverLevel paired;
-  std::optional<Version> seen_on;
+  Version seen_on;
   bool confirmed = true;
 };
 
@@ -26,16 +29,105 @@ struct DriverFloor {
   DriverLevel floor;
 };
 
-/// data/compatibility.json, which explains the fields. Rows go from the oldest to the newest.
+struct Generation {
+  std::string name;
+  Version up_to;
+  Version last_branch;
+  Version dropped_in;
+};
+
+struct Architecture {
+  Version capability;
+  Version first;
+  Version last;
+  bool own_only = false;
+  bool confirmed = true;
+};
+
+struct DefaultTarget {
+  Version cuda;
+  Version capability;
+};
+
+struct CompilerRow {
+  Version cuda;
+  CompilerLimits limits;
+};
+
+struct Clash {
+  Version cuda_up_to;
+  Version glibc;
+  Version gcc;
+  std::string symptom;
+  std::string remedy;
+};
+
+struct CudnnBuild {
+  Version cudnn;
+  Version cuda;
+  Version oldest_gpu;
+  Version newest_gpu;
+  Version confirmed_from;
+  bool rare = false;
+  bool build_confirmed = true;
+  bool floor_confirmed = true;
+};
+
+struct ForwardBranch {
+  Version branch;
+  Version cuda_up_to;
+};
+
+/// Both ends are included, each as far as it is written: 11.8 is in a range that ends at 11.
+struct Range {
+  Version from;
+  Version to;
+
+  bool holds(const Version& version) const {
+    return (version >= from || from.starts_with(version)) && version.first(to.size()) <= to;
+  }
+  std::string str() const;
+};
+
+struct FrameworkBuild {
+  std::string name;
+  Range versions;
+  Range cuda;
+  std::optional<Range> cudnn;
+  Version tested_cuda;
+  Version tested_cudnn;
+  Version oldest_gpu;
+  bool bundled = false;
+  bool confirmed = true;
+};
+
+/// Rows go from the oldest to the newest.
 struct Matrix {
+  std::string date;
   std::vector<DriverRow> drivers;
   std::vector<DriverFloor> driver_floors;
+  std::vector<Generation> generations;
+  std::vector<Architecture> architectures;
+  std::vector<DefaultTarget> default_targets;
+  std::vector<CompilerRow> compilers;
+  std::vector<Clash> clashes;
+  std::vector<CudnnBuild> cudnn;
+  std::vector<ForwardBranch> forward_branches;
+  std::vector<FrameworkBuild> frameworks;
 
   /// Every toolkit series, the newest first.
   std::vector<Version> series() const;
+  /// The capabilities that a toolkit compiles for, in rising order.
+  std::vector<Version> targets_of(const Version& cuda) const;
+  Version default_target_of(const Version& cuda) const;
+  CompilerLimits limits_of(const Version& cuda) const;
+  /// The generation that later drivers have dropped, if the GPU belongs to one.
+  const Generation* generation_of(const Version& capability) const;
 };
 
-Matrix parse_matrix(std::string_view text);
-const Matrix& built_in_matrix();
+Matrix built_in_matrix();
+
+/// The root's compatibility.json, unless it is older than the built-in one.
+Matrix load_matrix(const Root& root, Reporter& reporter);
 
 }  // namespace cudaenv

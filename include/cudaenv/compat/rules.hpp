@@ -1,14 +1,30 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "cudaenv/compat/finding.hpp"
 #include "cudaenv/compat/matrix.hpp"
 #include "cudaenv/machine/machine.hpp"
+#include "cudaenv/machine/python_environment.hpp"
 
 namespace cudaenv {
 
-/// What is being judged.
-struct Subject {
+/// NVIDIA's forward-compatible user-space driver.
+struct ForwardDriver {
   Version cuda;
+  Version driver{};  ///< Known once it is installed.
+};
+
+/// What is being judged. An empty version of a library stands for its newest.
+struct Subject {
+  Version cuda;  ///< Empty where the toolkit is not cudaenv's to judge.
+  std::optional<Version> cudnn{};
+  bool cudnn_is_at_hand = false;  ///< A build for this toolkit is installed, so there is one.
+  std::optional<ForwardDriver> forward{};
+  std::optional<Framework> framework{};
+  bool has_compiler = true;
+  CompilerLimits limits{};  ///< From the installed toolkit's header.
 };
 
 /// All that a rule may look at. A rule is a pure function from this to findings.
@@ -19,8 +35,38 @@ struct Case {
 };
 
 Findings judge_driver(const Case& given);
+Findings judge_forward_driver(const Case& given);
+Findings judge_gpus(const Case& given);
+Findings judge_cudnn(const Case& given);
+Findings judge_compilers(const Case& given);
+Findings judge_framework(const Case& given);
 
-/// The findings of every rule. An incompatible one also names the newest toolkit that would work.
+/// The findings of every rule.
+Findings apply_rules(const Case& given);
+
+/// The same, and where a toolkit is incompatible, a hint that names the newest that would work.
 Findings judge(const Case& given);
+
+// What one rule knows and others need.
+
+/// The newest series that the driver implements in full: the "CUDA Version" of nvidia-smi.
+std::optional<Version> driver_ceiling(const Machine& machine, const Matrix& matrix);
+
+/// The forward-compatible driver's version, if one is selected and this machine can use it.
+std::optional<Version> forward_driver_in_effect(const Case& given);
+
+/// The matrix's row for the subject's cuDNN and toolkit.
+const CudnnBuild* cudnn_build_of(const Subject& subject, const Matrix& matrix);
+
+/// The builds of the subject's framework version, or of the newest if it names none.
+std::vector<const FrameworkBuild*> framework_builds(const Framework& framework,
+                                                    const Matrix& matrix);
+
+/// The newest target of the toolkit whose machine code runs on a GPU.
+std::optional<Version> native_target(const Version& capability, const Version& cuda,
+                                     const Matrix& matrix);
+
+/// "sm_61" is "sm_" and this.
+std::string target_number(const Version& capability);
 
 }  // namespace cudaenv

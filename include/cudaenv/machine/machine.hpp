@@ -11,19 +11,36 @@ namespace cudaenv {
 
 enum class System : std::uint8_t { gnu_linux, wsl, windows, macos };
 
+/// Why CUDA programs cannot reach a GPU, whatever the toolkit.
+enum class Trouble : std::uint8_t { no_gpu, nouveau, not_loaded, mismatch, stub, not_shared };
+
 struct Gpu {
   std::string name;
   std::optional<Version> capability{};
+  bool confirmed = true;  ///< False where the capability is inferred.
+
+  /// The name, or the capability if that is all there is.
+  std::string title() const {
+    return name.empty() ? "the GPU of capability " + capability.value_or(Version()).str() : name;
+  }
 };
 
 /// What is known of one machine. Whatever is absent is not known.
 struct Machine {
   std::optional<System> os{};
-  std::optional<Version> driver{};  ///< May be a bare branch: 470.
-  std::optional<Version> gcc{};
-  std::optional<Version> glibc{};
-  std::vector<Gpu> gpus{};
+  std::optional<Version> driver{};          ///< The kernel's. May be a bare branch: 470.
+  std::optional<Version> driver_library{};  ///< Only where it differs from the kernel's.
+  std::optional<Version> driver_cuda{};     ///< The CUDA that the driver says it implements.
+  std::optional<Trouble> trouble{};
+  std::vector<Gpu> gpus{};  ///< In the order of their PCI addresses.
   bool jetson = false;
+  bool container = false;
+
+  std::optional<Version> gcc{};
+  std::vector<Version> other_gccs{};  ///< Those that cudaenv may hand to nvcc in its place.
+  std::optional<Version> clang{};     ///< Only where it is the compiler in use.
+  std::optional<Version> glibc{};
+  std::string package_manager{};  ///< "apt" or "dnf".
 };
 
 }  // namespace cudaenv

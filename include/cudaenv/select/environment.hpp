@@ -15,6 +15,9 @@ struct Environment {
   /// Entries that lead a colon-separated list, in order.
   std::map<std::string, Strings> leading_entries;
 
+  /// The compiler that the nvcc shim has to pass as an argument, where no variable can.
+  Path ccbin{};
+
   bool empty() const { return values.empty() && corrections.empty() && leading_entries.empty(); }
 };
 

@@ -25,8 +25,10 @@ struct Package {
   Strings version_macros;
   std::string version_number;
   Version one_series_before;
+  Strings driver_folders;
 
   bool is_toolkit() const { return name == "cuda"; }
+  bool is_driver() const { return !driver_folders.empty(); }
   /// CUDAENV_VERSION, CUDAENV_CUDNN_VERSION and so on.
   std::string selector_variable() const;
   /// How a request for this package is typed: "12.4", "cudnn 9.1".

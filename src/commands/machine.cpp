@@ -1,0 +1,19 @@
+#include "cudaenv/commands/commands.hpp"
+#include "cudaenv/machine/machine_file.hpp"
+#include "cudaenv/machine/nvml.hpp"
+#include "cudaenv/machine/probe.hpp"
+
+namespace cudaenv::commands {
+
+// It probes even where CUDAENV_MACHINE is set: that variable follows a job to the very node that
+// is to be described.
+void machine(const ReportOptions& /*options*/, Context& context) {
+  context.console.print(
+      machine_to_json(probe_machine(context, context.own.program, context.console)));
+}
+
+void ask_nvml(const AskNvmlOptions& options, Context& context) {
+  context.console.print(nvml_report(options.library));
+}
+
+}  // namespace cudaenv::commands

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include "cudaenv/compat/rules.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// conda-forge has no older gcc.
+constexpr std::uint32_t k_oldest_conda_gcc = 7;
+
+std::string how_to_get_gcc(const Version& limit, const Machine& machine) {
+  Strings ways;
+  if (machine.package_manager == "apt") {
+    ways.push_back(fmt::format(
+        "if the distribution has it, `sudo apt-get install g++-{}`; cudaenv then finds it",
+        limit.str()));
+  } else if (machine.package_manager == "dnf") {
+    ways.push_back(
+        fmt::format("if the distribution has it, `sudo dnf install gcc-toolset-{}-gcc-c++`; "
+                    "cudaenv then finds it",
+                    limit.str()));
+  }
+  if (limit.part(0) >= k_oldest_conda_gcc) {
+    ways.push_back(fmt::format(
+        "without root: `micromamba create -p ~/gcc-{0} -c conda-forge gxx_linux-64={0}`, then put "
+        "`host-compiler ~/gcc-{0}/bin/x86_64-conda-linux-gnu-g++` in the root's config file",
+        limit.str()));
+  } else {
+    ways.push_back(fmt::format("name a gcc {} with `host-compiler PATH` in the root's config file",
+                               limit.str()));
+  }
+  return join(ways, "\n");
+}
+
+/// The gcc that nvcc will be given.
+std::optional<Version> gcc_in_effect(const Machine& machine, const Version& limit) {
+  if (!machine.gcc || is_admitted(*machine.gcc, limit)) {
+    return machine.gcc;
+  }
+  std::optional<Version> best;
+  for (const Version& other : machine.other_gccs) {
+    best = is_admitted(other, limit) ? std::max(best, std::optional(other)) : best;
+  }
+  return best;
+}
+
+Finding judge_gcc(const Version& limit, const Case& given) {
+  const Version& gcc = given.machine.gcc.value();
+  const std::string cuda = given.subject.cuda.series().str();
+  const auto used = gcc_in_effect(given.machine, limit);
+  if (used == gcc) {
+    return {"gcc-ok", Verdict::ok, fmt::format("nvcc {} takes gcc {}", cuda, gcc.str())};
+  }
+  if (used) {
+    return {"gcc-replaced", Verdict::ok,
+            fmt::format("gcc {} is too new for nvcc {}, so cudaenv hands it gcc {}", gcc.str(),
+                        cuda, used->str())};
+  }
+  return {
+      "gcc-too-new", Verdict::limited,
+      fmt::format(
+          "nvcc {} needs gcc {} or older, and gcc is {}; programs that are already built still run",
+          cuda, limit.str(), gcc.str()),
+      how_to_get_gcc(limit, given.machine)};
+}
+
+void add_clashes(const std::optional<Version>& gcc, const Case& given, Findings& findings) {
+  const auto& glibc = given.machine.glibc;
+  for (const Clash& clash : given.matrix.clashes) {
+    const bool by_glibc = !clash.glibc.empty() && glibc >= clash.glibc;
+    const bool by_gcc = !clash.gcc.empty() && gcc >= clash.gcc;
+    if (given.subject.cuda.series() <= clash.cuda_up_to && (by_glibc || by_gcc)) {
+      findings.push_back({by_glibc ? "glibc-clash" : "gcc-clash", Verdict::limited,
+                          fmt::format("builds with CUDA {} clash with {} {}: {}",
+                                      given.subject.cuda.series().str(), by_glibc ? "glibc" : "gcc",
+                                      (by_glibc ? glibc : gcc).value().str(), clash.symptom),
+                          clash.remedy});
+    }
+  }
+}
+
+}  // namespace
+
+Findings judge_compilers(const Case& given) {
+  const Machine& machine = given.machine;
+  Findings findings;
+  if (!given.subject.has_compiler || machine.os == System::windows || machine.os == System::macos) {
+    return findings;
+  }
+  const CompilerLimits listed = given.matrix.limits_of(given.subject.cuda);
+  const Version gcc_limit =
+      given.subject.limits.gcc.empty() ? listed.gcc : given.subject.limits.gcc;
+  const Version clang_limit =
+      given.subject.limits.clang.empty() ? listed.clang : given.subject.limits.clang;
+  if (machine.gcc && !gcc_limit.empty()) {
+    findings.push_back(judge_gcc(gcc_limit, given));
+  }
+  if (machine.clang && !is_admitted(*machine.clang, clang_limit)) {
+    findings.push_back(
+        {"clang-too-new", Verdict::limited,
+         fmt::format("nvcc {} needs clang {} or older, and clang is {}",
+                     given.subject.cuda.series().str(), clang_limit.str(), machine.clang->str()),
+         "name an older clang, or a gcc, with the host-compiler setting"});
+  }
+  add_clashes(gcc_in_effect(machine, gcc_limit), given, findings);
+  return findings;
+}
+
+}  // namespace cudaenv

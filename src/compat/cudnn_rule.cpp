@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include "cudaenv/compat/rules.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::vector<const CudnnBuild*> builds_of(const Version& cudnn, const Matrix& matrix) {
+  std::vector<const CudnnBuild*> builds;
+  for (const CudnnBuild& build : matrix.cudnn) {
+    if (build.cudnn.agrees_with(cudnn)) {
+      builds.push_back(&build);
+    }
+  }
+  return builds;
+}
+
+std::string ways_out(const Case& given, const std::vector<const CudnnBuild*>& builds) {
+  const Version& cuda = given.subject.cuda;
+  const Version& cudnn = given.subject.cudnn.value();
+  std::string hint;
+  const CudnnBuild* other = cudnn_build_of({cuda, cudnn.first(1)}, given.matrix);
+  other = other != nullptr ? other : cudnn_build_of({cuda, Version()}, given.matrix);
+  if (other != nullptr) {
+    hint = fmt::format("to keep CUDA {0}, take cuDNN {1}: `cudaenv install cudnn {1}`\n",
+                       cuda.series().str(), other->cudnn.str());
+  }
+  const CudnnBuild* usual = std::ranges::max(
+      builds, {}, [](const CudnnBuild* build) { return std::pair(!build->rare, build->cuda); });
+  return hint + fmt::format("to keep cuDNN {0}, take CUDA {1}: `cudaenv install {1} cudnn {0}`",
+                            cudnn.str(), usual->cuda.str());
+}
+
+}  // namespace
+
+const CudnnBuild* cudnn_build_of(const Subject& subject, const Matrix& matrix) {
+  const CudnnBuild* newest = nullptr;
+  for (const CudnnBuild* build :
+       subject.cudnn ? builds_of(*subject.cudnn, matrix) : std::vector<const CudnnBuild*>()) {
+    newest = subject.cuda.starts_with(build->cuda) ? build : newest;
+  }
+  return newest;
+}
+
+Findings judge_cudnn(const Case& given) {
+  const Subject& subject = given.subject;
+  if (!subject.cudnn) {
+    return {};
+  }
+  const std::string cuda = subject.cuda.series().str();
+  if (const CudnnBuild* build = cudnn_build_of(subject, given.matrix);
+      build != nullptr || subject.cudnn_is_at_hand) {
+    return {{"cudnn-ok", Verdict::ok,
+             fmt::format("cuDNN {} has a build for CUDA {}",
+                         (build != nullptr ? build->cudnn : *subject.cudnn).str(), cuda)}};
+  }
+  const std::vector<const CudnnBuild*> builds = builds_of(*subject.cudnn, given.matrix);
+  if (builds.empty() || subject.cudnn->empty() ||
+      !contains(given.matrix.series(), subject.cuda.series())) {
+    return {{"cudnn-unknown", Verdict::unknown,
+             fmt::format("this cudaenv knows of no such cuDNN for CUDA {}", cuda),
+             "`cudaenv list --remote cudnn` shows the releases"}};
+  }
+  std::vector<Version> built_for;
+  bool certain = true;
+  for (const CudnnBuild* build : builds) {
+    add_unique(built_for, build->cuda);
+    // From CUDA 11 a build for one series is known to run on later ones of its major.
+    certain = certain && build->build_confirmed &&
+              (build->cuda.part(0) < 11 || build->cuda.part(0) != subject.cuda.part(0));
+  }
+  std::ranges::sort(built_for);
+  return {{"cudnn-no-build", certain ? Verdict::incompatible : Verdict::limited,
+           fmt::format("cuDNN {} was built for CUDA {}, not for CUDA {}", subject.cudnn->str(),
+                       enumerate(to_strings(built_for)), cuda),
+           ways_out(given, builds)}};
+}
+
+}  // namespace cudaenv

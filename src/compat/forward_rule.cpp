@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include "cudaenv/compat/rules.hpp"
+#include "cudaenv/machine/gpu_names.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* k_let_go = "do without it: `cudaenv use cuda-compat none`";
+
+/// Until it is installed, the package is taken to hold the driver that its release was paired with.
+Version version_of(const ForwardDriver& forward, const Matrix& matrix) {
+  Version paired;
+  for (const DriverRow& row : matrix.drivers) {
+    paired = row.cuda.agrees_with(forward.cuda) ? row.paired.on_linux : paired;
+  }
+  return forward.driver.empty() ? paired : forward.driver;
+}
+
+void judge_eligibility(const Machine& machine, Findings& findings) {
+  for (const Gpu& gpu : machine.gpus) {
+    const auto eligible = is_data_centre_gpu(gpu);
+    if (eligible == false) {
+      findings.push_back(
+          {"forward-gpu-not-eligible", Verdict::incompatible,
+           fmt::format("cuda-compat is for data-centre GPUs; on {} programs stop with error 804",
+                       gpu.title()),
+           k_let_go});
+      return;
+    }
+    if (!eligible) {
+      findings.push_back({"forward-gpu-uncertain", Verdict::limited,
+                          fmt::format("cuda-compat works on data-centre GPUs and a few workstation "
+                                      "ones; {} may not be one",
+                                      gpu.title()),
+                          std::string("if programs stop with error 804, ") + k_let_go});
+      return;
+    }
+  }
+}
+
+void judge_kernel_driver(const Version& kernel, const Version& forward, const Case& given,
+                         Findings& findings) {
+  const Version& cuda = given.subject.forward.value().cuda;
+  const auto& branches = given.matrix.forward_branches;
+  const auto branch = std::ranges::find(branches, kernel.first(1), &ForwardBranch::branch);
+  if (forward.first(kernel.size()) <= kernel) {
+    findings.push_back({"forward-not-newer", Verdict::incompatible,
+                        fmt::format("cuda-compat {} holds driver {}, which is no newer than the "
+                                    "loaded {}; programs stop with error 803",
+                                    cuda.str(), forward.str(), kernel.str()),
+                        k_let_go});
+  } else if (branch == branches.end() || cuda.series() > branch->cuda_up_to) {
+    findings.push_back({"forward-branch-unlisted", Verdict::limited,
+                        fmt::format("driver branch {} is not known to take cuda-compat {}",
+                                    kernel.first(1).str(), cuda.str()),
+                        std::string("if programs stop with error 803, ") + k_let_go});
+  }
+}
+
+}  // namespace
+
+Findings judge_forward_driver(const Case& given) {
+  Findings findings;
+  // Jetson's packages are made for its own driver.
+  if (!given.subject.forward || given.machine.jetson) {
+    return findings;
+  }
+  const Version forward = version_of(*given.subject.forward, given.matrix);
+  judge_eligibility(given.machine, findings);
+  if (given.machine.driver && !forward.empty()) {
+    judge_kernel_driver(*given.machine.driver, forward, given, findings);
+  }
+  if (findings.empty()) {
+    const bool known = given.machine.driver && !forward.empty() && !given.machine.gpus.empty();
+    findings.push_back(
+        known ? Finding{"forward-ok", Verdict::ok,
+                        fmt::format("cuda-compat stands in as driver {}", forward.str())}
+              : Finding{"forward-unknown", Verdict::unknown,
+                        "cuda-compat needs a data-centre GPU and an older driver, which cannot be "
+                        "checked here"});
+  }
+  return findings;
+}
+
+std::optional<Version> forward_driver_in_effect(const Case& given) {
+  if (!given.subject.forward || verdict_of(judge_forward_driver(given)) == Verdict::incompatible) {
+    return std::nullopt;
+  }
+  const Version forward = version_of(*given.subject.forward, given.matrix);
+  return forward.empty() ? std::nullopt : std::optional(forward);
+}
+
+}  // namespace cudaenv

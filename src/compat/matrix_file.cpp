@@ -1,0 +1,114 @@
+#include <embedded/compatibility.hpp>
+#include <nlohmann/json.hpp>
+
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/compat/matrix.hpp"
+
+namespace cudaenv {
+namespace {
+
+using Json = nlohmann::json;
+
+class Row {
+ public:
+  explicit Row(const Json& json) : m_json(&json) {}
+
+  std::string text(const char* key) const { return m_json->at(key); }
+  Version version(const char* key) const { return Version(text(key)); }
+  Version maybe(const char* key) const { return m_json->contains(key) ? version(key) : Version(); }
+  bool flag(const char* key) const { return m_json->value(key, false); }
+  bool is_confirmed(const char* key) const {
+    return !contains(m_json->value("unconfirmed", Strings()), key);
+  }
+  DriverLevel level() const { return {version("linux"), maybe("windows")}; }
+
+  std::optional<Range> range(const char* key) const {
+    const Strings ends = m_json->value(key, Strings());
+    return ends.empty() ? std::nullopt
+                        : std::optional(Range{Version(ends.at(0)),
+                                              Version::parse(ends.at(1)).value_or(Version())});
+  }
+
+ private:
+  const Json* m_json;
+};
+
+void read_toolkit_tables(Matrix& matrix, const std::function<std::vector<Row>(const char*)>& rows) {
+  for (const Row& row : rows("drivers")) {
+    matrix.drivers.push_back(
+        {row.version("cuda"), row.level(), row.maybe("seen_on"), row.is_confirmed("linux")});
+  }
+  for (const Row& row : rows("driver_floors")) {
+    matrix.driver_floors.push_back({row.version("major"), row.level()});
+  }
+  for (const Row& row : rows("generations")) {
+    matrix.generations.push_back({row.text("name"), row.version("up_to"),
+                                  row.version("last_branch"), row.version("dropped_in")});
+  }
+  for (const Row& row : rows("architectures")) {
+    matrix.architectures.push_back({row.version("capability"), row.version("first"),
+                                    row.maybe("last"), row.flag("own_only"),
+                                    row.is_confirmed("last")});
+  }
+  for (const Row& row : rows("default_targets")) {
+    matrix.default_targets.push_back({row.version("cuda"), row.version("capability")});
+  }
+  for (const Row& row : rows("compilers")) {
+    matrix.compilers.push_back({row.version("cuda"), {row.version("gcc"), row.maybe("clang")}});
+  }
+  for (const Row& row : rows("clashes")) {
+    matrix.clashes.push_back({row.version("cuda_up_to"), row.maybe("glibc"), row.maybe("gcc"),
+                              row.text("symptom"), row.text("remedy")});
+  }
+}
+
+Matrix parse_matrix(std::string_view text) {
+  const Json tables = Json::parse(text);
+  require_schema(tables.at("schema").dump());
+  const auto rows = [&](const char* table) {
+    const Json& list = tables.at(table).at("rows");
+    return std::vector<Row>(list.begin(), list.end());
+  };
+  Matrix matrix;
+  matrix.date = tables.at("date");
+  read_toolkit_tables(matrix, rows);
+  for (const Row& row : rows("cudnn")) {
+    matrix.cudnn.push_back({row.version("cudnn"), row.version("cuda"), row.version("oldest_gpu"),
+                            row.maybe("newest_gpu"), row.maybe("confirmed_from"), row.flag("rare"),
+                            row.is_confirmed("cuda"), row.is_confirmed("oldest_gpu")});
+  }
+  for (const Row& row : rows("forward_compatibility")) {
+    matrix.forward_branches.push_back({row.version("branch"), row.version("cuda_up_to")});
+  }
+  for (const Row& row : rows("frameworks")) {
+    matrix.frameworks.push_back(
+        {row.text("name"), row.range("versions").value(), row.range("cuda").value(),
+         row.range("cudnn"), row.maybe("tested_cuda"), row.maybe("tested_cudnn"),
+         row.maybe("oldest_gpu"), row.flag("bundled"), row.is_confirmed("cuda")});
+  }
+  return matrix;
+}
+
+}  // namespace
+
+Matrix built_in_matrix() { return parse_matrix(embedded::k_compatibility); }
+
+Matrix load_matrix(const Root& root, Reporter& reporter) {
+  Matrix built_in = built_in_matrix();
+  const Path file = root.path() / "compatibility.json";
+  try {
+    if (const auto text = read_file(file)) {
+      Matrix own = parse_matrix(*text);
+      if (own.date >= built_in.date) {
+        return own;
+      }
+      reporter.detail(file.string() + " is older than the built-in matrix, and is not used");
+    }
+  } catch (const std::exception& fault) {
+    reporter.warn(
+        Error("{} is not used: {}", file.string(), fault.what()).with_hint("mend or remove it"));
+  }
+  return built_in;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,108 @@
+#include "cudaenv/machine/driver_offers.hpp"
+
+#include <map>
+
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/process.hpp"
+
+namespace cudaenv {
+namespace {
+
+Strings output_lines(const Strings& arguments, Variables variables) {
+  variables["LC_ALL"] = "C";
+  return split(run_process({arguments, variables, std::chrono::seconds(30)}).output, '\n');
+}
+
+/// 550.54.15 of "3:550.54.15-1.el9".
+std::optional<Version> upstream_version(std::string_view text) {
+  text.remove_prefix(text.find(':') + 1);
+  text = text.substr(0, text.find_first_not_of("0123456789."));
+  auto version = Version::parse(text);
+  return version && version->part(0) > 100 ? version : std::nullopt;
+}
+
+bool is_apt_driver(const std::string& name) {
+  const std::string branch = "[0-9][0-9][0-9]";
+  return std::ranges::any_of(
+      Strings{"nvidia-" + branch, "nvidia-driver-" + branch, "nvidia-driver-" + branch + "-open",
+              "nvidia-driver-" + branch + "-server", "nvidia-driver",
+              "nvidia-tesla-" + branch + "-driver", "nvidia-legacy-" + branch + "xx-driver",
+              "cuda-drivers-" + branch},
+      [&](const std::string& pattern) { return matches_glob(name, pattern); });
+}
+
+std::vector<DriverOffer> from_apt(const Path& apt_cache, const Variables& variables) {
+  std::map<std::string, std::optional<Version>> drivers;
+  Strings policy{apt_cache, "policy"};
+  for (const std::string& line :
+       output_lines({apt_cache, "search", "--names-only", "^(nvidia-|cuda-drivers)"}, variables)) {
+    if (const std::string name = line.substr(0, line.find(' ')); is_apt_driver(name)) {
+      drivers[name] =
+          upstream_version(name.substr(std::min(name.find_first_of("0123456789"), name.size())));
+      policy.push_back(name);
+    }
+  }
+  // A transitional package's name tells another branch than its version.
+  std::string name;
+  for (const std::string& line : drivers.empty() ? Strings() : output_lines(policy, variables)) {
+    if (std::string_view candidate = trim(line);
+        consume(candidate, "Candidate: ") && drivers.contains(name)) {
+      drivers[name] = upstream_version(candidate);
+    } else if (!line.starts_with(' ')) {
+      name = line.substr(0, line.find(':'));
+    }
+  }
+  std::vector<DriverOffer> offers;
+  for (const auto& [package, driver] : drivers) {
+    if (driver) {
+      offers.push_back({package, *driver, "sudo apt-get install " + package});
+    }
+  }
+  return offers;
+}
+
+std::vector<DriverOffer> from_dnf(const Path& dnf, const Variables& variables) {
+  std::vector<DriverOffer> offers;
+  for (const std::string& line :
+       output_lines({dnf, "--quiet", "--cacheonly", "list", "--showduplicates", "akmod-nvidia*",
+                     "nvidia-driver"},
+                    variables)) {
+    const Strings words = split_words(line);
+    if (const auto driver = words.size() == 3 ? upstream_version(words[1]) : std::nullopt) {
+      const std::string package = words[0].substr(0, words[0].rfind('.'));
+      offers.push_back(
+          {package, *driver, fmt::format("sudo dnf install {}-{}", package, driver->str())});
+    }
+  }
+  return offers;
+}
+
+}  // namespace
+
+std::vector<DriverOffer> offered_drivers(const Variables& variables) {
+  std::vector<DriverOffer> offers;
+  if (const auto dnf = find_program("dnf", variables)) {
+    offers = from_dnf(*dnf, variables);
+  } else if (const auto apt_cache = find_program("apt-cache", variables)) {
+    offers = from_apt(*apt_cache, variables);
+  }
+  // Of a branch, the newest build in the package that is plainly named after it.
+  const auto merit = [](const DriverOffer& offer) {
+    return std::tuple(offer.driver, contains_text(offer.package, offer.driver.first(1).str()),
+                      -std::ssize(offer.package));
+  };
+  std::map<Version, DriverOffer> by_branch;
+  for (const DriverOffer& offer : offers) {
+    const auto [best, is_first] = by_branch.try_emplace(offer.driver.first(1), offer);
+    if (merit(offer) > merit(best->second)) {
+      best->second = offer;
+    }
+  }
+  offers.clear();
+  for (const auto& [branch, offer] : by_branch) {
+    offers.push_back(offer);
+  }
+  return offers;
+}
+
+}  // namespace cudaenv

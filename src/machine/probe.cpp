@@ -1,0 +1,189 @@
+#include "cudaenv/machine/probe.hpp"
+
+#include <gnu/libc-version.h>
+
+#include <utility>
+
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/process.hpp"
+#include "cudaenv/machine/gpu_names.hpp"
+#include "cudaenv/machine/kernel_probe.hpp"
+#include "cudaenv/machine/nvml.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/host_compiler.hpp"
+#include "cudaenv/select/platform.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr std::chrono::seconds k_time_limit(4);
+constexpr std::uint64_t k_version_mismatch = 18;
+
+/// A container's kernel files show every GPU of its host.
+bool needs_the_driver_asked(const Machine& machine) {
+  const bool all_known = std::ranges::all_of(
+      machine.gpus, [](const Gpu& gpu) { return gpu.capability && gpu.confirmed; });
+  if (!machine.driver) {
+    return machine.trouble != Trouble::nouveau && machine.trouble != Trouble::not_loaded;
+  }
+  return !machine.trouble && (machine.container || machine.gpus.empty() || !all_known);
+}
+
+Gpu reported_gpu(const std::string& name, std::string_view capability) {
+  const auto known = Version::parse(capability);
+  return known ? Gpu{name, known} : gpu_as_reported(name);
+}
+
+class DriverQuestions {
+ public:
+  DriverQuestions(const Variables& variables, Reporter& reporter)
+      : m_variables(&variables), m_reporter(&reporter) {}
+
+  std::optional<Machine> ask_nvml(const Path& own_program) {
+    const auto library = find_driver_library("libnvidia-ml.so.1", *m_variables);
+    std::optional<Machine> told;
+    for (const Line& line :
+         parse_lines(library ? run({own_program, "ask-nvml", *library}).output : "")) {
+      const Strings words = line.values();
+      if (line.key != k_nvml_mark || words.size() < 2) {
+        continue;
+      }
+      Machine& machine = told ? *told : told.emplace();
+      if (words[0] == "status" && parse_number(words[1]) == k_version_mismatch) {
+        machine.trouble = Trouble::mismatch;
+      } else if (words[0] == "driver" || words[0] == "cuda") {
+        (words[0] == "driver" ? machine.driver : machine.driver_cuda) = Version::parse(words[1]);
+      } else if (words[0] == "gpu") {
+        machine.gpus.push_back(reported_gpu(join({words.begin() + 2, words.end()}, " "), words[1]));
+      }
+    }
+    return told;
+  }
+
+  std::optional<Machine> ask_nvidia_smi() {
+    Variables search = *m_variables;
+    search["PATH"] += ":" + (system_root(search) / "usr/lib/wsl/lib").string();
+    const auto program = find_program("nvidia-smi", search);
+    // One unknown field fails the whole query, and compute_cap came late.
+    for (const char* fields : {"driver_version,name,compute_cap", "driver_version,name",
+                               "kmd_version,name,compute_cap"}) {
+      if (!program || m_timed_out) {
+        break;
+      }
+      const Outcome outcome =
+          run({*program, fmt::format("--query-gpu={}", fields), "--format=csv,noheader"});
+      if (outcome.status != 2) {
+        return from_smi(outcome);
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static Machine from_smi(const Outcome& outcome) {
+    Machine machine;
+    if (std::cmp_equal(outcome.status, k_version_mismatch)) {
+      machine.trouble = Trouble::mismatch;
+    }
+    for (const std::string& row : split(outcome.status == 0 ? trim(outcome.output) : "", '\n')) {
+      if (const Strings cells = split(row, ','); cells.size() >= 2) {
+        machine.driver = Version::parse(trim(cells[0]));
+        machine.gpus.push_back(
+            reported_gpu(std::string(trim(cells[1])), cells.size() > 2 ? trim(cells[2]) : ""));
+      }
+    }
+    return machine;
+  }
+
+  Outcome run(const Strings& arguments) {
+    m_reporter->detail(join(arguments, " "));
+    Outcome outcome = run_process({arguments, *m_variables, k_time_limit});
+    if (outcome.timed_out) {
+      m_timed_out = true;
+      outcome.output.clear();
+      m_reporter->warn(
+          Error("the driver gave no answer in {} s; going by the kernel's files",
+                k_time_limit.count())
+              .with_hint("`cudaenv machine > FILE` and CUDAENV_MACHINE=FILE save the wait"));
+    }
+    return outcome;
+  }
+
+  const Variables* m_variables;
+  Reporter* m_reporter;
+  bool m_timed_out = false;
+};
+
+void take_over(Machine& machine, const Machine& told) {
+  if (told.trouble) {
+    machine.trouble = told.trouble;
+  }
+  if (told.gpus.empty()) {
+    return;
+  }
+  machine.gpus = told.gpus;
+  machine.driver_cuda = told.driver_cuda;
+  machine.trouble.reset();
+  if (!machine.jetson && !machine.driver) {
+    machine.driver = told.driver;
+  }
+}
+
+std::optional<Version> reported_version(const Path& compiler, const Variables& variables) {
+  try {
+    return Version::parse(
+        trim(run_process({{compiler, "-dumpfullversion", "-dumpversion"}, variables, k_time_limit})
+                 .output));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void add_compilers(Machine& machine, const Situation& situation) {
+  const Variables& variables = situation.variables;
+  const std::string own = users_own_compiler(variables);
+  const auto configured = own.empty() ? configured_compiler(situation) : std::nullopt;
+  const std::string named = configured ? configured->string() : own;
+  auto compiler = find_program(named.empty()      ? "g++"
+                               : is_folder(named) ? named + "/g++"
+                                                  : named,
+                               variables);
+  if (!compiler && named.empty()) {
+    compiler = find_program("clang++", variables);
+  }
+  if (compiler) {
+    const bool is_clang = contains_text(compiler->filename().string(), "clang");
+    (is_clang ? machine.clang : machine.gcc) = reported_version(*compiler, variables);
+  }
+  for (const Compiler& other :
+       own.empty() && !configured ? installed_gccs(variables) : std::vector<Compiler>()) {
+    if (machine.gcc && !machine.gcc->agrees_with(other.version)) {
+      add_unique(machine.other_gccs, other.version);
+    }
+  }
+}
+
+}  // namespace
+
+Machine probe_machine(const Situation& situation, const Path& own_program, Reporter& reporter) {
+  const Variables variables = deactivate(situation.variables);
+  Machine machine = probe_kernel(variables);
+  if (needs_the_driver_asked(machine)) {
+    DriverQuestions questions(variables, reporter);
+    auto told = questions.ask_nvml(own_program);
+    if (!told) {
+      told = questions.ask_nvidia_smi();
+    }
+    take_over(machine, told.value_or(Machine()));
+  }
+  add_compilers(machine, {situation.root, variables, situation.directory});
+  machine.glibc = Version::parse(::gnu_get_libc_version());
+  for (const auto& [name, program] : {std::pair("dnf", "dnf"), {"apt", "apt-cache"}}) {
+    if (find_program(program, variables)) {
+      machine.package_manager = name;
+    }
+  }
+  return machine;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,186 @@
+#include "cudaenv/select/host_compiler.hpp"
+
+#include "cudaenv/base/process.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/platform.hpp"
+#include "cudaenv/select/settings.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::optional<std::uint64_t> number_after(std::string_view line, std::string_view lead) {
+  const std::size_t at = line.find(lead);
+  if (at == std::string_view::npos) {
+    return std::nullopt;
+  }
+  line.remove_prefix(at + lead.size());
+  return parse_number(line.substr(0, line.find_first_not_of("0123456789")));
+}
+
+Version gcc_limit(const std::string& condition) {
+  const auto major = number_after(condition, "__GNUC__ > ");
+  const auto minor = number_after(condition, "__GNUC_MINOR__ > ");
+  if (!major) {
+    return {};
+  }
+  return Version(minor ? fmt::format("{}.{}", *major, *minor) : std::to_string(*major));
+}
+
+Path real_path(const Path& path) {
+  std::error_code absent;
+  return fs::canonical(path, absent);
+}
+
+/// gcc keeps its own files in <prefix>/lib/gcc/<target>/<version>.
+std::vector<Version> versions_beside(const Path& program) {
+  std::vector<Version> versions;
+  const Path folder = program.parent_path().parent_path() / "lib/gcc";
+  for (const std::string& target : list_directory(folder)) {
+    for (const std::string& name : list_directory(folder / target)) {
+      if (const auto version = Version::parse(name)) {
+        add_unique(versions, *version);
+      }
+    }
+  }
+  return versions;
+}
+
+void add_gccs_in(const Path& folder, const Variables& variables, std::vector<Compiler>& found) {
+  for (const std::string& name : list_directory(folder)) {
+    if ((name == "g++" || matches_glob(name, "g++-[0-9]*")) && is_program(folder / name) &&
+        real_path(folder / name).filename() != "ccache") {
+      if (const auto version = gcc_version(folder / name, variables)) {
+        found.push_back({folder / name, *version});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
+  auto header = read_file(toolkit_prefix / "include/crt/host_config.h");
+  if (!header) {
+    header = read_file(toolkit_prefix / "include/host_config.h");
+  }
+  CompilerLimits limits;
+  std::string condition;
+  for (const std::string& line : split(header.value_or(""), '\n')) {
+    if (line.starts_with("#if")) {
+      condition = line;
+    } else if (line.starts_with("#error") && contains_text(line, "unsupported GNU")) {
+      limits.gcc = gcc_limit(condition);
+    } else if (line.starts_with("#error") && contains_text(line, "unsupported clang")) {
+      if (const auto too_new = number_after(condition, "__clang_major__ >= ")) {
+        limits.clang = Version(std::to_string(*too_new - 1));
+      }
+    }
+  }
+  return limits;
+}
+
+bool is_admitted(const Version& compiler, const Version& limit) {
+  return compiler.first(limit.size()) <= limit;
+}
+
+std::optional<Version> gcc_version(const Path& program, const Variables& variables) {
+  const Path real = real_path(program);
+  const std::string name = real.filename();
+  if (auto numbered = Version::parse(name.substr(name.rfind('-') + 1))) {
+    return numbered;
+  }
+  if (const auto beside = versions_beside(real); beside.size() == 1) {
+    return beside.front();
+  }
+  try {
+    const Outcome outcome = run_process(
+        {{program, "-dumpfullversion", "-dumpversion"}, variables, std::chrono::seconds(5)});
+    return Version::parse(trim(outcome.output));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Compiler> default_gcc(const Variables& variables) {
+  for (const std::string& folder : split(value_of(variables, "PATH"), ':')) {
+    const Path program = Path(folder) / "g++";
+    if (is_program(program) && real_path(program).filename() != "ccache") {
+      const auto version = gcc_version(program, variables);
+      return version ? std::optional(Compiler{program, *version}) : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Compiler> installed_gccs(const Variables& variables) {
+  std::vector<Compiler> found;
+  for (const std::string& folder : split(value_of(variables, "PATH"), ':')) {
+    if (folder.starts_with('/')) {
+      add_gccs_in(folder, variables, found);
+    }
+  }
+  const Path toolsets = system_root(variables) / "opt/rh";
+  for (const std::string& toolset : list_directory(toolsets)) {
+    add_gccs_in(toolsets / toolset / "root/usr/bin", variables, found);
+  }
+  return found;
+}
+
+std::string users_own_compiler(const Variables& variables) {
+  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+    const Strings words = split_words(replace_all(value_of(variables, name), "=", " "));
+    for (std::size_t index = 0; index + 1 < words.size(); ++index) {
+      if (words[index] == "-ccbin" || words[index] == "--compiler-bindir") {
+        return words[index + 1];
+      }
+    }
+  }
+  const std::string for_cmake = value_of(variables, "CUDAHOSTCXX");
+  return for_cmake.empty() ? value_of(variables, "NVCC_CCBIN") : for_cmake;
+}
+
+std::optional<Path> configured_compiler(const Situation& situation) {
+  const auto setting = Settings(situation.root, situation.variables).get("host-compiler");
+  if (!setting || setting->value == "off") {
+    return setting ? std::optional(Path()) : std::nullopt;
+  }
+  const std::string& value = setting->value;
+  const auto program = find_program(
+      value.starts_with("~/") ? (home_directory(situation.variables) / value.substr(2)).string()
+                              : value,
+      situation.variables);
+  if (!program || !program->is_absolute()) {
+    throw Error("there is no compiler {}", excerpt(value))
+        .with_hint("give host-compiler a name on PATH, a full path, or `off`")
+        .in(setting->origin);
+  }
+  return program;
+}
+
+std::optional<Path> host_compiler_for(const Install& toolkit, const Situation& situation) {
+  Variables variables = deactivate(situation.variables);
+  variables.try_emplace("PATH", k_default_path);
+  if (!users_own_compiler(variables).empty()) {
+    return std::nullopt;
+  }
+  if (auto configured = configured_compiler(situation)) {
+    return configured->empty() ? std::nullopt : configured;
+  }
+  const Version limit = read_compiler_limits(toolkit.prefix).gcc;
+  const auto usual = limit.empty() ? std::nullopt : default_gcc(variables);
+  if (!usual || is_admitted(usual->version, limit)) {
+    return std::nullopt;
+  }
+  std::vector<Compiler> fitting = installed_gccs(variables);
+  std::erase_if(fitting, [&](const Compiler& each) { return !is_admitted(each.version, limit); });
+  if (fitting.empty()) {
+    return std::nullopt;
+  }
+  return std::ranges::max(fitting, {}, &Compiler::version).program;
+}
+
+bool needs_ccbin_argument(const Install& toolkit, const Path& compiler) {
+  return toolkit.name.version < Version("11.5") || split_words(compiler.string()).size() > 1;
+}
+
+}  // namespace cudaenv
