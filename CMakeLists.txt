@@ -42,10 +42,11 @@ add_layer(shell USES select EMBEDS shims/init.bash shims/init.zsh shims/init.fis
 add_layer(net USES base LINKS CURL::libcurl OpenSSL::Crypto)
 add_layer(archive USES base LINKS LibArchive::LibArchive)
 add_layer(catalog USES select net LINKS ${JSON} EMBEDS data/components.txt data/releases.json)
-add_layer(install USES catalog archive LINKS ${JSON} Threads::Threads)
+add_layer(install USES catalog archive LINKS ${JSON} Threads::Threads EMBEDS data/samples.txt)
 add_layer(machine USES select LINKS ${JSON} ${CMAKE_DL_LIBS} EMBEDS data/gpus.json)
 add_layer(compat USES machine LINKS ${JSON} EMBEDS data/compatibility.json)
-add_layer(commands USES shell install compat LINKS ${JSON} spdlog::spdlog)
+add_layer(diagnose USES compat)
+add_layer(commands USES shell install diagnose LINKS ${JSON} spdlog::spdlog EMBEDS data/verify.cu)
 add_layer(cli USES commands LINKS CLI11::CLI11)
 
 # Only fmt's headers: the program links the shared library, and the shim compiles its own copy.

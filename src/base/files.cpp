@@ -141,6 +141,11 @@ bool is_real_folder(const Path& path) {
   return fs::is_directory(fs::symlink_status(path, ignored));
 }
 
+Path real_path(const Path& path) {
+  std::error_code absent;
+  return fs::canonical(path, absent);
+}
+
 void make_directories(const Path& directory) {
   std::error_code error;
   fs::create_directories(directory, error);

@@ -57,12 +57,12 @@ Pipe make_pipe() {
 /// A running child, killed if the scope is left before it has ended.
 class Child {
  public:
-  Child(const Command& command, Pipe& output, Pipe& errors) {
+  Child(const Command& command, const File& output, const File& errors) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, output.writer.descriptor(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors.writer.descriptor(), STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
     const int failure =
         posix_spawn(&m_pid, command.arguments.front().c_str(), &actions, nullptr,
                     CStrings(command.arguments).get(), assignments(command.variables).get());
@@ -71,8 +71,6 @@ class Child {
       errno = failure;
       throw errno_error("run", command.arguments.front());
     }
-    output.writer.close();
-    errors.writer.close();
   }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -117,7 +115,9 @@ Strings path_entries(const Variables& variables) {
 Outcome run_process(const Command& command) {
   Pipe output = make_pipe();
   Pipe errors = make_pipe();
-  Child child(command, output, errors);
+  Child child(command, output.writer, errors.writer);
+  output.writer.close();
+  errors.writer.close();
   const auto start = std::chrono::steady_clock::now();
   std::array<pollfd, 2> watches{
       {{output.reader.descriptor(), POLLIN, 0}, {errors.reader.descriptor(), POLLIN, 0}}};
@@ -138,6 +138,10 @@ Outcome run_process(const Command& command) {
   }
   outcome.status = child.wait();
   return outcome;
+}
+
+int run_process_into(const Command& command, const File& output) {
+  return Child(command, output, output).wait();
 }
 
 void replace_process(const Strings& arguments, const Variables& variables) {

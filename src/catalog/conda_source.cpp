@@ -74,6 +74,7 @@ std::vector<Component> offered_components() {
 
 Wish wish_for(const Component& component, const ComponentChoice& choice) {
   Wish wish{component.name, component.conda_names};
+  wish.specs.resize(std::min<std::size_t>(wish.specs.size(), 1));
   if (choice.profile == Profile::runtime && component.role <= Role::library &&
       component.role != Role::compiler) {
     wish.specs = {replace_all(wish.specs.front(), "-dev", "")};
@@ -92,6 +93,9 @@ std::pair<std::vector<Wish>, std::vector<Wish>> wishes_for(const Plan& plan, con
     const Component& component = *recognise_component(name);
     (component.role <= Role::compiler ? needed : optional)
         .push_back(wish_for(component, plan.choice));
+    for (std::size_t index = 1; index < component.conda_names.size(); ++index) {
+      optional.push_back({component.conda_names[index], {component.conda_names[index]}});
+    }
     if (component.role == Role::library && contains(plan.choice.with, "static")) {
       optional.push_back(
           {"static " + name, {replace_all(component.conda_names.front(), "-dev", "-static")}});

@@ -5,13 +5,6 @@ namespace {
 
 using namespace commands;
 
-void bind_machine(const Arguments& arguments, MachineOptions& options) {
-  arguments.option("--machine", "FILE...", options.files, "Judge the machines in these files",
-                   true);
-  arguments.option("--driver", "V", options.driver, "Judge a machine with this driver");
-  arguments.option("--gpu", "NAME|CC...", options.gpus, "Judge a machine with these GPUs", true);
-}
-
 void bind_check(const Arguments& arguments, CheckOptions& options) {
   arguments.positional("SPECS", options.specs, "What to judge, installed or not");
   bind_machine(arguments, options.machine);
@@ -32,15 +25,22 @@ void bind_driver(const Arguments& arguments, DriverOptions& options) {
   arguments.json(options.json);
 }
 
+}  // namespace
+
+void bind_machine(const Arguments& arguments, MachineOptions& options) {
+  arguments.option("--machine", "FILE...", options.files, "Judge the machines in these files",
+                   true);
+  arguments.option("--driver", "V", options.driver, "Judge a machine with this driver");
+  arguments.option("--gpu", "NAME|CC...", options.gpus, "Judge a machine with these GPUs", true);
+}
+
 void bind_report(const Arguments& arguments, ReportOptions& options) {
   arguments.json(options.json);
 }
 
-void bind_ask_nvml(const Arguments& arguments, AskNvmlOptions& options) {
-  arguments.positional("LIBRARY", options.library, "libnvidia-ml.so.1", true);
+void bind_library(const Arguments& arguments, LibraryOptions& options) {
+  arguments.positional("LIBRARY", options.library, "The library's path", true);
 }
-
-}  // namespace
 
 void add_check_commands(CommandLine& line) {
   line.start_group("Check");
@@ -59,7 +59,7 @@ void add_check_commands(CommandLine& line) {
   line.start_group("");
   line.add({"ask-nvml", "Ask the driver, in a process that can be given up on",
             "cudaenv ask-nvml libnvidia-ml.so.1"},
-           ask_nvml, bind_ask_nvml);
+           ask_nvml, bind_library);
 }
 
 }  // namespace cudaenv::cli

@@ -65,10 +65,18 @@ void Arguments::command_words(Strings& field) const {
     field = command->remaining();
     const bool dashes_are_ours = field.empty() && !rest->empty();
     field.insert(field.end(), rest->begin() + (dashes_are_ours ? 1 : 0), rest->end());
+    rest->clear();
     if (command->count("--help") == 0 && (field.empty() || field.front().starts_with('-'))) {
       throw CLI::ValidationError(field.empty() ? "there is no command to run; put it after `--`"
                                                : "there is no option " + field.front());
     }
+  });
+}
+
+void Arguments::words_after_dashes(Strings& field) const {
+  m_command->parse_complete_callback([rest = m_after_dashes, &field] {
+    field.assign(rest->begin() + (rest->empty() ? 0 : 1), rest->end());
+    rest->clear();
   });
 }
 
@@ -100,8 +108,7 @@ CommandLine::Action CommandLine::parse(const Strings& words, commands::Console& 
   m_after_dashes.assign(dashes, words.end());
   try {
     m_app->parse(Strings(std::make_reverse_iterator(dashes), words.rend()));
-    const auto given = m_app->get_subcommands();
-    if (!m_after_dashes.empty() && (given.empty() || !given.front()->get_prefix_command())) {
+    if (!m_after_dashes.empty()) {
       throw CLI::ExtrasError(m_after_dashes);
     }
   } catch (const CLI::CallForVersion& version) {

@@ -16,6 +16,7 @@ int run_command(Strings words, const Variables& variables, commands::Console& co
   add_install_commands(line);
   add_switch_commands(line);
   add_check_commands(line);
+  add_diagnose_commands(line);
   add_shell_commands(line);
   const CommandLine::Action action = line.parse(words, console);
   if (!action) {

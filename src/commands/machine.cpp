@@ -12,7 +12,7 @@ void machine(const ReportOptions& /*options*/, Context& context) {
       machine_to_json(probe_machine(context, context.own.program, context.console)));
 }
 
-void ask_nvml(const AskNvmlOptions& options, Context& context) {
+void ask_nvml(const LibraryOptions& options, Context& context) {
   context.console.print(nvml_report(options.library));
 }
 

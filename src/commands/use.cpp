@@ -1,4 +1,6 @@
+#include "cudaenv/commands/judging.hpp"
 #include "cudaenv/commands/switching.hpp"
+#include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/select/activation.hpp"
 
 namespace cudaenv::commands {
@@ -57,8 +59,11 @@ void take(const SwitchOptions& options, const Context& context) {
     }
   }
   update_shell(variables, {.reapply = true}, context);
-  context.console.note(fmt::format("Using {} in this shell.",
-                                   describe(select({context.root, variables, context.directory}))));
+  const Situation after{context.root, variables, context.directory};
+  const Selection result = select(after);
+  report_findings(check_wheel_shadowing(activate(variables, environment_for(result, after))),
+                  context);
+  context.console.note(fmt::format("Using {} in this shell.", describe(result)));
 }
 
 }  // namespace

@@ -53,6 +53,9 @@ void read_toolkit_tables(Matrix& matrix, const std::function<std::vector<Row>(co
   for (const Row& row : rows("default_targets")) {
     matrix.default_targets.push_back({row.version("cuda"), row.version("capability")});
   }
+  for (const Row& row : rows("ptx")) {
+    matrix.ptx.push_back({row.version("ptx"), row.version("cuda")});
+  }
   for (const Row& row : rows("compilers")) {
     matrix.compilers.push_back({row.version("cuda"), {row.version("gcc"), row.maybe("clang")}});
   }

@@ -45,8 +45,14 @@ bool is_tested(const Subject& subject, const Demand& demand) {
   }
   return std::ranges::any_of(
       framework_builds(*demand.framework, demand.matrix), [&](const FrameworkBuild* build) {
-        return subject.cudnn ? subject.cudnn->starts_with(build->tested_cudnn)
-                             : subject.cuda.starts_with(build->tested_cuda);
+        if (subject.cudnn) {
+          return subject.cudnn->starts_with(build->tested_cudnn);
+        }
+        // The wheel for this very series has to run here, not just another of its major.
+        Subject exact = subject;
+        exact.framework.value().cuda = build->tested_cuda;
+        return subject.cuda.starts_with(build->tested_cuda) &&
+               faults_found(exact, demand).size() == faults_found(subject, demand).size();
       });
 }
 
@@ -75,7 +81,12 @@ std::vector<Version> fitting_cudnns(const Version& cuda, const Demand& demand) {
   for (const CudnnBuild& build : demand.matrix.cudnn) {
     Subject subject = subject_for(cuda, demand);
     subject.cudnn = build.cudnn;
-    if (cuda.starts_with(build.cuda)) {
+    const auto is_of_no_use = [&](const Machine& machine) {
+      return !machine.gpus.empty() && std::ranges::all_of(machine.gpus, [&](const Gpu& gpu) {
+        return gpu.capability && gpu.capability < build.oldest_gpu;
+      });
+    };
+    if (cuda.starts_with(build.cuda) && std::ranges::none_of(demand.machines, is_of_no_use)) {
       ranked.emplace_back(faults_of(subject, demand), build.cudnn);
     }
   }

@@ -10,11 +10,6 @@ namespace {
 
 constexpr const char* k_debian_home = "lib/nvidia-cuda-toolkit";
 
-Path real_path(const Path& path) {
-  std::error_code absent;
-  return fs::canonical(path, absent);
-}
-
 bool holds_runtime(const ToolkitFolder& folder) {
   return std::ranges::any_of(list_directory(folder.path), [](const std::string& name) {
     return name.starts_with("libcudart.");

@@ -1,5 +1,6 @@
 #include "cudaenv/install/installer.hpp"
 
+#include "cudaenv/install/file_list.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/install/slot.hpp"
@@ -64,6 +65,7 @@ InstallResult put_in_place(const Installer& installer, const Slot& slot, const P
             "archive for several toolkits, check `--cuda`");
   }
   complete_tree(tree, added, platform);
+  write_file_list(tree, earlier ? slot.install().prefix : Path());
   const Plan receipt = updated_receipt(added, earlier);
   const bool patched = has_packaging(added, Packaging::patch);
   if (earlier) {

@@ -26,11 +26,6 @@ Version gcc_limit(const std::string& condition) {
   return Version(minor ? fmt::format("{}.{}", *major, *minor) : std::to_string(*major));
 }
 
-Path real_path(const Path& path) {
-  std::error_code absent;
-  return fs::canonical(path, absent);
-}
-
 /// gcc keeps its own files in <prefix>/lib/gcc/<target>/<version>.
 std::vector<Version> versions_beside(const Path& program) {
   std::vector<Version> versions;

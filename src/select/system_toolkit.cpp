@@ -9,11 +9,6 @@
 namespace cudaenv {
 namespace {
 
-Path real_path(const Path& path) {
-  std::error_code ignored;
-  return fs::canonical(path, ignored);
-}
-
 bool calls_a_shim_again(const Path& program) {
   const std::string name = real_path(program).filename();
   return name == k_shim_binary || name == "ccache" || name == "sccache";
@@ -32,14 +27,19 @@ std::optional<Path> find_system_program(const std::string& name, const Variables
   return programs.empty() ? std::nullopt : std::optional(programs.front());
 }
 
-std::optional<Version> system_toolkit_version(const Variables& variables) {
+std::optional<Path> system_toolkit(const Variables& variables) {
   // The first nvcc may be a wrapper script that stands far from its toolkit.
   for (const Path& nvcc : system_programs("nvcc", variables)) {
-    if (auto version = header_version(real_path(nvcc).parent_path().parent_path() / "include")) {
-      return version;
+    if (Path root = real_path(nvcc).parent_path().parent_path(); is_file(root / "include/cuda.h")) {
+      return root;
     }
   }
   return std::nullopt;
+}
+
+std::optional<Version> system_toolkit_version(const Variables& variables) {
+  const auto root = system_toolkit(variables);
+  return root ? header_version(*root / "include") : std::nullopt;
 }
 
 std::optional<Version> header_version(const Path& include_directory) {

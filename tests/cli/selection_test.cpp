@@ -83,7 +83,7 @@ TEST_CASE("a pair with no build is refused and a left-over library is dropped (p
   box.install({"12.4.1", "13.0.2"});
   box.install_cudnn("8.9.7", {"12"});
   check_ending(box, "cudaenv local 13 cudnn 8.9", 3,
-               {"installed for CUDA 12", "cudaenv use 12 cudnn 8.9"});
+               {"built for CUDA 11 and 12", "cudaenv install 12 cudnn 8.9"});
   box.output("cudaenv local 12 cudnn 8.9");
   check_ending(box, "cudaenv exec --cuda 13 -- sh -c 'test -z $CUDNN_HOME'", 0,
                {"warning: dropped"});

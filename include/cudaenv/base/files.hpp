@@ -67,6 +67,9 @@ bool is_present(const Path& path);
 /// A folder that is not a link to one.
 bool is_real_folder(const Path& path);
 
+/// The path with every link resolved; empty if there is no such file.
+Path real_path(const Path& path);
+
 void make_directories(const Path& directory);
 
 }  // namespace cudaenv

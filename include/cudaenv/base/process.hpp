@@ -27,6 +27,9 @@ struct Outcome {
 /// Runs a command with no input and collects what it prints.
 Outcome run_process(const Command& command);
 
+/// Runs a command with no input and both outputs going to a file, and returns its status.
+int run_process_into(const Command& command, const File& output);
+
 /// Becomes the program `arguments[0]`. Returns only by throwing.
 [[noreturn]] void replace_process(const Strings& arguments, const Variables& variables);
 

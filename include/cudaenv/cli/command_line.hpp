@@ -15,7 +15,7 @@ namespace cudaenv::cli {
 /// Binds one command's arguments to the fields of its options. The names are in CLI11's notation.
 class Arguments {
  public:
-  Arguments(CLI::App& command, const Strings& after_dashes)
+  Arguments(CLI::App& command, Strings& after_dashes)
       : m_command(&command), m_after_dashes(&after_dashes) {}
 
   void alias(const std::string& name) const;
@@ -32,10 +32,11 @@ class Arguments {
                   bool required = false) const;
   /// Another program's command line: all after `--`, or from the first word that is no option.
   void command_words(Strings& field) const;
+  void words_after_dashes(Strings& field) const;
 
  private:
   CLI::App* m_command;
-  const Strings* m_after_dashes;
+  Strings* m_after_dashes;  ///< The `--` and all after it, until a command takes them.
 };
 
 struct Description {
@@ -80,9 +81,15 @@ class CommandLine {
   bool m_verbose = false;
 };
 
+// Bindings that several groups share.
+void bind_machine(const Arguments& arguments, commands::MachineOptions& options);
+void bind_report(const Arguments& arguments, commands::ReportOptions& options);
+void bind_library(const Arguments& arguments, commands::LibraryOptions& options);
+
 void add_install_commands(CommandLine& line);
 void add_switch_commands(CommandLine& line);
 void add_check_commands(CommandLine& line);
+void add_diagnose_commands(CommandLine& line);
 void add_shell_commands(CommandLine& line);
 
 }  // namespace cudaenv::cli

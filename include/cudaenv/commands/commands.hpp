@@ -133,9 +133,37 @@ void driver(const DriverOptions& options, Context& context);
 
 void machine(const ReportOptions& options, Context& context);
 
-struct AskNvmlOptions {
+void doctor(const ReportOptions& options, Context& context);
+void verify(const ReportOptions& options, Context& context);
+
+struct InspectOptions {
+  std::string file;
+  MachineOptions machine;
+  bool json = false;
+};
+void inspect(const InspectOptions& options, Context& context);
+
+struct SamplesOptions {
+  Strings words;
+  Strings arguments;
+  std::string directory;
+  bool json = false;
+};
+void samples(const SamplesOptions& options, Context& context);
+
+struct EachOptions {
+  std::map<std::string, std::string> requests;  ///< By package name, separated by commas.
+  Strings command;
+  std::string repeat = "1";
+  std::string output = "cudaenv-each";
+  bool json = false;
+};
+void each(const EachOptions& options, Context& context);
+
+struct LibraryOptions {
   std::string library;
 };
-void ask_nvml(const AskNvmlOptions& options, Context& context);
+void ask_nvml(const LibraryOptions& options, Context& context);
+void load_library(const LibraryOptions& options, Context& context);
 
 }  // namespace cudaenv::commands

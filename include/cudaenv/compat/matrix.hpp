@@ -49,6 +49,11 @@ struct DefaultTarget {
   Version capability;
 };
 
+struct PtxLevel {
+  Version ptx;
+  Version cuda;
+};
+
 struct CompilerRow {
   Version cuda;
   CompilerLimits limits;
@@ -109,6 +114,7 @@ struct Matrix {
   std::vector<Generation> generations;
   std::vector<Architecture> architectures;
   std::vector<DefaultTarget> default_targets;
+  std::vector<PtxLevel> ptx;
   std::vector<CompilerRow> compilers;
   std::vector<Clash> clashes;
   std::vector<CudnnBuild> cudnn;

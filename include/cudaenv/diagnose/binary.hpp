@@ -1,0 +1,37 @@
+#pragma once
+
+#include <compare>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "cudaenv/base/files.hpp"
+#include "cudaenv/select/version.hpp"
+
+namespace cudaenv {
+
+/// Code for one GPU architecture.
+struct CodeTarget {
+  Version capability;
+  std::string suffix{};  ///< "a": for this capability only. "f": for its family.
+
+  /// "86", "90a".
+  std::string number() const;
+  auto operator<=>(const CodeTarget&) const = default;
+};
+
+struct Binary {
+  std::set<CodeTarget> machine_code;
+  std::set<CodeTarget> ptx;
+  Version newest_ptx;  ///< The highest version of the PTX language in it.
+  Strings needed;
+  Strings rpath;
+  Strings runpath;
+};
+
+/// Reads an ELF file, a static library, a cubin or a fat binary by its headers alone, so neither
+/// size nor compression matters. Throws for anything else, and for what is cut off.
+Binary parse_binary(std::string_view bytes);
+Binary read_binary(const Path& file);
+
+}  // namespace cudaenv

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cudaenv/compat/rules.hpp"
+#include "cudaenv/diagnose/loader.hpp"
+#include "cudaenv/select/selection.hpp"
+
+namespace cudaenv {
+
+/// The real environment, as `doctor` finds it.
+struct Patient {
+  const Situation& situation;
+  const Selection& selection;
+  const Machine& machine;
+  Loader loader;
+  /// The selected toolkit; under `system`, the one on PATH. Empty if there is none.
+  Path toolkit;
+
+  static Patient examine(const Situation& situation, const Selection& selection,
+                         const Machine& machine);
+};
+
+/// The integration, PATH and the variables that name a toolkit.
+Findings check_shell(const Patient& patient);
+Findings check_loader(const Patient& patient);
+Findings check_python(const Patient& patient);
+/// Files in which build tools remember a toolkit.
+Findings check_build_files(const Patient& patient);
+
+/// Libraries on LD_LIBRARY_PATH that would be loaded in place of a wheel's own.
+Findings check_wheel_shadowing(const Variables& variables);
+
+/// `faults` are those that the check of the install's files has found.
+Findings describe_damage(const Install& install, const Strings& faults);
+
+/// "CUDA 12.4 in /usr/local/cuda", or the path alone if it holds no toolkit.
+std::string describe_toolkit(const Path& root);
+
+/// Whether `path` is `folder` or lies below it, by its name or through links.
+bool lies_in(const Path& path, const Path& folder);
+
+}  // namespace cudaenv

@@ -1,0 +1,69 @@
+#include "cudaenv/diagnose/checks.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The first path that a file assigns to one of `keys` and that lies outside the toolkit.
+std::optional<std::string> foreign_path(const Path& file, const Strings& keys,
+                                        const Patient& patient) {
+  for (const std::string& line : split(is_file(file) ? read_file(file).value_or("") : "", '\n')) {
+    const std::string key(trim(line.substr(0, line.find_first_of(":?="))));
+    const std::string value(trim(line.substr(line.find('=') + 1)));
+    if (contains(keys, key) && value.starts_with('/') && !lies_in(value, patient.toolkit) &&
+        !lies_in(value, patient.situation.root.shims())) {
+      return value;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The working folder and the project's, each with the folders right below it and below `build`.
+std::vector<Path> build_folders(const Patient& patient) {
+  std::vector<Path> tops{patient.situation.directory};
+  if (patient.selection.project) {
+    add_unique(tops, patient.selection.project->file.parent_path());
+  }
+  std::vector<Path> folders = tops;
+  for (const Path& top : tops) {
+    for (const Path& parent : {top, top / "build"}) {
+      for (const std::string& name : list_directory(parent)) {
+        folders.push_back(parent / name);
+      }
+    }
+  }
+  std::ranges::sort(folders);
+  folders.erase(std::ranges::unique(folders).begin(), folders.end());
+  return folders;
+}
+
+}  // namespace
+
+Findings check_build_files(const Patient& patient) {
+  Findings findings;
+  if (patient.toolkit.empty()) {
+    return findings;
+  }
+  const auto check = [&](const char* code, const Path& file, const Strings& keys,
+                         const std::string& hint) {
+    if (const auto path = foreign_path(file, keys, patient)) {
+      findings.push_back({code, Verdict::limited,
+                          fmt::format("{} names {}, but the toolkit in use is {}", file.string(),
+                                      *path, describe_toolkit(patient.toolkit)),
+                          hint});
+    }
+  };
+  for (const Path& folder : build_folders(patient)) {
+    check("build-cmake-cache", folder / "CMakeCache.txt",
+          {"CMAKE_CUDA_COMPILER", "CUDAToolkit_BIN_DIR", "CUDA_TOOLKIT_ROOT_DIR", "CUDA_CUDART",
+           "CUDA_cudart_LIBRARY"},
+          fmt::format("reconfigure from scratch: `cmake --fresh {}`, or delete that folder",
+                      folder.string()));
+  }
+  check("build-caffe-config", patient.situation.directory / "Makefile.config", {"CUDA_DIR"},
+        "write `CUDA_DIR := $(CUDA_HOME)` there");
+  check("build-theano-config", Path(value_of(patient.situation.variables, "HOME")) / ".theanorc",
+        {"root", "cuda.root"}, "remove that line; Theano then follows CUDA_PATH");
+  return findings;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,48 @@
+#include "cudaenv/diagnose/checks.hpp"
+
+#include "cudaenv/base/process.hpp"
+#include "cudaenv/select/system_toolkit.hpp"
+
+namespace cudaenv {
+
+Patient Patient::examine(const Situation& situation, const Selection& selection,
+                         const Machine& machine) {
+  const Choice& toolkit = selection.toolkit;
+  const Path root = toolkit.install   ? toolkit.install->prefix
+                    : toolkit.problem ? Path()
+                                      : system_toolkit(situation.variables).value_or(Path());
+  return {situation, selection, machine, Loader(situation.variables), root};
+}
+
+Findings describe_damage(const Install& install, const Strings& faults) {
+  if (faults.empty()) {
+    return {};
+  }
+  const std::string summary =
+      faults.front() + (faults.size() > 1 ? fmt::format(", and {} more", faults.size() - 1) : "");
+  if (install.name.provenance == Provenance::linked) {
+    return {
+        {"install-dangling", Verdict::limited,
+         fmt::format("the toolkit behind {} has moved or changed: {}", install.title(), summary),
+         fmt::format("run `cudaenv link` again, or `cudaenv uninstall {} --force`",
+                     install.spec())}};
+  }
+  return {{"install-damaged", Verdict::limited,
+           fmt::format("{} is damaged: {}", install.title(), summary),
+           fmt::format("run `cudaenv install {} --force`", install.spec())}};
+}
+
+std::string describe_toolkit(const Path& root) {
+  const auto version = header_version(root / "include");
+  return version ? fmt::format("CUDA {} in {}", version->str(), root.string()) : root.string();
+}
+
+bool lies_in(const Path& path, const Path& folder) {
+  const auto is_below = [](const Path& inner, const Path& outer) {
+    return !outer.empty() &&
+           ((inner / "").lexically_normal().string()).starts_with((outer / "").string());
+  };
+  return is_below(path, folder) || is_below(real_path(path), real_path(folder));
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,149 @@
+#include "cudaenv/diagnose/inspection.hpp"
+
+#include <fmt/core.h>
+
+#include "cudaenv/compat/arch_flags.hpp"
+
+namespace cudaenv {
+namespace {
+
+bool is_cuda_library(const std::string& name) {
+  const bool fits =
+      std::ranges::any_of(Strings{"libcu*", "libnv*", "libnpp*", "libnccl*"},
+                          [&](const std::string& pattern) { return matches_glob(name, pattern); });
+  return fits && !name.starts_with("libcurl") && !name.starts_with("libcups") &&
+         !name.starts_with("libcurses") && !name.starts_with("libnvme");
+}
+
+std::vector<Path> with_origin(const Strings& folders, const Path& binary) {
+  const std::string origin = real_path(binary).parent_path();
+  std::vector<Path> expanded;
+  for (const std::string& folder : folders) {
+    expanded.emplace_back(replace_all(replace_all(folder, "${ORIGIN}", origin), "$ORIGIN", origin));
+  }
+  return expanded;
+}
+
+/// Machine code, and PTX with a suffix, stay within their major.
+std::optional<CodeTarget> best_for(const Version& gpu, const std::set<CodeTarget>& targets,
+                                   bool is_ptx) {
+  std::optional<CodeTarget> best;
+  for (const CodeTarget& target : targets) {
+    const bool crosses_majors = is_ptx && target.suffix.empty();
+    const bool in_reach =
+        target.capability <= gpu && (crosses_majors || target.capability.part(0) == gpu.part(0));
+    if (target.suffix == "a" ? target.capability == gpu : in_reach) {
+      best = target;
+    }
+  }
+  return best;
+}
+
+std::string rebuild_hint(const Version& gpu, const Case& given) {
+  std::vector<Version> toolkits = given.matrix.series();
+  if (!given.subject.cuda.empty()) {
+    toolkits.insert(toolkits.begin(), given.subject.cuda);
+  }
+  for (const Version& cuda : toolkits) {
+    if (const auto target = native_target(gpu, cuda, given.matrix)) {
+      return fmt::format("rebuild with {}{}", arch_flags({*target}).nvcc,
+                         cuda == given.subject.cuda
+                             ? ""
+                             : ", with a toolkit that has that target (`cudaenv recommend`)");
+    }
+  }
+  return "rebuild with a newer toolkit";
+}
+
+bool driver_reads_ptx(const Binary& binary, const Case& given) {
+  const auto ceiling = driver_ceiling(given.machine, given.matrix);
+  const auto row = std::ranges::find(given.matrix.ptx, binary.newest_ptx, &PtxLevel::ptx);
+  return !ceiling || row == given.matrix.ptx.end() || row->cuda <= *ceiling;
+}
+
+Finding judge_gpu(const Gpu& gpu, const Binary& binary, const Case& given) {
+  if (!gpu.capability) {
+    return {"gpu-unknown", Verdict::unknown,
+            fmt::format("cudaenv does not know the GPU {}", excerpt(gpu.name)),
+            "give its capability with `--gpu`"};
+  }
+  if (const auto code = best_for(*gpu.capability, binary.machine_code, false)) {
+    return {"code-native", Verdict::ok,
+            fmt::format("{} runs the sm_{} machine code", gpu.title(), code->number())};
+  }
+  const std::string hint = rebuild_hint(*gpu.capability, given);
+  const Verdict refusal = gpu.confirmed ? Verdict::incompatible : Verdict::limited;
+  const auto ptx = best_for(*gpu.capability, binary.ptx, true);
+  if (!ptx) {
+    return {"code-none", refusal,
+            fmt::format("nothing in it runs on {}: \"no kernel image is available\"", gpu.title()),
+            hint};
+  }
+  if (!driver_reads_ptx(binary, given)) {
+    return {"code-ptx-too-new", refusal,
+            fmt::format("{} would need JIT, and the driver cannot compile PTX {} (error 222)",
+                        gpu.title(), binary.newest_ptx.str()),
+            hint};
+  }
+  return {"code-jit", Verdict::limited,
+          fmt::format("{} runs it by JIT from compute_{}: the driver compiles it, so speed and "
+                      "rounding can differ",
+                      gpu.title(), ptx->number()),
+          hint};
+}
+
+}  // namespace
+
+std::vector<NeededLibrary> needed_cuda_libraries(const Binary& binary, const Path& path,
+                                                 const Loader& loader) {
+  std::vector<NeededLibrary> libraries;
+  for (const std::string& name : binary.needed) {
+    if (is_cuda_library(name)) {
+      libraries.push_back({name, loader.resolve(name, with_origin(binary.rpath, path),
+                                                with_origin(binary.runpath, path))});
+    }
+  }
+  return libraries;
+}
+
+Findings judge_libraries(const std::vector<NeededLibrary>& libraries) {
+  Findings findings;
+  for (const auto& [name, file] : libraries) {
+    if (!file && (name.starts_with("libcuda.") || name.starts_with("libnvidia-"))) {
+      findings.push_back(
+          {"driver-missing", Verdict::unknown, name + " comes with the driver, and none is here"});
+    } else if (!file) {
+      findings.push_back({"library-missing", Verdict::limited,
+                          name + " is not found, so it does not start in this environment",
+                          "select the toolkit or library that it was built with; `cudaenv list` "
+                          "shows those installed"});
+    }
+  }
+  return findings;
+}
+
+Findings judge_code(const Binary& binary, const Case& given) {
+  if (binary.machine_code.empty() && binary.ptx.empty()) {
+    return {{"code-absent", Verdict::ok, "it has no device code of its own"}};
+  }
+  if (given.machine.gpus.empty()) {
+    return {{"gpu-unknown", Verdict::unknown, "there is no GPU to judge it for",
+             "name one with `--gpu`"}};
+  }
+  Findings findings;
+  for (const Gpu& gpu : given.machine.gpus) {
+    Finding finding = judge_gpu(gpu, binary, given);
+    if (std::ranges::find(findings, finding.message, &Finding::message) == findings.end()) {
+      findings.push_back(std::move(finding));
+    }
+  }
+  if (std::ranges::any_of(
+          findings, [](const Finding& each) { return each.verdict != Verdict::incompatible; })) {
+    for (Finding& finding : findings) {
+      finding.verdict = std::min(finding.verdict, Verdict::limited);
+    }
+  }
+  return findings;
+}
+
+}  // namespace cudaenv

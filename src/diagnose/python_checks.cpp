@@ -1,0 +1,149 @@
+#include "cudaenv/diagnose/checks.hpp"
+#include "cudaenv/select/platform.hpp"
+#include "cudaenv/select/system_toolkit.hpp"
+
+namespace cudaenv {
+namespace {
+
+struct WheelLibrary {
+  Path file;
+  Version version;  ///< Empty if the wheel's records do not tell.
+};
+
+/// A wheel's libraries carry only their soname; the version is the distribution's.
+Version distribution_version(const Path& packages, const Strings& entries,
+                             const std::string& folder, const std::string& name) {
+  for (const std::string& entry : entries) {
+    const Strings parts = split(entry, '-');
+    if (!entry.starts_with("nvidia_") || !entry.ends_with(".dist-info")) {
+      continue;
+    }
+    // From CUDA 13 all wheels share one folder, and only their records tell whose a file is.
+    const bool owns =
+        matches_glob(folder, "cu[0-9]*")
+            ? contains_text(read_file(packages / entry / "RECORD").value_or(""), "/" + name + ",")
+            : matches_glob(parts[0], "nvidia_" + folder + "_cu[0-9]*");
+    if (owns) {
+      return Version::parse(replace_all(parts[1], ".dist", "")).value_or(Version());
+    }
+  }
+  return {};
+}
+
+std::vector<WheelLibrary> wheel_libraries(const Path& packages) {
+  const Strings entries = list_directory(packages);
+  std::vector<WheelLibrary> libraries;
+  for (const std::string& folder : list_directory(packages / "nvidia")) {
+    const Path lib = packages / "nvidia" / folder / "lib";
+    for (const std::string& name : list_directory(lib)) {
+      if (matches_glob(name, "lib*.so.*")) {
+        libraries.push_back({lib / name, distribution_version(packages, entries, folder, name)});
+      }
+    }
+  }
+  for (const std::string& name : list_directory(packages / "torch/lib")) {
+    if (name.starts_with("libcudnn.so.")) {
+      libraries.push_back({packages / "torch/lib" / name, {}});
+    }
+  }
+  return libraries;
+}
+
+/// An older library lacks symbols; a cuDNN of any other version is not the one that was tested.
+bool is_harmful(const Path& shadow, const WheelLibrary& wheel) {
+  const std::string name = real_path(shadow).filename();
+  const Version version =
+      Version::parse(name.substr(name.find(".so.") + 4)).value_or(Version()).first(3);
+  if (version.size() < 3 || wheel.version.empty()) {
+    return true;
+  }
+  return name.starts_with("libcudnn") ? version != wheel.version.first(3)
+                                      : version < wheel.version.first(3);
+}
+
+void check_torch(const Patient& patient, Findings& findings) {
+  const auto torch = installed_framework("torch", patient.situation.variables);
+  const auto cuda =
+      patient.toolkit.empty() ? std::nullopt : header_version(patient.toolkit / "include");
+  if (torch && cuda && !torch->cuda.empty() && torch->cuda.part(0) != cuda->part(0)) {
+    findings.push_back(
+        {"python-torch-major", Verdict::limited,
+         fmt::format(
+             "torch {} was built for CUDA {}, and refuses to compile extensions with CUDA {}",
+             torch->version.str(), torch->cuda.str(), cuda->str()),
+         fmt::format("run `cudaenv install {0} && cudaenv use {0}`", torch->cuda.str())});
+  }
+}
+
+/// XLA reads no CUDA_HOME: it has a flag and a list of fixed places.
+std::vector<Path> xla_roots(const Variables& variables) {
+  std::vector<Path> roots{system_root(variables) / "usr/local/cuda",
+                          system_root(variables) / "opt/cuda", value_of(variables, "CONDA_PREFIX")};
+  for (const std::string& flag : split_words(value_of(variables, "XLA_FLAGS"))) {
+    if (std::string_view folder = flag; consume(folder, "--xla_gpu_cuda_data_dir=")) {
+      roots.emplace_back(folder);
+    }
+  }
+  for (const Path& packages : site_packages(variables)) {
+    roots.insert(roots.end(), {packages / "nvidia/cuda_nvcc", packages / "nvidia/cu13"});
+  }
+  return roots;
+}
+
+void check_libdevice(const Patient& patient, Findings& findings) {
+  const Variables& variables = patient.situation.variables;
+  const auto has_libdevice = [](const Path& root) {
+    return !root.empty() && is_folder(root / "nvvm/libdevice");
+  };
+  const bool needed =
+      installed_framework("tensorflow", variables) ||
+      (installed_framework("jax", variables) && !has_libdevice(value_of(variables, "CUDA_ROOT")));
+  if (needed && !patient.toolkit.empty() &&
+      std::ranges::none_of(xla_roots(variables), has_libdevice)) {
+    findings.push_back(
+        {"python-libdevice", Verdict::limited,
+         "XLA looks for libdevice in fixed places, and it is in none of them",
+         has_libdevice(patient.toolkit)
+             ? fmt::format("export XLA_FLAGS=--xla_gpu_cuda_data_dir={}", patient.toolkit.string())
+             : "libdevice comes with the compiler: install the toolkit with `--profile minimal`"});
+  }
+}
+
+}  // namespace
+
+Findings check_wheel_shadowing(const Variables& variables) {
+  Findings findings;
+  const Strings folders = split(value_of(variables, "LD_LIBRARY_PATH"), ':');
+  for (const Path& packages : site_packages(variables)) {
+    for (const WheelLibrary& wheel : wheel_libraries(packages)) {
+      const Path name = wheel.file.filename();
+      const auto folder = std::ranges::find_if(
+          folders, [&](const std::string& each) { return is_file(each / name); });
+      // One of cuDNN's parts speaks for all.
+      if (folder == folders.end() || lies_in(*folder / name, packages) ||
+          name.string().starts_with("libcudnn_") || !is_harmful(*folder / name, wheel)) {
+        continue;
+      }
+      findings.push_back(
+          {"python-shadowed-wheel", Verdict::limited,
+           fmt::format("{} would load in place of the wheel's {}{}",
+                       real_path(*folder / name).string(), wheel.file.string(),
+                       wheel.version.empty() ? "" : " (" + wheel.version.str() + ")"),
+           "put `library-path off` in .cuda-version; the compiler and headers stay selected"});
+    }
+  }
+  // The way out is the same for all.
+  for (std::size_t index = 1; index < findings.size(); ++index) {
+    findings[index - 1].hint.clear();
+  }
+  return findings;
+}
+
+Findings check_python(const Patient& patient) {
+  Findings findings = check_wheel_shadowing(patient.situation.variables);
+  check_torch(patient, findings);
+  check_libdevice(patient, findings);
+  return findings;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,107 @@
+#include "cudaenv/base/process.hpp"
+#include "cudaenv/diagnose/checks.hpp"
+#include "cudaenv/select/activation.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The command that applies the selection again.
+std::string reapply_hint(const Patient& patient) {
+  const auto& install = patient.selection.toolkit.install;
+  return install ? fmt::format(
+                       "run `cudaenv use {}`, and take the line that sets it out of your start-up "
+                       "files",
+                       install->spec())
+                 : "unset it, or let cudaenv set them all: `cudaenv link`, then `cudaenv global "
+                   "VERSION`";
+}
+
+void check_integration(const Patient& patient, Findings& findings) {
+  const Variables& variables = patient.situation.variables;
+  if (variables.contains("CUDAENV_SHELL") || variables.contains(k_undo_variable)) {
+    return;
+  }
+  const bool shims =
+      contains(split(value_of(variables, "PATH"), ':'), patient.situation.root.shims().string());
+  findings.push_back(
+      {shims ? "shell-shims-only" : "shell-no-integration", Verdict::limited,
+       shims ? "only the shims are on PATH: CUDA_HOME and the loader's path are not set, and tools "
+               "that guess the toolkit from nvcc's place guess wrong"
+             : "this shell has no cudaenv integration, so it does not follow the selection",
+       "run `cudaenv setup`, then open a new terminal"});
+}
+
+void check_path(const Patient& patient, Findings& findings) {
+  const auto& install = patient.selection.toolkit.install;
+  for (const Path& nvcc :
+       install ? programs_on_path("nvcc", patient.situation.variables) : std::vector<Path>()) {
+    const Path real = real_path(nvcc);
+    if (real.filename() == "ccache") {
+      continue;
+    }
+    if (!lies_in(nvcc.parent_path(), install->prefix) && real.filename() != k_shim_binary) {
+      findings.push_back(
+          {"path-other-nvcc", Verdict::limited,
+           fmt::format("{} comes before the nvcc of {} on PATH", nvcc.string(), install->title()),
+           reapply_hint(patient)});
+    }
+    return;
+  }
+}
+
+void check_root_variable(const std::string& name, const Path& expected, const Patient& patient,
+                         Findings& findings) {
+  const std::string value = value_of(patient.situation.variables, name);
+  if (value.empty()) {
+    return;
+  }
+  const bool is_compiler = name == "CUDACXX";
+  const Path root = is_compiler ? Path(value).parent_path().parent_path() : Path(value);
+  if (contains(value, ':') ||
+      (is_compiler ? !find_program(value, patient.situation.variables) : !is_folder(value))) {
+    findings.push_back({"variable-malformed", Verdict::limited,
+                        fmt::format("{} is {}, {}", name, excerpt(value),
+                                    contains(value, ':') ? "but it takes one path and not a list"
+                                                         : "which does not exist"),
+                        reapply_hint(patient)});
+  } else if (!expected.empty() && root.is_absolute() && real_path(root) != real_path(expected) &&
+             !(is_compiler && root == patient.situation.root.path())) {
+    findings.push_back({"variable-disagrees", Verdict::limited,
+                        fmt::format("{} names {}, but the one in use is {}", name,
+                                    describe_toolkit(root), describe_toolkit(expected)),
+                        reapply_hint(patient)});
+  }
+}
+
+void check_variables(const Patient& patient, Findings& findings) {
+  for (const Package& package : all_packages()) {
+    const Choice* choice = patient.selection.find(package);
+    Strings names = package.variables;
+    Path expected = choice != nullptr && choice->install ? choice->install->prefix : Path();
+    if (package.is_toolkit()) {
+      names.insert(names.end(), {"CUDA_ROOT", "CUDACXX"});
+      expected = patient.toolkit;
+    }
+    for (const std::string& name : names) {
+      check_root_variable(name, expected, patient, findings);
+    }
+  }
+}
+
+}  // namespace
+
+Findings check_shell(const Patient& patient) {
+  Findings findings;
+  for (const Choice* choice : patient.selection.choices()) {
+    if (choice->problem) {
+      findings.push_back({"selection-unusable", Verdict::limited, choice->problem->what(),
+                          join(choice->problem->hints(), "\n")});
+    }
+  }
+  check_integration(patient, findings);
+  check_path(patient, findings);
+  check_variables(patient, findings);
+  return findings;
+}
+
+}  // namespace cudaenv

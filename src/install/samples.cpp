@@ -1,0 +1,148 @@
+#include "cudaenv/install/samples.hpp"
+
+#include <embedded/samples.hpp>
+
+#include "cudaenv/archive/tree_writer.hpp"
+#include "cudaenv/base/file_lock.hpp"
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/install/layouts.hpp"
+#include "cudaenv/net/url.hpp"
+#include "cudaenv/select/settings.hpp"
+
+namespace cudaenv {
+namespace {
+
+Version version_of(const std::string& tag) {
+  return Version(tag.starts_with('v') ? tag.substr(1) : tag);
+}
+
+/// The best first.
+Strings tags_for(const Version& cuda) {
+  Strings tags;
+  Version newest;
+  for (const Line& line : parse_lines(embedded::k_samples)) {
+    for (const std::string& tag : line.key == "tags" ? line.values() : Strings()) {
+      newest = version_of(tag).series();
+      if (newest.part(0) == cuda.part(0) && newest <= cuda.series()) {
+        tags = {tag};
+      }
+    }
+  }
+  for (std::uint32_t minor = 0; minor <= cuda.part(1); ++minor) {
+    if (const Version later(fmt::format("{}.{}", cuda.part(0), minor)); later > newest) {
+      tags.insert(tags.begin(), "v" + later.str());
+    }
+  }
+  return tags;
+}
+
+/// Returns false if there is no such tag.
+bool fetch_tag(const std::string& tag, const Path& folder, const Situation& situation,
+               Reporter& reporter) {
+  std::string url =
+      fmt::format("https://github.com/NVIDIA/cuda-samples/archive/refs/tags/{}.tar.gz", tag);
+  if (const auto mirror = Settings(situation.root, situation.variables).get("mirror")) {
+    url = rebase_url(url, mirror->value);
+  }
+  const Network network(situation.variables, reporter);
+  const ScratchDirectory staging(situation.root.work() / "samples.staging");
+  try {
+    const auto bytes = network.open(url);
+    ArchiveReader reader(*bytes);
+    reporter.note(fmt::format("Fetching NVIDIA's samples, {}.", tag));
+    TreeWriter writer(staging.path() / "tree");
+    writer.add_all(reader, [](const std::string& path) { return Placement(Head(path).tail()); });
+    writer.finish();
+  } catch (const Error& error) {
+    if (error.failure() == Failure::missing) {
+      return false;
+    }
+    throw error.with_hint("`cudaenv verify` proves the toolkit without any download");
+  }
+  make_directories(folder.parent_path());
+  fs::rename(staging.path() / "tree", folder);
+  return true;
+}
+
+bool holds_a_sample(const Path& folder) {
+  const Strings names = list_directory(folder);
+  const bool has_source = std::ranges::any_of(names, [](const std::string& name) {
+    return name.ends_with(".cu") || name.ends_with(".cpp");
+  });
+  return has_source && !contains_text(lowercase(folder.filename().string()), "common");
+}
+
+void search(SampleSet& set, const Path& relative, int depth) {
+  for (const std::string& name : list_directory(set.root / relative)) {
+    const Path inner = relative / name;
+    if (!is_real_folder(set.root / inner) || lowercase(name) == "common" || name.starts_with('.')) {
+      continue;
+    }
+    if (holds_a_sample(set.root / inner)) {
+      set.folders.try_emplace(name, inner);
+    } else if (depth > 0) {
+      search(set, inner, depth - 1);
+    }
+  }
+}
+
+}  // namespace
+
+SampleSet find_samples(const Path& root) {
+  SampleSet set{root, {}};
+  search(set, {}, 3);
+  return set;
+}
+
+SampleSet SampleSet::obtain(const Install& toolkit, const Situation& situation,
+                            Reporter& reporter) {
+  if (SampleSet own = find_samples(toolkit.prefix / "samples"); !own.folders.empty()) {
+    return own;
+  }
+  const Strings tags = tags_for(toolkit.name.version);
+  // Named by series, so that a tag which does not exist is asked for only once.
+  const Path folder = situation.root.cache() / "samples" / toolkit.name.version.series().str();
+  const FileLock lock(situation.root.work() / "samples.lock");
+  if (is_folder(folder) || std::ranges::any_of(tags, [&](const std::string& tag) {
+        return fetch_tag(tag, folder, situation, reporter);
+      })) {
+    return find_samples(folder);
+  }
+  if (tags.empty()) {
+    throw Error("{} was installed without its samples", toolkit.title())
+        .with_hint("add them with `cudaenv install {} --with samples`", toolkit.name.version.str());
+  }
+  throw Error("the samples' tag {} was not found", tags.back())
+      .with_hint("a mirror has to hold NVIDIA/cuda-samples/archive/refs/tags/{}.tar.gz",
+                 tags.back());
+}
+
+Path SampleSet::require(const std::string& name, const Install& toolkit) const {
+  for (const auto& [known, folder] : folders) {
+    if (lowercase(known) == lowercase(name)) {
+      return folder;
+    }
+  }
+  for (const Line& line : parse_lines(embedded::k_samples)) {
+    const Strings words = line.values();
+    if (line.key == "dropped" && lowercase(words[0]) == lowercase(name) &&
+        toolkit.name.version >= Version(words[1])) {
+      throw Error("NVIDIA dropped {} from the samples in CUDA {}", words[0], words[1])
+          .with_hint("{}", join({words.begin() + 2, words.end()}, " "));
+    }
+  }
+  throw Error("the samples of {} have no {}", toolkit.title(), excerpt(name))
+      .with_hint("releases add and drop samples; `cudaenv samples list` shows these");
+}
+
+std::vector<Path> SampleSet::common_folders() const {
+  std::vector<Path> found;
+  for (const char* name : {"Common", "common", "cmake"}) {
+    if (is_folder(root / name)) {
+      found.emplace_back(name);
+    }
+  }
+  return found;
+}
+
+}  // namespace cudaenv
