@@ -1,6 +1,6 @@
 # Describes all that the selection depends on, with builtins alone. tcsh cannot read a file
 # without starting a process, so it goes by each file's time, size and inode.
-set _cudaenv_now = $cwd:q
+set _cudaenv_now = $cwd:q'|'$PATH:q
 if ( $?CUDAENV_VERSION ) then
   set _cudaenv_now = $_cudaenv_now:q'|'$CUDAENV_VERSION:q
 endif

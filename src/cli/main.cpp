@@ -12,6 +12,10 @@ int run_command(Strings words, const Variables& variables, commands::Console& co
     console.speak_to(parse_shell(words[1]));
     words.erase(words.begin(), words.begin() + 2);
   }
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   CommandLine line;
   add_install_commands(line);
   add_switch_commands(line);

@@ -28,10 +28,10 @@ std::string progress_bar(const std::string& item, std::uint64_t done,
                          std::optional<std::uint64_t> total) {
   constexpr std::uint64_t k_cells = 20;
   if (total.value_or(0) == 0) {
-    return fmt::format("  {:<24} {}", item, format_size(done));
+    return fmt::format("  {:<29} {}", item, format_size(done));
   }
   const std::string filled(std::min(done, *total) * k_cells / *total, '#');
-  return fmt::format("  {:<24} [{:-<{}}] {} of {}", item, filled, k_cells, format_size(done),
+  return fmt::format("  {:<29} [{:-<{}}] {} of {}", item, filled, k_cells, format_size(done),
                      format_size(*total));
 }
 

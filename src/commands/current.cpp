@@ -1,4 +1,5 @@
 #include "cudaenv/commands/judging.hpp"
+#include "cudaenv/diagnose/checks.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -18,9 +19,10 @@ Strings to_row(const Choice& choice, const Context& context) {
   std::string remark = choice.scope == Scope::fallback ? "nothing is selected"
                                                        : "set by " + context.display(choice.origin);
   if (choice.problem) {
-    remark += "; not installed";
+    remark += choice.problem->failure() == Failure::incompatible ? "; not for this toolkit"
+                                                                 : "; not installed";
   } else if (choice.install && choice.install->is_runtime_only()) {
-    remark += "; runtime only";
+    remark += "; " + choice.install->shortcoming();
   }
   return {choice.request.package().name,
           choice.install ? choice.install->name.str() : choice.request.str(), "(" + remark + ")"};
@@ -54,6 +56,9 @@ void current(const ReportOptions& options, Context& context) {
                                                      {"driver_cuda", ceiling}})
                                            .str()
                                      : table(rows));
+  if (context.variables.contains("CUDAENV_SHELL")) {
+    report_findings(check_path(selection, context.variables), context);
+  }
   selection.require_usable();
 }
 

@@ -15,6 +15,11 @@ void exec(const ExecOptions& options, Context& context) {
       activate(with_selectors(context.variables, specs), usable_environment(specs, context));
   Strings arguments = options.command;
   const auto program = find_program(arguments.front(), variables);
+  if (!program && Version::parse(arguments.front())) {
+    throw Error("{} is a version, not a program", arguments.front())
+        .with_hint("put `--cuda` before it")
+        .as(Failure::usage);
+  }
   if (!program) {
     throw Error("there is no program {}", excerpt(arguments.front()))
         .with_hint("check its spelling; a file in this folder is run as ./NAME")

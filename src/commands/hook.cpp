@@ -50,6 +50,28 @@ ShellState state_for(const Situation& situation, const Context& context) {
   }
 }
 
+/// Leaving a Python venv restores the PATH from when it was entered, and with it the toolkit of
+/// that time, which stands right before the shims.
+bool mend_restored_path(Variables& variables, const Environment& wanted) {
+  const Strings entries = split(value_of(variables, "PATH"), ':');
+  const auto own = wanted.leading_entries.find("PATH");
+  const Strings ours = own != wanted.leading_entries.end() ? own->second : Strings();
+  Strings kept;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const std::string& entry = entries[index];
+    const bool before_shims = index + 1 < entries.size() &&
+                              entries[index + 1].ends_with("/shims") &&
+                              matches_glob(entry, "*/versions/cuda/*/bin");
+    if (!before_shims || contains(ours, entry)) {
+      kept.push_back(entry);
+    }
+  }
+  if (kept != entries) {
+    variables["PATH"] = join(kept, ":");
+  }
+  return kept != entries || (!ours.empty() && !contains(entries, ours.front()));
+}
+
 std::string digest_of(const std::vector<Error>& warnings) {
   std::string text;
   for (const Error& warning : warnings) {
@@ -73,13 +95,15 @@ void update_shell(const Variables& variables, const ShellUpdate& update, const C
     }
   }
   // Left alone when nothing is new, so that what the user has put first on PATH since stays first.
-  const bool apply = update.reapply || !is_active(variables, state.environment);
+  Variables mended = variables;
+  const bool apply = mend_restored_path(mended, state.environment) || update.reapply ||
+                     !is_active(variables, state.environment);
   state.watched.push_back(context.root.stamp_file());
   state.watched.push_back(context.root.config_file());
   std::erase_if(state.watched, [](const std::string& file) { return contains(file, '\n'); });
   ShellCode code(*shell);
-  code.change(changes_between(context.variables,
-                              apply ? activate(variables, state.environment) : variables));
+  code.change(
+      changes_between(context.variables, apply ? activate(mended, state.environment) : variables));
   code.set_list("_cudaenv_watch", state.watched);
   code.set("_cudaenv_said", digest);
   code.append(settling_code(*shell));

@@ -103,6 +103,13 @@ void install_from_sources(const InstallOptions& options, const Context& context)
 }  // namespace
 
 void install(const InstallOptions& options, Context& context) {
+  for (const std::string& word : options.specs) {
+    if (contains(word, '/') || (is_file(word) && !Version::parse(word))) {
+      throw Error("{} is a file, not a version", excerpt(word))
+          .with_hint("put `--from` before it")
+          .as(Failure::usage);
+    }
+  }
   unwind_on_interrupt();
   if (options.from.empty()) {
     install_from_sources(options, context);

@@ -77,7 +77,8 @@ void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const C
       subject.forward = {plan.name.version};
     } else if (plan.package->name == "cudnn") {
       subject.cudnn = plan.name.version;
-      subject.cudnn_is_at_hand = true;
+      // A local file's CUDA may be only the user's word.
+      subject.cudnn_is_at_hand = plan.source != "local";
     }
   }
   // A library alone is judged against the GPUs, with the toolkit that it is for.

@@ -35,7 +35,24 @@ Machine default_machine(const Context& context, Probing probing) {
   }
 }
 
-std::vector<Machine> described_machines(const MachineOptions& options) {
+void set_gpus(Machine& machine, const Strings& typed, const Matrix& matrix) {
+  machine.gpus.clear();
+  for (const std::string& name : split(join(typed, ","), ',')) {
+    const Gpu& gpu = machine.gpus.emplace_back(identify_gpu(std::string(trim(name))));
+    const Version number = Version::parse(name).value_or(Version());
+    if (contains(matrix.series(), number) &&
+        std::ranges::count(matrix.architectures, number, &Architecture::capability) == 0) {
+      throw Error("--gpu has taken {} too, and no GPU has that capability", name)
+          .with_hint("put the toolkit's version before --gpu")
+          .as(Failure::usage);
+    }
+    const std::string lower = lowercase(gpu.name);
+    machine.jetson =
+        machine.jetson || contains_text(lower, "jetson") || contains_text(lower, "orin");
+  }
+}
+
+std::vector<Machine> described_machines(const MachineOptions& options, const Matrix& matrix) {
   std::vector<Machine> machines(std::max<std::size_t>(options.files.size(), 1));
   std::ranges::transform(options.files, machines.begin(), read_machine_file);
   for (Machine& machine : machines) {
@@ -45,8 +62,7 @@ std::vector<Machine> described_machines(const MachineOptions& options) {
       machine.trouble.reset();
     }
     if (!options.gpus.empty()) {
-      machine.gpus.clear();
-      std::ranges::transform(options.gpus, std::back_inserter(machine.gpus), identify_gpu);
+      set_gpus(machine, options.gpus, matrix);
     }
   }
   return machines;
@@ -67,8 +83,8 @@ Judge::Judge(const Context& context, const MachineOptions& options, Probing prob
       m_matrix(load_matrix(context.root, context.console)),
       m_labels(options.files) {
   const bool described = !options.files.empty() || !options.driver.empty() || !options.gpus.empty();
-  m_machines =
-      described ? described_machines(options) : std::vector{default_machine(context, probing)};
+  m_machines = described ? described_machines(options, m_matrix)
+                         : std::vector{default_machine(context, probing)};
 }
 
 Subject Judge::subject_of(const Selection& selection) const {

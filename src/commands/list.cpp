@@ -43,7 +43,7 @@ Plan receipt_or_blank(const Install& install, const Context& context) {
 
 std::string contents_of(const Install& install, const Plan& receipt) {
   if (install.is_runtime_only()) {
-    return "runtime only";
+    return install.shortcoming();
   }
   if (!receipt.adopted_from.empty()) {
     return receipt.adopted_from;

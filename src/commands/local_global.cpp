@@ -50,7 +50,7 @@ void mention_overrides(const Specs& specs, const Path& file, const Context& cont
 
 void set_requests(const Path& file, Scope scope, const SwitchOptions& options,
                   const Context& context) {
-  const Specs specs = parse_specs(options.specs);
+  const Specs specs = forced_specs(options, context);
   PinEditor editor(file);
   for (const Request& request : specs) {
     editor.set(request);
@@ -93,7 +93,7 @@ void change_pin(const Path& file, Scope scope, const SwitchOptions& options,
     update_shell(context.variables, {.said = ""}, context);
   } else {
     set_requests(file, scope, options, context);
-    update_shell(context.variables, {}, context);
+    update_shell(context.variables, {.reapply = true}, context);
   }
 }
 

@@ -98,6 +98,9 @@ void recommend(const CheckOptions& options, Context& context) {
     context.console.print("  " + reason.message);
   }
   context.console.print("To install it: " + command);
+  context.console.note(
+      "If your source lacks that release, `cudaenv list --remote` shows the verdict on those it "
+      "has.");
 }
 
 }  // namespace cudaenv::commands

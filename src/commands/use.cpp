@@ -45,16 +45,18 @@ void let_go(const SwitchOptions& options, const Context& context) {
 }
 
 void take(const SwitchOptions& options, const Context& context) {
-  const Specs specs = parse_specs(options.specs);
+  const Specs specs = forced_specs(options, context);
   const Selection selection = select(context, specs);
   approve_switch(specs, selection, options.force, context);
   require_integration(options, context);
   Variables variables = with_selectors(context.variables, specs);
   for (const Choice& library : left_over_libraries(specs, selection, Scope::shell)) {
     variables.erase(library.request.package().selector_variable());
+    context.console.warn(library.problem.value().in("dropped"));
   }
   for (const Choice* choice : selection.choices()) {
-    if (choice->problem && choice->scope != Scope::command) {
+    const bool let_go_of = choice->dropped && choice->scope == Scope::shell;
+    if (choice->problem && choice->scope != Scope::command && !let_go_of) {
       context.console.warn(choice->dropped ? choice->problem->in("dropped") : *choice->problem);
     }
   }

@@ -14,6 +14,7 @@ bool reaches(const Version& driver, const Version& needed) {
 struct Needs {
   Version floor;     ///< Below it nothing runs.
   Version complete;  ///< From it on there is no limit.
+  Version seen_on;   ///< From it on the series is known to be implemented, whatever NVIDIA asks.
   bool minor_compatible = false;
 };
 
@@ -33,14 +34,12 @@ std::optional<Needs> needs_of(const Version& cuda, const Machine& machine, const
   }
   // A driver that implements a series implements its updates, whose PTX is the same.
   const Version oldest = for_machine(first->paired, machine);
+  const Version seen_on = first->seen_on.empty() ? oldest : first->seen_on;
   const auto floor = std::ranges::find(matrix.driver_floors, cuda.first(1), &DriverFloor::major);
   if (floor != matrix.driver_floors.end()) {
-    return Needs{std::min(oldest, for_machine(floor->floor, machine)), oldest, true};
+    return Needs{std::min(oldest, for_machine(floor->floor, machine)), oldest, seen_on, true};
   }
-  Needs needs{!first->confirmed        ? Version()
-              : first->seen_on.empty() ? oldest
-                                       : first->seen_on,
-              oldest};
+  Needs needs{first->confirmed ? oldest : Version(), oldest, seen_on};
   for (auto row = first; row != rows.end() && row->cuda <= cuda; ++row) {
     needs.complete = for_machine(row->paired, machine);
   }
@@ -74,15 +73,26 @@ Finding too_old(const Version& driver, const Needs& needs, const Case& given) {
                   needs.complete.str())};
 }
 
+/// Whether the driver is known to implement the toolkit's series, or one that it is compatible
+/// with.
+bool is_known_to_run(const Version& driver, const Needs& needs, const Case& given) {
+  const Version scope = given.subject.cuda.first(needs.minor_compatible ? 1 : 2);
+  return std::ranges::any_of(given.matrix.drivers, [&](const DriverRow& row) {
+    return row.cuda.starts_with(scope) &&
+           ((!row.seen_on.empty() && driver >= row.seen_on) ||
+            (!row.special_build.empty() && driver.starts_with(row.special_build)));
+  });
+}
+
 Finding judge_version(const Version& driver, const Needs& needs, const Case& given) {
   const std::string& cuda = given.subject.cuda.str();
   if (reaches(driver, needs.complete) || given.machine.driver_cuda >= given.subject.cuda.series()) {
     return {"driver-ok", Verdict::ok, fmt::format("driver {} runs CUDA {}", driver.str(), cuda)};
   }
-  if (!reaches(driver, needs.floor)) {
+  if (!reaches(driver, needs.floor) && !is_known_to_run(driver, needs, given)) {
     return too_old(driver, needs, given);
   }
-  if (needs.minor_compatible) {
+  if (needs.minor_compatible && driver < needs.seen_on) {
     return {"driver-minor-compatible", Verdict::limited,
             fmt::format("driver {} runs CUDA {} through minor-version compatibility only: it "
                         "cannot JIT-compile this toolkit's PTX (error 222)",
@@ -150,8 +160,7 @@ std::optional<Version> driver_ceiling(const Machine& machine, const Matrix& matr
   }
   for (const Version& series : matrix.series()) {
     const Needs needs = needs_of(series, machine, matrix).value();
-    if (machine.driver->first(1) >=
-        (needs.minor_compatible ? needs.complete : needs.floor).first(1)) {
+    if (machine.driver->first(1) >= needs.seen_on.first(1)) {
       return series;
     }
   }

@@ -49,12 +49,12 @@ std::optional<Finding> obstacle(const FrameworkBuild& build, const Case& given) 
       verdict_of(judge_driver({wheel, given.machine, given.matrix})) == Verdict::incompatible) {
     return Finding{"framework-driver", Verdict::limited,
                    fmt::format("{} needs a newer driver", title),
-                   "install a wheel for an older CUDA"};
+                   "install a wheel for an older CUDA, or an older release"};
   }
   for (const Gpu& gpu : given.machine.gpus) {
-    if (gpu.capability &&
-        (gpu.capability < build.oldest_gpu ||
-         (build.bundled && !native_target(*gpu.capability, build.tested_cuda, given.matrix)))) {
+    if (gpu.capability && (gpu.capability < build.oldest_gpu ||
+                           (!build.from_source && !build.tested_cuda.empty() &&
+                            !native_target(*gpu.capability, build.tested_cuda, given.matrix)))) {
       return Finding{"framework-gpu", Verdict::limited,
                      fmt::format("{} has no kernels for {}", title, gpu.title()),
                      "install a wheel for another CUDA, or another release"};
@@ -122,6 +122,12 @@ Findings judge_framework(const Case& given) {
            fmt::format("{} has a build for {}", title_of(framework, *build), needs_of(*build))}};
     }
     trouble = trouble ? trouble : own;
+  }
+  const auto is_blocked = [&](const FrameworkBuild* build) {
+    return build->bundled && obstacle(*build, given);
+  };
+  if (!trouble && std::ranges::all_of(builds, is_blocked)) {
+    trouble = obstacle(*builds.front(), given);
   }
   return {trouble.value_or(mismatch(builds, given))};
 }

@@ -35,8 +35,8 @@ class Row {
 
 void read_toolkit_tables(Matrix& matrix, const std::function<std::vector<Row>(const char*)>& rows) {
   for (const Row& row : rows("drivers")) {
-    matrix.drivers.push_back(
-        {row.version("cuda"), row.level(), row.maybe("seen_on"), row.is_confirmed("linux")});
+    matrix.drivers.push_back({row.version("cuda"), row.level(), row.maybe("seen_on"),
+                              row.maybe("special_build"), row.is_confirmed("linux")});
   }
   for (const Row& row : rows("driver_floors")) {
     matrix.driver_floors.push_back({row.version("major"), row.level()});
@@ -84,10 +84,11 @@ Matrix parse_matrix(std::string_view text) {
     matrix.forward_branches.push_back({row.version("branch"), row.version("cuda_up_to")});
   }
   for (const Row& row : rows("frameworks")) {
-    matrix.frameworks.push_back(
-        {row.text("name"), row.range("versions").value(), row.range("cuda").value(),
-         row.range("cudnn"), row.maybe("tested_cuda"), row.maybe("tested_cudnn"),
-         row.maybe("oldest_gpu"), row.flag("bundled"), row.is_confirmed("cuda")});
+    matrix.frameworks.push_back({row.text("name"), row.range("versions").value(),
+                                 row.range("cuda").value(), row.range("cudnn"),
+                                 row.maybe("tested_cuda"), row.maybe("tested_cudnn"),
+                                 row.maybe("oldest_gpu"), row.flag("bundled"),
+                                 row.flag("from_source"), row.is_confirmed("cuda")});
   }
   return matrix;
 }

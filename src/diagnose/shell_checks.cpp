@@ -6,8 +6,8 @@ namespace cudaenv {
 namespace {
 
 /// The command that applies the selection again.
-std::string reapply_hint(const Patient& patient) {
-  const auto& install = patient.selection.toolkit.install;
+std::string reapply_hint(const Selection& selection) {
+  const auto& install = selection.toolkit.install;
   return install ? fmt::format(
                        "run `cudaenv use {}`, and take the line that sets it out of your start-up "
                        "files",
@@ -31,24 +31,6 @@ void check_integration(const Patient& patient, Findings& findings) {
        "run `cudaenv setup`, then open a new terminal"});
 }
 
-void check_path(const Patient& patient, Findings& findings) {
-  const auto& install = patient.selection.toolkit.install;
-  for (const Path& nvcc :
-       install ? programs_on_path("nvcc", patient.situation.variables) : std::vector<Path>()) {
-    const Path real = real_path(nvcc);
-    if (real.filename() == "ccache") {
-      continue;
-    }
-    if (!lies_in(nvcc.parent_path(), install->prefix) && real.filename() != k_shim_binary) {
-      findings.push_back(
-          {"path-other-nvcc", Verdict::limited,
-           fmt::format("{} comes before the nvcc of {} on PATH", nvcc.string(), install->title()),
-           reapply_hint(patient)});
-    }
-    return;
-  }
-}
-
 void check_root_variable(const std::string& name, const Path& expected, const Patient& patient,
                          Findings& findings) {
   const std::string value = value_of(patient.situation.variables, name);
@@ -63,13 +45,13 @@ void check_root_variable(const std::string& name, const Path& expected, const Pa
                         fmt::format("{} is {}, {}", name, excerpt(value),
                                     contains(value, ':') ? "but it takes one path and not a list"
                                                          : "which does not exist"),
-                        reapply_hint(patient)});
+                        reapply_hint(patient.selection)});
   } else if (!expected.empty() && root.is_absolute() && real_path(root) != real_path(expected) &&
              !(is_compiler && root == patient.situation.root.path())) {
     findings.push_back({"variable-disagrees", Verdict::limited,
                         fmt::format("{} names {}, but the one in use is {}", name,
                                     describe_toolkit(root), describe_toolkit(expected)),
-                        reapply_hint(patient)});
+                        reapply_hint(patient.selection)});
   }
 }
 
@@ -90,8 +72,22 @@ void check_variables(const Patient& patient, Findings& findings) {
 
 }  // namespace
 
+Findings check_path(const Selection& selection, const Variables& variables) {
+  const auto& install = selection.toolkit.install;
+  std::vector<Path> compilers = programs_on_path("nvcc", variables);
+  std::erase_if(compilers, [](const Path& nvcc) { return real_path(nvcc).filename() == "ccache"; });
+  if (!install || compilers.empty() || lies_in(compilers.front().parent_path(), install->prefix) ||
+      real_path(compilers.front()).filename() == k_shim_binary) {
+    return {};
+  }
+  return {{"path-other-nvcc", Verdict::limited,
+           fmt::format("{} comes before the nvcc of {} on PATH", compilers.front().string(),
+                       install->title()),
+           reapply_hint(selection)}};
+}
+
 Findings check_shell(const Patient& patient) {
-  Findings findings;
+  Findings findings = check_path(patient.selection, patient.situation.variables);
   for (const Choice* choice : patient.selection.choices()) {
     if (choice->problem) {
       findings.push_back({"selection-unusable", Verdict::limited, choice->problem->what(),
@@ -99,7 +95,7 @@ Findings check_shell(const Patient& patient) {
     }
   }
   check_integration(patient, findings);
-  check_path(patient, findings);
+
   check_variables(patient, findings);
   return findings;
 }

@@ -51,7 +51,11 @@ Version version_of(const Piece& piece) {
 /// An archive with a folder of libraries for each CUDA is taken for the one that the user names.
 Version build_of(const Piece& piece, const Version& version, const LocalSetting& setting) {
   if (const KnownFile* known = setting.known.find_by_hash(piece.archive.sha256)) {
-    return known->cuda;
+    // A few archives are listed for two toolkits.
+    const auto asked = std::ranges::find_if(setting.known.files, [&](const KnownFile& file) {
+      return file.url == known->url && file.cuda == setting.options.cuda;
+    });
+    return asked != setting.known.files.end() ? asked->cuda : known->cuda;
   }
   const Version told = cuda_in(piece.clues, *piece.package);
   const Version cuda = told.empty() ? setting.options.cuda.value_or(Version()) : told;

@@ -195,6 +195,8 @@ class Unpacker {
       const std::string path = member->kind == Member::Kind::file ? member->path : "";
       if (path.starts_with("data.tar") || path.starts_with("control.tar")) {
         read_members(reader, piece, writer, layout, depth + 1);
+      } else if (path.ends_with(".dll")) {
+        throw Error("it is the build for Windows").with_hint("download the one for Linux");
       } else if (path == "control") {
         piece.clues.push_back(reader.read_up_to(1024));
       } else if (path.ends_with(".deb") || path.ends_with(".rpm")) {

@@ -43,7 +43,9 @@ std::string normalised(const std::string& name) {
         word.insert(word.size() - grade.size(), " ");
       }
     }
-    words += word == "nvidia" || word == "geforce" || word == "corporation" ? "" : word + " ";
+    words += word == "nvidia" || word == "geforce" || word == "corporation" || word == "nvgpu"
+                 ? ""
+                 : word + " ";
   }
   return words;
 }
@@ -113,8 +115,9 @@ Error question(const std::string& text, const std::map<std::string, std::string>
   return Error("which {} is it? That name has been given to GPUs of capability {}", excerpt(text),
                enumerate(options, "or"))
       .with_hint(
-          "give its full name, its capability (`--gpu {}`), or the line that `lspci` prints for it",
-          replace_all(examples.begin()->first, "?", ""))
+          "give its whole name in quotes, its capability (`--gpu {}`), or the line that `lspci` "
+          "prints for it",
+          "X.Y")
       .as(Failure::usage);
 }
 

@@ -28,7 +28,8 @@ Error missing_program(const std::string& name, const Choice& toolkit) {
   }
   return Error("{} has no program {} (chosen by {})", toolkit.install->title(), excerpt(name),
                toolkit.origin)
-      .with_hint("`cudaenv install {} --profile full` adds every tool", toolkit.install->spec());
+      .with_hint("if it is one of CUDA's tools, `cudaenv install {} --profile full` adds it",
+                 toolkit.install->spec());
 }
 
 }  // namespace

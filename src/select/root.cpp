@@ -30,6 +30,13 @@ std::optional<Path> home_from_password_file(uid_t user) {
 
 }  // namespace
 
+std::string Install::shortcoming() const {
+  if (!is_runtime_only()) {
+    return {};
+  }
+  return fs::is_symlink(nvcc()) ? "its original is gone" : "runtime only";
+}
+
 Root::Root(const Path& path) : m_path((fs::absolute(path) / "").lexically_normal().parent_path()) {
   if (m_path.string().find_first_of(":\n") != std::string::npos) {
     throw Error("the root {} holds a colon or a line break, so it cannot go on PATH",

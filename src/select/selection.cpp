@@ -143,7 +143,8 @@ void resolve_library(Choice& library, const Choice& toolkit, const Situation& si
   }
   const bool one_variant = std::ranges::all_of(
       builds, [&](const Install& build) { return build.name.cuda == builds.front().name.cuda; });
-  if (toolkit.request.steps_aside() && one_variant) {
+  if ((toolkit.request.steps_aside() && one_variant) ||
+      builds.front().name == library.request.pattern()) {
     library.install = builds.front();
     return;
   }

@@ -11,9 +11,10 @@
 namespace cudaenv {
 namespace {
 
-/// The variables that choose versions, as they are expanded inside double quotes.
+/// The variables that choose versions, and PATH, which other tools put back as it once was; as they
+/// are expanded inside double quotes.
 std::string selector_expansions(Shell shell) {
-  Strings names{"CUDAENV_ROOT"};
+  Strings names{"PATH", "CUDAENV_ROOT"};
   for (const Package& package : all_packages()) {
     names.push_back(package.selector_variable());
   }

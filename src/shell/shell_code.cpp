@@ -66,8 +66,11 @@ void ShellCode::print(const std::string& text) {
   if (text.ends_with('\n')) {
     lines.pop_back();
   }
-  for (const std::string& line : lines) {
-    add(fmt::format("printf {} {}", quote(m_shell, "%s\\n"), quote(m_shell, line)));
+  for (std::string& line : lines) {
+    line = quote(m_shell, line);
+  }
+  if (!lines.empty()) {
+    add(fmt::format("printf {} {}", quote(m_shell, "%s\\n"), join(lines, " ")));
   }
 }
 

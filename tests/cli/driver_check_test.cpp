@@ -11,7 +11,7 @@ TEST_CASE("check judges the driver") {
       {"a bare branch stands for its newest build", "12.4 --driver 550", "ok", "driver-ok"},
       {"parts compare as numbers", "12.8 --driver 570.124.06", "ok", "driver-ok"},
       {"within a major", "12.9 --driver 525.60.13", "limited", "driver-minor-compatible"},
-      {"just below the major's floor", "12.0 --driver 525.60.12", "incompatible", "driver-too-old"},
+      {"just below the major's floor", "12.0 --driver 525.53", "incompatible", "driver-too-old"},
       {"11.0 runs below the floor of 11", "11.0 --driver 450.51.06", "ok", "driver-ok"},
       {"11.1 does not", "11.1 --driver 450.51.06", "incompatible", "driver-too-old"},
       {"no minor-version compatibility before 11", "10.2 --driver 435.21", "incompatible",

@@ -91,6 +91,8 @@ TEST_CASE("a pair with no build is refused and a left-over library is dropped (p
   CHECK_THAT(read(box.home() / ".cuda-version"), has("13\n# cudnn 8.9"));
   box.pin("", "13\ncudnn 8.9\n");
   check_ending(box, "cudaenv exec true", 3, {"installed for CUDA 12"});
+  CHECK(box.output("cudaenv local 13 cudnn 8.9 --force; cudaenv exec printenv CUDNN_HOME") ==
+        box.cudnn("8.9.7-cuda12"));
 }
 
 TEST_CASE("exec and env give the whole environment with no shell set-up (pitfall 21)") {

@@ -86,6 +86,19 @@ TEST_CASE("A to B to off restores the environment exactly (pitfall 32)") {
   CHECK_FALSE(is_present(box.home() / "hit"));
 }
 
+TEST_CASE("a PATH that a venv puts back does not bring its toolkit back") {
+  const Sandbox box;
+  box.install({"11.8.0", "12.4.1"});
+  box.output("cudaenv global --unset");
+  box.pin("a", "11.8");
+  box.pin("b", "12.4");
+  const Outcome outcome =
+      box.type(GENERATE("bash", "zsh"),
+               {"before=$PATH", "cd a", "saved=$PATH; PATH=/venv:$PATH", "cd ../b", "PATH=$saved",
+                "nvcc", "cd ..", "test \"$PATH\" = \"$before\" && echo restored"});
+  CHECK(lines_of(outcome.output) == Strings{"nvcc 12.4.1", "restored"});
+}
+
 TEST_CASE("nothing trips set -eu and letting go twice is harmless (pitfall 33)") {
   const std::string shell = GENERATE("bash", "zsh");
   const Sandbox box;

@@ -9,6 +9,10 @@
 
 namespace cudaenv::commands {
 
+/// The options' SPECS. With `--force`, a library that has no build for the toolkit gets the full
+/// name of one that it has, since only a full name selects such a build.
+Specs forced_specs(const SwitchOptions& options, const Context& context);
+
 /// Refuses a switch to `specs` that names something incompatible or not installed, unless it is
 /// forced; warns of lesser faults. `selection` is what the switch would lead to.
 void approve_switch(const Specs& specs, const Selection& selection, bool force,

@@ -21,6 +21,7 @@ struct DriverRow {
   Version cuda;
   DriverLevel paired;
   Version seen_on;
+  Version special_build;
   bool confirmed = true;
 };
 
@@ -103,6 +104,7 @@ struct FrameworkBuild {
   Version tested_cudnn;
   Version oldest_gpu;
   bool bundled = false;
+  bool from_source = false;
   bool confirmed = true;
 };
 

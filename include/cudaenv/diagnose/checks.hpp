@@ -29,6 +29,9 @@ Findings check_python(const Patient& patient);
 /// Files in which build tools remember a toolkit.
 Findings check_build_files(const Patient& patient);
 
+/// Whether another nvcc comes before the selected one.
+Findings check_path(const Selection& selection, const Variables& variables);
+
 /// Libraries on LD_LIBRARY_PATH that would be loaded in place of a wheel's own.
 Findings check_wheel_shadowing(const Variables& variables);
 

@@ -23,6 +23,8 @@ struct Install {
   std::string spec() const { return package->spec(name.str()); }
   Path nvcc() const { return prefix / "bin/nvcc"; }
   bool is_runtime_only() const { return package->is_toolkit() && !is_program(nvcc()); }
+  /// "runtime only", "its original is gone", or empty where the toolkit can compile.
+  std::string shortcoming() const;
 };
 
 /// The folder that holds a user's installs, shims and settings.
