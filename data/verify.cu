@@ -67,15 +67,16 @@ static void run_kernel() {
       exit(1);
     }
   }
-  printf("  the kernel's result is right; copies run at %.1f GB/s to the GPU, %.1f GB/s from it\n", upload, download);
+  printf("  the kernel's result is right; copies run at %.1f GB/s to the GPU, %.1f GB/s from it\n",
+         upload, download);
 }
 
 static void check_device(int index) {
   cudaDeviceProp gpu;
   require(cudaSetDevice(index), "selecting the GPU");
   require(cudaGetDeviceProperties(&gpu, index), "reading the GPU's properties");
-  printf("GPU %d: %s, capability %d.%d, %d multiprocessors, %lu MiB\n", index, gpu.name, gpu.major, gpu.minor,
-         gpu.multiProcessorCount, (unsigned long)(gpu.totalGlobalMem >> 20));
+  printf("GPU %d: %s, capability %d.%d, %d multiprocessors, %lu MiB\n", index, gpu.name, gpu.major,
+         gpu.minor, gpu.multiProcessorCount, (unsigned long)(gpu.totalGlobalMem >> 20));
   run_kernel();
 #ifdef WITH_CUDNN
   cudnnHandle_t handle;

@@ -67,7 +67,10 @@ bool mend_restored_path(Variables& variables, const Environment& wanted) {
     }
   }
   if (kept != entries) {
-    variables["PATH"] = join(kept, ":");
+    // Undoing must not take the shims with it: these are the ones that `init` put there.
+    const std::string path = join(kept, ":");
+    variables = deactivate(std::move(variables));
+    variables["PATH"] = path;
   }
   return kept != entries || (!ours.empty() && !contains(entries, ours.front()));
 }

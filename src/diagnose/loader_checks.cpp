@@ -48,8 +48,8 @@ void check_driver_library(const Patient& patient, Findings& findings) {
       machine.jetson) {
     return;
   }
-  const bool not_newer =
-      version && version->size() > 1 && machine.driver && version->first(machine.driver->size()) < *machine.driver;
+  const bool not_newer = version && version->size() > 1 && machine.driver &&
+                         version->first(machine.driver->size()) < *machine.driver;
   const bool not_eligible = std::ranges::any_of(
       machine.gpus, [](const Gpu& gpu) { return is_data_centre_gpu(gpu) == false; });
   if (not_newer || not_eligible) {
