@@ -32,6 +32,10 @@ test_requirements=(
   "curl curl"
   "xz-utils xz"
   "bsdutils script"
+  "openssl openssl"
+  "nginx-light /usr/sbin/nginx"
+  "tinyproxy-bin tinyproxy"
+  "lmod /usr/share/lmod/lmod/libexec/lmod"
 )
 
 is_available() {

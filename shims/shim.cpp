@@ -16,17 +16,21 @@ constexpr std::uint64_t k_deepest = 8;
 
 /// A shim serves the root that it stands in, so it needs no variable under cron or an editor.
 Root own_root(const Variables& variables) {
-  Root physical(this_executable().parent_path().parent_path());
-  try {
-    // Where the user's name for that root goes through a link, keep their name.
-    const Root named = Root::locate(variables);
+  const Root physical(this_executable().parent_path().parent_path());
+  const auto is_physical = [&](const Root& root) {
     std::error_code absent;
-    const bool same =
-        named.path() == physical.path() || fs::equivalent(named.path(), physical.path(), absent);
-    return same ? named : physical;
+    return root.path() == physical.path() || fs::equivalent(root.path(), physical.path(), absent);
+  };
+  try {
+    // The user's name for that root may go through a link, or it may be one of their site roots.
+    Root named = Root::locate(variables);
+    if (is_physical(named) || std::ranges::any_of(named.sites(), is_physical)) {
+      return named;
+    }
   } catch (const Error&) {
-    return physical;
+    return physical.with_sites(variables);
   }
+  return physical.with_sites(variables);
 }
 
 /// A wrapper script further down PATH may call the shim again, without end.

@@ -1,6 +1,7 @@
 #include "cudaenv/archive/tree_writer.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cudaenv/base/error.hpp"
@@ -11,6 +12,13 @@ namespace {
 Error through_link(const std::string& link) {
   return Error("a member is to be written through the link {}", excerpt(link))
       .with_hint("do not trust this archive or the place it came from");
+}
+
+/// Whether a hard link to `file` would have the group and mode that a copy in `folder` gets.
+bool has_same_access(const Path& file, const struct stat& folder) {
+  struct stat status{};
+  return ::stat(file.c_str(), &status) == 0 && status.st_gid == folder.st_gid &&
+         (status.st_mode & 0777U) == (folder.st_mode & (is_program(file) ? 0777U : 0666U));
 }
 
 }  // namespace
@@ -44,6 +52,10 @@ void TreeWriter::add_all(ArchiveReader& reader, const Layout& layout) {
 }
 
 void TreeWriter::add_folder(const Path& folder, const Layout& layout, bool share) {
+  // A new folder shows what the umask and a setgid parent give to whatever is made here.
+  make_directories(m_tree);
+  struct stat probe{};
+  ::stat(m_tree.c_str(), &probe);
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     const std::string path = entry.path().lexically_relative(folder);
     const bool wanted = entry.is_symlink() || entry.is_regular_file();
@@ -53,7 +65,8 @@ void TreeWriter::add_folder(const Path& folder, const Layout& layout, bool share
     }
     if (entry.is_symlink()) {
       note_link({path, Member::Kind::symbolic_link, fs::read_symlink(entry)}, *placed, layout);
-    } else if (!share || ::link(entry.path().c_str(), prepare(*placed).c_str()) != 0) {
+    } else if (!share || !has_same_access(entry, probe) ||
+               ::link(entry.path().c_str(), prepare(*placed).c_str()) != 0) {
       File content(entry.path(), O_RDONLY);
       write_file(*placed, content, is_program(entry));
     }

@@ -2,7 +2,6 @@
 
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/catalog/conda_source.hpp"
-#include "cudaenv/catalog/nvidia_source.hpp"
 #include "cudaenv/catalog/resolve.hpp"
 
 namespace cudaenv {
@@ -58,7 +57,7 @@ Catalog::Catalog(const Situation& situation, const std::string& source_option, R
           .in(order.origin)
           .as(source_option.empty() ? Failure::general : Failure::usage);
     }
-    add_unique(m_order, name == "nvidia" ? m_nvidia.get() : m_conda.get());
+    add_unique(m_order, name == "nvidia" ? static_cast<Source*>(m_nvidia.get()) : m_conda.get());
   }
 }
 
@@ -70,6 +69,24 @@ Plan Catalog::plan(const Want& want, bool fall_back) {
   Plan plan;
   ask_in_turn(package, [&](Source& source) { plan = resolve(source, want); }, fall_back);
   return plan;
+}
+
+Plan Catalog::plan_from_nvidia(const Want& want) {
+  require_nvidia();
+  return resolve(*m_nvidia, want);
+}
+
+void Catalog::keep_only_nvidia() {
+  require_nvidia();
+  m_order = {m_nvidia.get()};
+}
+
+void Catalog::require_nvidia() const {
+  if (!contains(m_order, m_nvidia.get())) {
+    throw Error("this needs NVIDIA's own files, and the only source allowed is conda")
+        .with_hint(
+            "add nvidia to CUDAENV_SOURCE; a lock changes source with `cudaenv lock --update`");
+  }
 }
 
 bool Catalog::carries(const Package& package) const {
@@ -126,7 +143,8 @@ void Catalog::ask_in_turn(const Package& package, const std::function<void(Sourc
   std::vector<Source*> sources = m_order;
   std::erase_if(sources, [&](const Source* source) { return !source->carries(package); });
   if (sources.empty()) {
-    const Source& carrier = m_conda->carries(package) ? *m_conda : *m_nvidia;
+    const Source& carrier =
+        m_conda->carries(package) ? *m_conda : static_cast<const Source&>(*m_nvidia);
     throw Error("{} does not come from {}", package.title, m_order.front()->title())
         .with_hint("add `--source {}`, or install a file with `--from`", carrier.name());
   }

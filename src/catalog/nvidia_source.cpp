@@ -116,6 +116,7 @@ std::optional<Plan> NvidiaSource::plan(const Want& want, const Version& release,
   const std::vector<ManifestEntry>& entries = manifest(package, release);
   Plan plan{&package, {release.first(3), variant}, name()};
   plan.choice = want.choice_for(plan.name);
+  plan.manifest_url = manifest_url(package, release);
   if (!package.is_toolkit()) {
     for (const ManifestEntry& entry : entries) {
       if (plan.archives.empty() && contains(variants_of(entry, package, release), variant)) {
@@ -155,6 +156,22 @@ std::string NvidiaSource::base_url(const Package& package) const {
   return mirrored(fmt::format("{}/compute/{}/redist/", k_nvidia, package.redist_product));
 }
 
+std::string NvidiaSource::manifest_url(const Package& package, const Version& label) const {
+  return fmt::format("{}redistrib_{}.json", base_url(package), label.str());
+}
+
+Path NvidiaSource::path_on_server(const std::string& url) const {
+  std::string_view rest = url;
+  if (!consume(rest, mirrored(std::string(k_nvidia) + "/"))) {
+    rest.remove_prefix(std::min(rest.size(), rest.find('/', std::string_view("https://").size())));
+  }
+  Path path = Path(rest).relative_path();
+  if (!path.has_filename() || contains(path, Path(".."))) {
+    throw Error("{} has no place in a mirror", excerpt(without_credentials(url)));
+  }
+  return path;
+}
+
 const std::vector<Version>& NvidiaSource::listed_labels(const Package& package) {
   if (!m_listings.contains(package.name)) {
     std::string listing;
@@ -185,7 +202,7 @@ std::vector<Version> NvidiaSource::probed_labels(const Request& request) {
 
 const std::vector<ManifestEntry>& NvidiaSource::manifest(const Package& package,
                                                          const Version& label) {
-  const std::string url = fmt::format("{}redistrib_{}.json", base_url(package), label.str());
+  const std::string url = manifest_url(package, label);
   if (!m_manifests.contains(url)) {
     const std::string text = m_network->fetch_text(url).value_or("{}");
     try {

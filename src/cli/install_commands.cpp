@@ -5,20 +5,10 @@ namespace {
 
 using namespace commands;
 
-void bind_source(const Arguments& arguments, std::string& source) {
-  arguments.option("--source", "S", source, "nvidia or conda, or both in the order to try");
-}
-
 void bind_install(const Arguments& arguments, InstallOptions& options) {
-  arguments.positional("SPECS", options.specs,
-                       "What to install; by default, what the project pins");
-  arguments.option("--profile", "P", options.profile, "minimal, default, full or runtime");
-  arguments.option("--with", "C", options.with, "Add components, separated by commas");
-  arguments.option("--without", "C", options.without,
-                   "Leave out components, or `static` for the large static libraries");
+  bind_order(arguments, options);
   arguments.option("--from", "FILE...", options.from, "Install these files or folders", true);
   arguments.option("--for", "FRAMEWORK", options.framework, "Install what `recommend --for` gives");
-  arguments.option("--cuda", "X.Y", options.cuda, "The toolkit that a library's build is for");
   bind_source(arguments, options.source);
   arguments.flag("-n,--dry-run", options.dry_run, "Show what would be downloaded");
   arguments.flag("-f,--force", options.force,
@@ -50,6 +40,21 @@ void bind_update(const Arguments& arguments, UpdateOptions& options) {
 }
 
 }  // namespace
+
+void bind_source(const Arguments& arguments, std::string& source) {
+  arguments.option("--source", "S", source, "nvidia or conda, or both in the order to try");
+}
+
+void bind_order(const Arguments& arguments, InstallOptions& options) {
+  arguments.positional("SPECS", options.specs,
+                       "What to install; by default, what the project pins");
+  arguments.option("--profile", "P", options.profile, "minimal, default, full or runtime");
+  arguments.option("--with", "C", options.with, "Add components, separated by commas");
+  arguments.option("--without", "C", options.without,
+                   "Leave out components, or `static` for the large static libraries");
+  arguments.option("--cuda", "X.Y", options.cuda, "The toolkit that a library's build is for");
+  arguments.flag("--locked", options.locked, "Fail unless cudaenv.lock decides everything");
+}
 
 void add_install_commands(CommandLine& line) {
   line.start_group("Install");

@@ -21,6 +21,7 @@ int run_command(Strings words, const Variables& variables, commands::Console& co
   add_switch_commands(line);
   add_check_commands(line);
   add_diagnose_commands(line);
+  add_team_commands(line);
   add_shell_commands(line);
   const CommandLine::Action action = line.parse(words, console);
   if (!action) {

@@ -44,7 +44,7 @@ ShellState state_for(const Situation& situation, const Context& context) {
   } catch (const Error& error) {
     ShellState state{shims_only(situation.root), {error}, {situation.root.version_file()}};
     for (const Path& file : pin_candidates(situation.directory)) {
-      state.watched.push_back(file);
+      state.watched.insert(state.watched.end(), {file, lock_file_beside(file)});
     }
     return state;
   }
@@ -103,6 +103,9 @@ void update_shell(const Variables& variables, const ShellUpdate& update, const C
                      !is_active(variables, state.environment);
   state.watched.push_back(context.root.stamp_file());
   state.watched.push_back(context.root.config_file());
+  for (const Root& site : context.root.sites()) {
+    state.watched.push_back(site.stamp_file());
+  }
   std::erase_if(state.watched, [](const std::string& file) { return contains(file, '\n'); });
   ShellCode code(*shell);
   code.change(

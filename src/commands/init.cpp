@@ -8,8 +8,8 @@ namespace {
 Variables with_shims(Variables variables, const Root& root) {
   variables = deactivate(std::move(variables));
   Strings path = split(variables.contains("PATH") ? variables["PATH"] : k_default_path, ':');
-  std::erase(path, root.shims().string());
-  path.insert(path.begin(), root.shims());
+  std::erase(path, root.shims_for_path().string());
+  path.insert(path.begin(), root.shims_for_path());
   variables["PATH"] = join(path, ":");
   return variables;
 }

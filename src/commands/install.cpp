@@ -2,41 +2,9 @@
 #include "cudaenv/commands/installing.hpp"
 #include "cudaenv/commands/planning.hpp"
 #include "cudaenv/commands/recommending.hpp"
-#include "cudaenv/install/receipt.hpp"
-#include "cudaenv/net/url.hpp"
 
 namespace cudaenv::commands {
 namespace {
-
-std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins) {
-  if (archives.empty()) {
-    return plan.title() + " is already installed.";
-  }
-  std::vector<Strings> rows;
-  for (const Archive& archive : archives) {
-    rows.push_back({archive.component, archive.version,
-                    archive.size ? fmt::format("{:>8}", format_size(*archive.size)) : ""});
-    // With no size to show, the file and its hash say what is coming.
-    if (with_origins && !archive.size) {
-      rows.back().push_back(without_credentials(archive.url));
-      rows.push_back(
-          {"", "", "", archive.sha256.empty() ? "no known hash" : "sha256 " + archive.sha256});
-    }
-  }
-  const std::uint64_t size = download_size(archives);
-  return fmt::format("{} from {}{}:\n{}", plan.title(), plan.source,
-                     size > 0 ? fmt::format(", {} to download", format_size(size)) : "",
-                     table(rows, "  "));
-}
-
-std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const Root& root) {
-  const Install install = root.install(*plan.package, plan.name);
-  if (reinstall || !is_present(install.prefix)) {
-    return plan.archives;
-  }
-  const Plan receipt = read_receipt(install);
-  return missing_archives(plan, &receipt);
-}
 
 /// The recommended set, among the releases that the source really has.
 std::vector<Plan> plan_for_framework(InstallOptions options, const Judge& judge, Catalog& catalog,
@@ -83,17 +51,9 @@ void install_from_sources(const InstallOptions& options, const Context& context)
     entries.push_back(plan_to_json(plan, archives, context.root));
     if (options.dry_run) {
       context.console.print(options.json ? "" : describe(plan, archives, true));
-      continue;
+    } else {
+      carry_out(plan, options.force, catalog, context);
     }
-    const auto announce = [&](const std::vector<Archive>& needed) {
-      context.console.note(describe(plan, needed, false));
-    };
-    install_and_report(
-        plan,
-        [&](const Installer& installer) {
-          return installer.fetch(plan, options.force, catalog, announce);
-        },
-        context);
   }
   if (options.json) {
     context.console.print(Json::object({{"installs", Json::array(entries)}}).str());
@@ -109,6 +69,11 @@ void install(const InstallOptions& options, Context& context) {
           .with_hint("put `--from` before it")
           .as(Failure::usage);
     }
+  }
+  if (options.locked && !options.from.empty()) {
+    throw Error("--locked takes its files from the lock's source, not from --from")
+        .with_hint("to install a lock offline, see `cudaenv mirror --help`")
+        .as(Failure::usage);
   }
   unwind_on_interrupt();
   if (options.from.empty()) {

@@ -1,6 +1,7 @@
 #include "cudaenv/commands/installing.hpp"
 
 #include "cudaenv/install/layouts.hpp"
+#include "cudaenv/install/receipt.hpp"
 #include "cudaenv/net/url.hpp"
 #include "cudaenv/select/programs.hpp"
 #include "cudaenv/shell/activate_scripts.hpp"
@@ -67,6 +68,56 @@ void install_and_report(const Plan& plan,
   }
 }
 
+std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins) {
+  if (archives.empty()) {
+    return plan.title() + " is already installed.";
+  }
+  std::vector<Strings> rows;
+  for (const Archive& archive : archives) {
+    rows.push_back({archive.component, archive.version,
+                    archive.size ? fmt::format("{:>8}", format_size(*archive.size)) : ""});
+    // With no size to show, the file and its hash say what is coming.
+    if (with_origins && !archive.size) {
+      rows.back().push_back(without_credentials(archive.url));
+      rows.push_back(
+          {"", "", "", archive.sha256.empty() ? "no known hash" : "sha256 " + archive.sha256});
+    }
+  }
+  const std::uint64_t size = download_size(archives);
+  return fmt::format("{} from {}{}:\n{}", plan.title(), plan.source,
+                     size > 0 ? fmt::format(", {} to download", format_size(size)) : "",
+                     table(rows, "  "));
+}
+
+std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const Root& root) {
+  const auto install = root.find(*plan.package, plan.name);
+  if (reinstall || !install) {
+    return plan.archives;
+  }
+  const Plan receipt = read_receipt(*install);
+  std::vector<Archive> missing = missing_archives(plan, &receipt);
+  // A site's tree cannot be added to, so the user gets a whole one of their own.
+  return install->shared && !missing.empty() ? plan.archives : missing;
+}
+
+void carry_out(const Plan& plan, bool reinstall, Catalog& catalog, const Context& context) {
+  const auto held = context.root.find(*plan.package, plan.name);
+  if (held && held->shared && archives_to_fetch(plan, reinstall, context.root).empty()) {
+    context.console.note(
+        fmt::format("{} is already installed, in {}", held->title(), held->prefix.string()));
+    return;
+  }
+  const auto announce = [&](const std::vector<Archive>& needed) {
+    context.console.note(describe(plan, needed, false));
+  };
+  install_and_report(
+      plan,
+      [&](const Installer& installer) {
+        return installer.fetch(plan, reinstall, catalog, announce);
+      },
+      context);
+}
+
 void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const Context& context) {
   Subject subject;
   for (const Plan& plan : plans) {
@@ -107,12 +158,15 @@ Json plan_to_json(const Plan& plan, const std::vector<Archive>& archives, const 
                       {"size", archive.size},
                       {"version", archive.version}}));
   }
+  const Install own = root.install(*plan.package, plan.name);
+  const Install install =
+      archives.empty() ? root.find(*plan.package, plan.name).value_or(own) : own;
   return Json::object({{"package", plan.package->name},
                        {"version", plan.name.version},
                        {"cuda", plan.name.cuda},
                        {"source", plan.source},
                        {"name", plan.name.str()},
-                       {"prefix", root.install(*plan.package, plan.name).prefix},
+                       {"prefix", install.prefix},
                        {"archives", Json::array(entries)}});
 }
 

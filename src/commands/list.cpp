@@ -72,7 +72,7 @@ void list_installed(const ListOptions& options, const Context& context) {
       const Plan receipt = receipt_or_blank(install, context);
       const bool is_selected = contains(selected, install.prefix);
       rows.push_back({(is_selected ? "* " : "  ") + package->name, install.name.str(),
-                      receipt.source, contents_of(install, receipt)});
+                      receipt.source, contents_of(install, receipt), install.shared ? "site" : ""});
       entries.push_back(Json::object({{"package", package->name},
                                       {"version", install.name.version},
                                       {"prefix", install.prefix},
@@ -81,6 +81,7 @@ void list_installed(const ListOptions& options, const Context& context) {
                                       {"cuda", install.name.cuda},
                                       {"components", Json::array(receipt.components)},
                                       {"runtime_only", install.is_runtime_only()},
+                                      {"site", install.shared},
                                       {"selected", is_selected}}));
     }
   }

@@ -2,6 +2,7 @@
 
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/commands/installing.hpp"
+#include "cudaenv/commands/locking.hpp"
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/select/activation.hpp"
 
@@ -109,15 +110,6 @@ class Planner {
   const Context* m_context;
 };
 
-/// A library is one piece, so of a choice only `static` concerns it.
-ComponentChoice library_share_of(ComponentChoice choice) {
-  const auto other = [](const std::string& word) { return word != "static"; };
-  std::erase_if(choice.with, other);
-  std::erase_if(choice.without, other);
-  choice.profile.reset();
-  return choice;
-}
-
 void check_requests(const Specs& specs, const ComponentChoice& typed) {
   for (const Request& request : specs) {
     if (request.steps_aside() || request.pattern().provenance == Provenance::linked) {
@@ -137,26 +129,69 @@ void check_requests(const Specs& specs, const ComponentChoice& typed) {
 
 }  // namespace
 
-std::vector<Plan> plan_installs(const InstallOptions& options, Catalog& catalog,
-                                const Context& context) {
-  Specs specs = parse_specs(options.specs);
-  const bool pinned = specs.empty();
-  ComponentChoice choice;
-  check_requests(specs, choice_from(options));
-  if (pinned) {
+ComponentChoice library_share_of(ComponentChoice choice) {
+  const auto other = [](const std::string& word) { return word != "static"; };
+  std::erase_if(choice.with, other);
+  std::erase_if(choice.without, other);
+  choice.profile.reset();
+  return choice;
+}
+
+Order read_order(const InstallOptions& options, const Context& context) {
+  const Specs specs = parse_specs(options.specs);
+  const ComponentChoice typed = choice_from(options);
+  check_requests(specs, typed);
+  const bool adjusted = !typed.empty() || !options.cuda.empty();
+  if (options.locked && (adjusted || !specs.empty())) {
+    throw Error("--locked takes the versions and components from {}", k_lock_name)
+        .with_hint("change {} and run `cudaenv lock`, or leave out --locked", k_pin_name)
+        .as(Failure::usage);
+  }
+  Order order;
+  for (const Request& request : specs) {
+    order.choices.push_back({request, Scope::command, "the command line"});
+  }
+  if (specs.empty()) {
     const Selection selection = pinned_selection(context);
-    choice = selection.project.value().components;
+    order.components = selection.project.value().components;
     for (const Choice* each : selection.choices()) {
       if (each->scope == Scope::project && !each->request.steps_aside()) {
-        specs.push_back(each->request);
+        order.choices.push_back(*each);
       }
     }
   }
-  choice.overlay(choice_from(options));
+  order.components.overlay(typed);
+  for (Choice& choice : order.choices) {
+    if (options.locked && !choice.locked) {
+      throw why_unlocked(choice, context);
+    }
+    if (adjusted) {
+      choice.locked.reset();
+    }
+  }
+  return order;
+}
+
+std::vector<Plan> plan_installs(const InstallOptions& options, Catalog& catalog,
+                                const Context& context) {
+  const auto [choices, choice] = read_order(options, context);
+  const bool pinned = options.specs.empty() || options.keep_installed;
+  if (options.specs.empty() && choice_from(options).empty() && !choices.empty()) {
+    const Choice& first = choices.front();
+    if (!first.locked && is_file(lock_file_beside(first.origin))) {
+      context.console.warn(why_unlocked(first, context));
+    }
+  }
   std::optional<Version> cuda = cuda_from(options);
   const Planner planner(options, catalog, context);
   std::vector<Plan> plans;
-  for (const Request& request : specs) {
+  for (const Choice& each : choices) {
+    const Request& request = each.request;
+    if (each.locked) {
+      plans.push_back(plan_locked(*each.locked, options, catalog, context.root));
+      cuda = request.package().is_toolkit() ? plans.back().name.version : cuda;
+      continue;
+    }
     if (request.package().is_toolkit()) {
       plans.push_back(planner.plan({request, std::nullopt, choice}, pinned));
       cuda = cuda.value_or(plans.back().name.version);

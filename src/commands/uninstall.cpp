@@ -53,6 +53,10 @@ void uninstall(const UninstallOptions& options, Context& context) {
   std::vector<Install> doomed;
   for (const Request& request : parse_specs(options.specs)) {
     const Install& install = doomed.emplace_back(the_only_match(request, context.root));
+    if (install.shared) {
+      throw Error("{} belongs to a site root, at {}", install.title(), install.prefix.string())
+          .with_hint("its admin can remove it, with CUDAENV_ROOT set to that root");
+    }
     if (const auto origin = options.force ? std::nullopt : selected_by(install, context)) {
       throw Error("{} is selected by {}", install.title(), *origin)
           .with_hint("select another first, or add `--force`");

@@ -21,8 +21,8 @@ void check_integration(const Patient& patient, Findings& findings) {
   if (variables.contains("CUDAENV_SHELL") || variables.contains(k_undo_variable)) {
     return;
   }
-  const bool shims =
-      contains(split(value_of(variables, "PATH"), ':'), patient.situation.root.shims().string());
+  const bool shims = contains(split(value_of(variables, "PATH"), ':'),
+                              patient.situation.root.shims_for_path().string());
   findings.push_back(
       {shims ? "shell-shims-only" : "shell-no-integration", Verdict::limited,
        shims ? "only the shims are on PATH: CUDA_HOME and the loader's path are not set, and tools "

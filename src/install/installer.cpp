@@ -55,6 +55,18 @@ void write_records(const Path& tree, const Plan& receipt, const Platform& platfo
   write_receipt(tree, receipt);
 }
 
+// Archives are kept until they are unpacked, and unpack to no less than their own size.
+void require_room(const Plan& plan, const Path& folder) {
+  const std::uint64_t needed = 2 * download_size(plan.archives);
+  std::error_code unknown;
+  const fs::space_info space = fs::space(folder, unknown);
+  if (!unknown && space.capacity > 0 && space.available < needed) {
+    throw Error("{} needs at least {}, and {} has {} free", plan.title(), format_size(needed),
+                folder.string(), format_size(space.available))
+        .with_hint("try `--profile minimal` or `--without static`, or move CUDAENV_ROOT");
+  }
+}
+
 InstallResult put_in_place(const Installer& installer, const Slot& slot, const Plan& added,
                            const Path& tree, const std::optional<Plan>& earlier) {
   const Platform platform = detect_platform(installer.situation.variables);
@@ -110,6 +122,7 @@ InstallResult Installer::fetch(
   if (added.archives.empty()) {
     return InstallResult::unchanged;
   }
+  require_room(added, situation.root.path());
   announce(added.archives);
   const Workshop workshop{
       slot.staging(),

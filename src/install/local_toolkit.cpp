@@ -73,7 +73,7 @@ std::optional<InstallName> tree_to_join(const Version& release, const Piece& pie
                                         const Root& root) {
   std::vector<InstallName> names;
   for (const Install& toolkit : root.installs(toolkit_package())) {
-    if (toolkit.name.provenance == Provenance::nvidia &&
+    if (!toolkit.shared && toolkit.name.provenance == Provenance::nvidia &&
         toolkit.name.version.agrees_with(release)) {
       names.push_back(toolkit.name);
     }

@@ -94,8 +94,8 @@ void mend_unpacked_files(const Path& tree, const Path& target, const Plan& plan)
   }
   link_tools(tree);
   if (const Path cicc = tree / "nvvm/bin/cicc"; is_file(cicc) && !is_program(cicc)) {
-    fs::permissions(cicc, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
-                    fs::perm_options::add);
+    // Its folder's mode is what the umask gives to a program.
+    fs::permissions(cicc, fs::status(cicc.parent_path()).permissions() & fs::perms::all);
   }
   if (plan.name.provenance == Provenance::conda) {
     rewrite(tree / "bin/nvcc.profile", unpatch_nvcc_profile);

@@ -60,9 +60,9 @@ void add_toolkit(Environment& environment, const Install& toolkit, const Situati
   environment.corrections["CUDA_ROOT"] = prefix;
   // Without a compiler, CMake is sent to the shim, which explains, and not to another toolkit.
   environment.values["CUDACXX"] =
-      toolkit.is_runtime_only() ? situation.root.shims() / "nvcc" : toolkit.nvcc();
+      toolkit.is_runtime_only() ? situation.root.shims_for_path() / "nvcc" : toolkit.nvcc();
   auto& lists = environment.leading_entries;
-  lists["PATH"] = {prefix / "bin", situation.root.shims()};
+  lists["PATH"] = {prefix / "bin", situation.root.shims_for_path()};
   lists[loader_variable(toolkit)].push_back(prefix / "lib64");
   // The real folder, because the .pc files find the root by going up from themselves.
   lists["PKG_CONFIG_PATH"].push_back(prefix / "targets" /
@@ -91,7 +91,7 @@ Environment environment_for(const Selection& selection, const Situation& situati
 
 Environment shims_only(const Root& root) {
   Environment environment;
-  environment.leading_entries["PATH"] = {root.shims()};
+  environment.leading_entries["PATH"] = {root.shims_for_path()};
   return environment;
 }
 

@@ -6,6 +6,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/select/platform.hpp"
+#include "cudaenv/select/settings.hpp"
 
 namespace cudaenv {
 namespace {
@@ -28,6 +29,25 @@ std::optional<Path> home_from_password_file(uid_t user) {
   return std::nullopt;
 }
 
+Path root_path(const Variables& variables) {
+  const std::string given = value_of(variables, "CUDAENV_ROOT");
+  if (!given.empty()) {
+    return given.starts_with("~/") ? home_directory(variables) / given.substr(2) : Path(given);
+  }
+  const Platform platform = detect_platform(variables);
+  return home_directory(variables) /
+         (platform.is_x86_64() ? ".cudaenv" : ".cudaenv-" + platform.name);
+}
+
+Setting site_setting(const Root& root, const Variables& variables) {
+  try {
+    return Settings(root, variables).get("site-roots").value_or(Setting());
+  } catch (const Error&) {
+    // A faulty `config` must not stop every command; those that need it say what is wrong.
+    return {value_of(variables, "CUDAENV_SITE_ROOTS"), "CUDAENV_SITE_ROOTS"};
+  }
+}
+
 }  // namespace
 
 std::string Install::shortcoming() const {
@@ -46,16 +66,41 @@ Root::Root(const Path& path) : m_path((fs::absolute(path) / "").lexically_normal
 }
 
 Root Root::locate(const Variables& variables) {
-  const std::string given = value_of(variables, "CUDAENV_ROOT");
-  if (given.starts_with("~/")) {
-    return Root(home_directory(variables) / given.substr(2));
+  return Root(root_path(variables)).with_sites(variables);
+}
+
+Root Root::with_sites(const Variables& variables) const {
+  Root root(m_path);
+  const Setting setting = site_setting(root, variables);
+  for (const std::string& folder : split(setting.value, ':')) {
+    if (!folder.empty() && !folder.starts_with('/')) {
+      throw Error("the site root {} is not an absolute path", excerpt(folder))
+          .with_hint("start it with /, and separate several with colons")
+          .in(setting.origin);
+    }
+    if (!folder.empty() && Root(folder).path() != m_path) {
+      root.m_sites.emplace_back(folder);
+    }
   }
-  if (!given.empty()) {
-    return Root(given);
-  }
-  const Platform platform = detect_platform(variables);
-  return Root(home_directory(variables) /
-              (platform.is_x86_64() ? ".cudaenv" : ".cudaenv-" + platform.name));
+  return root;
+}
+
+std::vector<Path> Root::version_files() const {
+  std::vector<Path> files{version_file()};
+  std::ranges::transform(m_sites, std::back_inserter(files), &Root::version_file);
+  return files;
+}
+
+Path Root::shims_for_path() const {
+  const auto has_shims = [](const Root& root) { return is_file(root.shims() / k_shim_binary); };
+  const auto site = std::ranges::find_if(m_sites, has_shims);
+  return site == m_sites.end() || has_shims(*this) ? shims() : site->shims();
+}
+
+std::optional<Install> Root::find(const Package& package, const InstallName& name) const {
+  const std::vector<Install> all = installs(package);
+  const auto found = std::ranges::find(all, name, &Install::name);
+  return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
 Install Root::install(const Package& package, const InstallName& name) const {
@@ -67,6 +112,14 @@ std::vector<Install> Root::installs(const Package& package) const {
   for (const std::string& folder : list_directory(m_path / "versions" / package.name)) {
     if (const auto name = InstallName::parse(folder)) {
       found.push_back(install(package, *name));
+    }
+  }
+  for (const Root& site : m_sites) {
+    for (Install& offered : site.installs(package)) {
+      if (std::ranges::find(found, offered.name, &Install::name) == found.end()) {
+        offered.shared = true;
+        found.push_back(offered);
+      }
     }
   }
   std::ranges::sort(found, std::greater(), rank);

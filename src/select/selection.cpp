@@ -1,53 +1,10 @@
 #include "cudaenv/select/selection.hpp"
 
+#include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv {
 namespace {
-
-/// Reads pin files only as far as they are needed, and remembers which it tried.
-class PinFiles {
- public:
-  explicit PinFiles(const Situation& situation) : m_user_file(situation.root.version_file()) {
-    for (const Path& file : pin_candidates(situation.directory)) {
-      if (auto pin = consult(file)) {
-        m_projects.push_back(std::move(*pin));
-        if (find_request(m_projects.back().requests, toolkit_package()) != nullptr) {
-          break;
-        }
-      }
-    }
-  }
-
-  const Pin* nearest() const { return m_projects.empty() ? nullptr : &m_projects.front(); }
-  /// The only one that can name a toolkit, since the search ends there.
-  const Pin* outermost() const { return m_projects.empty() ? nullptr : &m_projects.back(); }
-
-  const Pin* user() {
-    if (!contains(m_consulted, m_user_file)) {
-      m_user = consult(m_user_file);
-    }
-    return m_user ? &*m_user : nullptr;
-  }
-
-  const std::vector<Path>& consulted() const { return m_consulted; }
-
- private:
-  std::optional<Pin> consult(const Path& file) {
-    m_consulted.push_back(file);
-    return read_pin(file);
-  }
-
-  Path m_user_file;
-  std::vector<Pin> m_projects;
-  std::optional<Pin> m_user;
-  std::vector<Path> m_consulted;
-};
-
-std::optional<Choice> from_pin(const Pin* pin, const Package& package, Scope scope) {
-  const Request* request = pin != nullptr ? find_request(pin->requests, package) : nullptr;
-  return request != nullptr ? std::optional(Choice{*request, scope, pin->file}) : std::nullopt;
-}
 
 std::optional<Choice> from_variable(const Variables& variables, const Package& package) {
   const std::string name = package.selector_variable();
@@ -70,13 +27,7 @@ std::optional<Choice> choose(const Package& package, const Specs& overrides,
   if (auto choice = from_variable(variables, package)) {
     return choice;
   }
-  if (!package.is_toolkit() && pins.nearest() != nullptr) {
-    return from_pin(pins.nearest(), package, Scope::project);
-  }
-  if (auto choice = from_pin(pins.outermost(), package, Scope::project)) {
-    return choice;
-  }
-  return from_pin(pins.user(), package, Scope::user);
+  return pins.choose(package);
 }
 
 std::string chosen_by(const Choice& choice) {
@@ -208,7 +159,7 @@ Selection select(const Situation& situation, const Specs& overrides) {
   if (pins.nearest() != nullptr) {
     selection.project = *pins.nearest();
   }
-  const Pin* settings = pins.nearest() != nullptr ? pins.nearest() : pins.user();
+  const Pin* settings = pins.settings();
   selection.library_path = settings == nullptr || settings->library_path;
   selection.consulted = pins.consulted();
   return selection;

@@ -6,7 +6,7 @@
 namespace cudaenv {
 namespace {
 
-Strings known_keys() { return {"mirror", "source", "machine", "host-compiler"}; }
+Strings known_keys() { return {"mirror", "source", "machine", "site-roots", "host-compiler"}; }
 
 /// Accepts `key = value` and `key=value` as well as `key value`.
 Line without_equals_sign(Line line, const std::string& raw) {

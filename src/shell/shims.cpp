@@ -54,7 +54,9 @@ std::size_t rehash(const Root& root, const OwnFiles& own) {
     }
   }
   for (const Install& install : root.all_installs()) {
-    write_activate_scripts(install.prefix, install, root);
+    if (!install.shared) {
+      write_activate_scripts(install.prefix, install, root);
+    }
   }
   replace_file(root.stamp_file(), fmt::format("schema 1\nstamp {:x}\n", std::random_device()()));
   return names.size();

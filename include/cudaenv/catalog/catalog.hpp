@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cudaenv/catalog/micromamba.hpp"
-#include "cudaenv/catalog/source.hpp"
+#include "cudaenv/catalog/nvidia_source.hpp"
 #include "cudaenv/net/network.hpp"
 #include "cudaenv/select/selection.hpp"
 
@@ -24,6 +24,10 @@ class Catalog {
 
   /// Without `fall_back`, only the first source that carries the package is asked.
   Plan plan(const Want& want, bool fall_back = true);
+  /// These two throw if the settings leave NVIDIA's files out.
+  Plan plan_from_nvidia(const Want& want);
+  void keep_only_nvidia();
+  Path path_on_server(const std::string& url) const { return m_nvidia->path_on_server(url); }
   bool carries(const Package& package) const;
   /// What can be installed. With no source in reach, the last list that one gave, and a warning.
   Listing list(const Package& package);
@@ -34,6 +38,7 @@ class Catalog {
   Micromamba& micromamba() { return m_micromamba; }
 
  private:
+  void require_nvidia() const;
   void ask_in_turn(const Package& package, const std::function<void(Source&)>& ask,
                    bool fall_back = true);
   Path list_file(const Source& source, const Package& package) const;
@@ -42,7 +47,7 @@ class Catalog {
   Reporter* m_reporter;
   Network m_network;
   Micromamba m_micromamba;
-  std::unique_ptr<Source> m_nvidia;
+  std::unique_ptr<NvidiaSource> m_nvidia;
   std::unique_ptr<Source> m_conda;
   std::vector<Source*> m_order;
   std::vector<Source*> m_out_of_reach;

@@ -28,7 +28,11 @@ class NvidiaSource final : public Source {
   std::optional<Plan> plan(const Want& want, const Version& release,
                            const Version& variant) override;
 
+  /// Where one of this source's addresses lies below the base of any mirror.
+  Path path_on_server(const std::string& url) const;
+
  private:
+  std::string manifest_url(const Package& package, const Version& label) const;
   Plan plan_known(const KnownFile& file, const Want& want) const;
   std::string mirrored(const std::string& url) const;
   std::string base_url(const Package& package) const;

@@ -37,6 +37,7 @@ struct Plan {
   Strings components{};
   std::vector<Archive> archives{};
   Path adopted_from{};
+  std::string manifest_url{};  ///< Where NVIDIA lists the archives, if it does.
 
   std::string title() const { return package->title + " " + name.str(); }
   const Archive* find_archive(const std::string& component) const;

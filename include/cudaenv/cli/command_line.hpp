@@ -82,6 +82,9 @@ class CommandLine {
 };
 
 // Bindings that several groups share.
+void bind_source(const Arguments& arguments, std::string& source);
+/// The arguments that say what to install.
+void bind_order(const Arguments& arguments, commands::InstallOptions& options);
 void bind_machine(const Arguments& arguments, commands::MachineOptions& options);
 void bind_report(const Arguments& arguments, commands::ReportOptions& options);
 void bind_library(const Arguments& arguments, commands::LibraryOptions& options);
@@ -90,6 +93,7 @@ void add_install_commands(CommandLine& line);
 void add_switch_commands(CommandLine& line);
 void add_check_commands(CommandLine& line);
 void add_diagnose_commands(CommandLine& line);
+void add_team_commands(CommandLine& line);
 void add_shell_commands(CommandLine& line);
 
 }  // namespace cudaenv::cli

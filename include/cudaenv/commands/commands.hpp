@@ -17,11 +17,40 @@ struct InstallOptions {
   std::string framework;
   std::string cuda;
   std::string source;
+  bool locked = false;
+  bool keep_installed = false;  ///< An installed match will do, even for SPECS.
   bool dry_run = false;
   bool force = false;
   bool json = false;
 };
 void install(const InstallOptions& options, Context& context);
+
+struct LockOptions {
+  Strings platforms;
+  std::string source;
+  bool update = false;
+};
+void lock(const LockOptions& options, Context& context);
+
+struct CiOptions {
+  InstallOptions install;
+  std::string format;
+  bool cache_key = false;
+};
+void ci(const CiOptions& options, Context& context);
+
+struct MirrorOptions {
+  std::string directory;
+  InstallOptions install;
+  Strings platforms;
+};
+void mirror(const MirrorOptions& options, Context& context);
+
+struct ModulefilesOptions {
+  std::string directory;
+  std::string format = "lua";
+};
+void modulefiles(const ModulefilesOptions& options, Context& context);
 
 struct LinkOptions {
   std::string path;

@@ -13,6 +13,12 @@ void install_and_report(const Plan& plan,
                         const std::function<InstallResult(const Installer&)>& change,
                         const Context& context);
 
+/// What `archives` amount to; `with_origins` adds addresses and hashes where there is no size.
+std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins);
+std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const Root& root);
+/// Fetches what the root and its site roots lack of `plan`.
+void carry_out(const Plan& plan, bool reinstall, Catalog& catalog, const Context& context);
+
 /// Only warns, since people install on one machine for another.
 void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const Context& context);
 

@@ -17,6 +17,7 @@ struct Install {
   const Package* package = nullptr;
   InstallName name;
   Path prefix;
+  bool shared = false;  ///< It stands in a site root, and is not this user's to change.
 
   /// "CUDA 12.4.1", "cuDNN 9.10.2-cuda12".
   std::string title() const { return package->title + " " + name.str(); }
@@ -32,20 +33,30 @@ class Root {
  public:
   /// Throws if the path could not stand in PATH.
   explicit Root(const Path& path);
-  /// CUDAENV_ROOT, or the default under the home folder.
+  /// CUDAENV_ROOT, or the default under the home folder, with its site roots.
   static Root locate(const Variables& variables);
+  /// This root, also offering what the `site-roots` setting names.
+  Root with_sites(const Variables& variables) const;
+  const std::vector<Root>& sites() const { return m_sites; }
 
   const Path& path() const { return m_path; }
   Path version_file() const { return m_path / "version"; }
+  /// The user's own, then the site roots'.
+  std::vector<Path> version_files() const;
   Path config_file() const { return m_path / "config"; }
   Path shims() const { return m_path / "shims"; }
+  /// A site root's shims serve a user who has none.
+  Path shims_for_path() const;
   Path cache() const { return m_path / "cache"; }
   /// Locks and unfinished trees, on the same file system as the finished ones.
   Path work() const { return m_path / "work"; }
   /// Rewritten whenever the installs change, so that prompts notice.
   Path stamp_file() const { return shims() / ".stamp"; }
 
+  /// Where this root keeps, or would keep, an install.
   Install install(const Package& package, const InstallName& name) const;
+  /// The install of that name: the user's own, or else a site root's.
+  std::optional<Install> find(const Package& package, const InstallName& name) const;
   /// The best first: the newest, and NVIDIA's own before others of the same version.
   std::vector<Install> installs(const Package& package) const;
   std::vector<Install> all_installs() const;
@@ -53,6 +64,7 @@ class Root {
 
  private:
   Path m_path;
+  std::vector<Root> m_sites;
 };
 
 Path home_directory(const Variables& variables);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cudaenv/base/error.hpp"
-#include "cudaenv/select/pin.hpp"
+#include "cudaenv/select/lock_file.hpp"
 #include "cudaenv/select/root.hpp"
 
 namespace cudaenv {
@@ -22,6 +22,7 @@ struct Choice {
   std::optional<Install> install{};
   std::optional<Error> problem{};  ///< Why the request has no install, unless it asks for none.
   bool dropped = false;            ///< A left-over library: its problem is only a warning.
+  std::optional<LockedInstall> locked{};  ///< The entry of the lock that has narrowed the request.
 };
 
 struct Selection {

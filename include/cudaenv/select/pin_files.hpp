@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "cudaenv/select/selection.hpp"
+
+namespace cudaenv {
+
+/// Reads pin and lock files only as far as they are needed, and remembers which it tried.
+class PinFiles {
+ public:
+  explicit PinFiles(const Situation& situation);
+
+  /// The nearest project file, or else the user's `version` file, or else a site root's.
+  const Pin* settings();
+  const Pin* nearest() const { return m_projects.empty() ? nullptr : &m_projects.front(); }
+  /// The first request that the files make, narrowed by the project's lock.
+  std::optional<Choice> choose(const Package& package);
+
+  const std::vector<Path>& consulted() const { return m_consulted; }
+
+ private:
+  const Pin* consult(const Path& file);
+  void follow_lock(const Pin& pin, Choice& choice);
+
+  const Situation* m_situation;
+  std::vector<Pin> m_projects;
+  std::map<Path, std::optional<Pin>> m_read;
+  std::map<Path, std::optional<LockFile>> m_locks;
+  std::vector<Path> m_consulted;
+};
+
+}  // namespace cudaenv

@@ -1,0 +1,187 @@
+#include "cudaenv/select/lock_file.hpp"
+
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/lines.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr const char* k_absent = "-";
+
+/// These words reach file names and micromamba's command line.
+const std::string& plain(const std::string& word) {
+  const auto is_alphanumeric = [](unsigned char letter) { return std::isalnum(letter) != 0; };
+  const auto is_allowed = [&](char letter) {
+    return is_alphanumeric(letter) || contains(std::string_view("_.+-"), letter);
+  };
+  if (word.empty() || !is_alphanumeric(word.front()) || !std::ranges::all_of(word, is_allowed)) {
+    throw Error("{} is not a plain name", excerpt(word));
+  }
+  return word;
+}
+
+LockedInstall parse_install(const Strings& words) {
+  const auto name = words.size() == 4 ? InstallName::parse(words[2]) : std::nullopt;
+  if (!name || name->provenance == Provenance::linked) {
+    throw Error("`install` needs a platform, a package, a full version and a source");
+  }
+  LockedInstall install{plain(words[0]), &require_package(words[1]), *name};
+  if (install.source() != words[3]) {
+    throw Error("{} does not come from the source {}", name->str(), excerpt(words[3]));
+  }
+  return install;
+}
+
+LockedArchive parse_archive(const Strings& words) {
+  if (words.size() < 5) {
+    throw Error("`archive` needs a component, a version, a build, a size and a sha256");
+  }
+  const Strings hashes(words.begin() + 4, words.end());
+  for (const std::string& hash : hashes) {
+    if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
+      throw Error("{} is not a sha256", excerpt(hash));
+    }
+  }
+  return {plain(words[0]), plain(words[1]), words[2] == k_absent ? "" : plain(words[2]),
+          parse_number(words[3]), hashes};
+}
+
+void read_detail(const Line& line, LockedInstall& install) {
+  if (line.key == "profile") {
+    install.choice.profile = parse_profile(line.value);
+  } else if (line.key == "with") {
+    install.choice.include(line.values());
+  } else if (line.key == "without") {
+    install.choice.exclude(line.values());
+  } else if (line.key == "component") {
+    install.components.push_back(plain(line.value));
+  } else if (line.key == "archive") {
+    install.archives.push_back(parse_archive(line.values()));
+  } else {
+    throw Error("{} has no meaning here", excerpt(line.key));
+  }
+}
+
+void read_line(const Line& line, LockFile& lock) {
+  if (line.key == "pin") {
+    lock.pinned = join(line.values(), " ");
+  } else if (line.key == "install") {
+    lock.installs.push_back(parse_install(line.values()));
+  } else if (lock.installs.empty()) {
+    throw Error("{} has no meaning here", excerpt(line.key));
+  } else {
+    read_detail(line, lock.installs.back());
+  }
+}
+
+Strings choice_lines(const ComponentChoice& choice) {
+  Strings lines;
+  if (choice.profile) {
+    lines.push_back("profile " + to_string(*choice.profile));
+  }
+  for (auto [key, names] : {std::pair("with ", choice.with), {"without ", choice.without}}) {
+    std::ranges::sort(names);
+    if (!names.empty()) {
+      lines.push_back(key + join(names, " "));
+    }
+  }
+  return lines;
+}
+
+Error damaged(const Error& error, const std::string& where) {
+  return error.in(where)
+      .with_hint("restore the file, or write it afresh with `cudaenv lock --update`")
+      .as(Failure::general);
+}
+
+}  // namespace
+
+Request LockedInstall::narrow(const Request& pinned) const {
+  const Version& build = pinned.pattern().cuda.empty() ? pinned.pattern().cuda : name.cuda;
+  return {*package, InstallName{name.version, build, name.provenance}.str()};
+}
+
+const LockedInstall* LockFile::find(const std::string& platform, const Package& package) const {
+  const auto found = std::ranges::find_if(installs, [&](const LockedInstall& install) {
+    return install.platform == platform && install.package == &package;
+  });
+  return found == installs.end() ? nullptr : &*found;
+}
+
+Strings LockFile::platforms() const {
+  Strings names;
+  for (const LockedInstall& install : installs) {
+    add_unique(names, install.platform);
+  }
+  return names;
+}
+
+std::string LockFile::text() const {
+  std::string text = fmt::format(
+      "# Written by `cudaenv lock`; `cudaenv lock --update` moves it on.\nschema 1\npin {}\n",
+      pinned);
+  for (const LockedInstall& install : installs) {
+    text += fmt::format("\ninstall {} {} {} {}\n", install.platform, install.package->name,
+                        install.name.str(), install.source());
+    for (const std::string& line : choice_lines(install.choice)) {
+      text += fmt::format("  {}\n", line);
+    }
+    for (const std::string& component : install.components) {
+      text += fmt::format("  component {}\n", component);
+    }
+    for (const LockedArchive& archive : install.archives) {
+      text += fmt::format("  archive {} {} {} {} {}\n", archive.component, archive.version,
+                          archive.build.empty() ? k_absent : archive.build,
+                          archive.size ? std::to_string(*archive.size) : k_absent,
+                          join(archive.hashes, " "));
+    }
+  }
+  return text;
+}
+
+std::string summary_of(const Specs& requests, ComponentChoice components) {
+  Strings words;
+  for (const Package& package : all_packages()) {
+    if (const Request* request = find_request(requests, package)) {
+      words.push_back(request->spec());
+    }
+  }
+  components.profile = components.profile.value_or(Profile::standard);
+  std::ranges::move(choice_lines(components), std::back_inserter(words));
+  return join(words, " ");
+}
+
+Path lock_file_beside(const Path& pin_file) { return pin_file.parent_path() / k_lock_name; }
+
+std::optional<LockFile> read_lock(const Path& file) {
+  constexpr std::size_t k_largest = std::size_t{1} << 20U;
+  const auto text = read_file(file, k_largest);
+  if (!text) {
+    return std::nullopt;
+  }
+  const std::vector<Line> lines = parse_lines(*text);
+  if (lines.empty() || lines.front().key != "schema") {
+    throw damaged(Error("it does not start with a schema line"), file);
+  }
+  try {
+    require_schema(lines.front().value);
+  } catch (const Error& error) {
+    throw error.in(file).as(Failure::general);
+  }
+  LockFile lock;
+  for (const Line& line : std::span(lines).subspan(1)) {
+    try {
+      read_line(line, lock);
+    } catch (const Error& error) {
+      throw damaged(error, fmt::format("{}:{}", file.string(), line.number));
+    }
+  }
+  for (const LockedInstall& install : lock.installs) {
+    if (install.archives.empty()) {
+      throw damaged(Error("{} has no archives", install.package->spec(install.name.str())), file);
+    }
+  }
+  return lock;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,125 @@
+#include "cudaenv/shell/ci_systems.hpp"
+
+#include <array>
+
+#include "cudaenv/base/error.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/shell/shell_code.hpp"
+
+namespace cudaenv {
+namespace {
+
+constexpr std::array<std::string_view, 5> k_format_names{"github", "azure", "circleci", "sh",
+                                                         "dotenv"};
+
+bool has_line_break(const std::string& text) { return text.find_first_of("\r\n") != text.npos; }
+
+std::string github_assignment(const std::string& name, const std::string& value) {
+  if (!has_line_break(value)) {
+    return fmt::format("{}={}\n", name, value);
+  }
+  std::string delimiter = "cudaenv_" + fingerprint(value);
+  while (contains_text(value, delimiter)) {
+    delimiter += '_';
+  }
+  return fmt::format("{0}<<{1}\n{2}\n{1}\n", name, delimiter, value);
+}
+
+// On GitHub and Azure the last entry given ends up first, and nothing can be unset.
+std::vector<Delivery> for_github(const Handover& handover) {
+  Delivery variables{"GITHUB_ENV", ""};
+  Delivery path{"GITHUB_PATH", ""};
+  Delivery outputs{"GITHUB_OUTPUT", ""};
+  for (const auto& [name, value] : handover.variables) {
+    variables.text += github_assignment(name, value.value_or(""));
+  }
+  for (const std::string& entry : handover.path_entries) {
+    path.text.insert(0, entry + "\n");
+  }
+  for (const auto& [name, value] : handover.outputs) {
+    outputs.text += github_assignment(name, value);
+  }
+  return {variables, path, outputs};
+}
+
+std::string azure_command(const std::string& command, const std::string& value) {
+  const std::string escaped =
+      replace_all(replace_all(replace_all(value, "%", "%AZP25"), "\r", "%0D"), "\n", "%0A");
+  return fmt::format("##vso[task.{}]{}\n", command, escaped);
+}
+
+std::string for_azure(const Handover& handover) {
+  std::string text;
+  for (const std::string& entry : handover.path_entries) {
+    text.insert(0, azure_command("prependpath", entry));
+  }
+  for (const auto& [name, value] : handover.variables) {
+    text += azure_command("setvariable variable=" + name, value.value_or(""));
+  }
+  for (const auto& [name, value] : handover.outputs) {
+    text += azure_command(
+        fmt::format("setvariable variable={};isoutput=true", replace_all(name, "-", "_")), value);
+  }
+  return text;
+}
+
+// Every nested bash reads BASH_ENV again, so PATH must not grow each time.
+std::string as_shell_code(const Handover& handover) {
+  ShellCode code(Shell::sh);
+  code.change(handover.variables);
+  if (!handover.path_entries.empty()) {
+    code.append(fmt::format("case \"$PATH\" in {0}:*) ;; *) export PATH={0}:\"$PATH\" ;; esac\n",
+                            quote(Shell::sh, join(handover.path_entries, ":"))));
+  }
+  return code.str();
+}
+
+// GitLab keeps quotes as part of a value, and the next job may have another PATH.
+std::string as_dotenv(const Handover& handover) {
+  std::string text;
+  for (const auto& [name, value] : handover.variables) {
+    if (value && name != k_undo_variable) {
+      if (has_line_break(*value)) {
+        throw Error("{} holds a line break, which a dotenv file cannot", name)
+            .with_hint("use `--format sh`");
+      }
+      text += fmt::format("{}={}\n", name, *value);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+CiFormat choose_ci_format(const std::string& name, const Variables& variables) {
+  if (name.empty()) {
+    for (const auto& [sign, format] : {std::pair("GITHUB_ACTIONS", CiFormat::github),
+                                       {"TF_BUILD", CiFormat::azure},
+                                       {"CIRCLECI", CiFormat::circleci}}) {
+      if (lowercase(value_of(variables, sign)) == "true") {
+        return format;
+      }
+    }
+    return CiFormat::sh;
+  }
+  const auto* const found = std::ranges::find(k_format_names, name);
+  if (found == k_format_names.end()) {
+    throw Error("there is no format {}", excerpt(name))
+        .with_hint("the formats are github, azure, circleci, sh and dotenv")
+        .as(Failure::usage);
+  }
+  return static_cast<CiFormat>(found - k_format_names.begin());
+}
+
+std::vector<Delivery> deliveries_for(const Handover& handover, CiFormat format) {
+  switch (format) {
+    case CiFormat::github: return for_github(handover);
+    case CiFormat::azure: return {{"", for_azure(handover)}};
+    case CiFormat::circleci: return {{"BASH_ENV", as_shell_code(handover)}};
+    case CiFormat::dotenv: return {{"", as_dotenv(handover)}};
+    case CiFormat::sh: break;
+  }
+  return {{"", as_shell_code(handover)}};
+}
+
+}  // namespace cudaenv

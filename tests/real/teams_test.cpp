@@ -1,0 +1,52 @@
+#include "real/real.hpp"
+#include "support/testing.hpp"
+
+namespace cudaenv::test {
+namespace {
+
+TEST_CASE("a conda lock gives a fresh root the same real toolkit, under the umask", "[real]") {
+  Sandbox box;
+  if (!use_conda(box)) {
+    return;
+  }
+  box.pin(".", "12.4\nprofile minimal\n");
+  box.output("cudaenv lock; cp cudaenv.lock good");
+  CHECK_THAT(read(box.home() / "good"), has("cuda 12.4-conda conda") && !has("/"));
+  box.output("sed -i -E '/archive cuda-cudart /s/[0-9a-f]{8}$/00000000/' cudaenv.lock");
+  check_ending(box, "cudaenv install --locked", 1, {"cuda-cudart", "sha256"});
+  CHECK_THAT(box.output("cp good cudaenv.lock; umask 027; eval \"$(cudaenv ci --locked)\"\n"
+                        "nvcc --version"),
+             has("release 12.4"));
+  CHECK(box.output("find .cudaenv/versions ! -type l -perm /027").empty());
+}
+
+TEST_CASE("actionlint accepts the action and the manual's use of it", "[real]") {
+  Sandbox box;
+  if (!use_conda(box)) {
+    return;
+  }
+  box.variables()["SOURCE"] = source_directory();
+  box.variables()["TOOL"] = test_cache() / "actionlint";
+  box.output(R"sh(
+    test -x "$TOOL/bin/actionlint" ||
+      micromamba create -qy -p "$TOOL" -c conda-forge --override-channels actionlint
+    mkdir -p .git .github/workflows tools/cudaenv
+    cp "$SOURCE/action.yml" tools/cudaenv
+    { printf 'on: push\njobs:\n  build:\n    runs-on: ubuntu-latest\n    steps:\n'
+      sed -n '/^- id: cuda/,/^- run:/s/^/      /p' "$SOURCE/docs/teams.md"
+      echo '      - run: echo "${{ steps.cuda.outputs.prefix }}"'
+    } > .github/workflows/build.yml
+    # actionlint reads an action's steps only where they stand in a workflow.
+    { printf 'on:\n  workflow_call:\n    inputs:\n'
+      sed -n '/^inputs:/,/^outputs:/s/^  \([a-z-]*\):$/      \1: {type: string}/p' "$SOURCE/action.yml"
+      printf 'jobs:\n  action:\n    runs-on: ubuntu-latest\n'
+      sed -n '/^  steps:/,$s/^/  /p' "$SOURCE/action.yml"
+    } > .github/workflows/steps.yml)sh");
+  check_ending(box, "\"$TOOL/bin/actionlint\"", 0, {});
+  check_ending(
+      box, "sed -i s/profile:/profiles:/ .github/workflows/build.yml; \"$TOOL/bin/actionlint\" >&2",
+      1, {"profiles"});
+}
+
+}  // namespace
+}  // namespace cudaenv::test
