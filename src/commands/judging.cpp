@@ -157,7 +157,7 @@ std::optional<Framework> framework_named(const std::string& text, const Matrix& 
   if (text.empty()) {
     return std::nullopt;
   }
-  const Framework named = parse_framework(text);
+  Framework named = parse_framework(text);
   Strings names;
   for (const FrameworkBuild& build : matrix.frameworks) {
     add_unique(names, build.name);

@@ -8,7 +8,7 @@ std::optional<std::string> foreign_path(const Path& file, const Strings& keys,
                                         const Patient& patient) {
   for (const std::string& line : split(is_file(file) ? read_file(file).value_or("") : "", '\n')) {
     const std::string key(trim(line.substr(0, line.find_first_of(":?="))));
-    const std::string value(trim(line.substr(line.find('=') + 1)));
+    std::string value(trim(line.substr(line.find('=') + 1)));
     if (contains(keys, key) && value.starts_with('/') && !lies_in(value, patient.toolkit) &&
         !lies_in(value, patient.situation.root.shims_for_path())) {
       return value;

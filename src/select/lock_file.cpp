@@ -9,8 +9,10 @@ namespace {
 constexpr const char* k_absent = "-";
 
 /// These words reach file names and micromamba's command line.
-const std::string& plain(const std::string& word) {
-  const auto is_alphanumeric = [](unsigned char letter) { return std::isalnum(letter) != 0; };
+std::string plain(const std::string& word) {
+  const auto is_alphanumeric = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0;
+  };
   const auto is_allowed = [&](char letter) {
     return is_alphanumeric(letter) || contains(std::string_view("_.+-"), letter);
   };

@@ -32,7 +32,7 @@ TEST_CASE("a user selects from a site root, and that writes nothing") {
 
 TEST_CASE("a user's own installs and default stand beside a site's") {
   Sandbox box;
-  const Path site = make_site(box);
+  make_site(box);
   const std::string state = "find site -type f -exec sha256sum {} + | sort";
   const std::string before = box.output(state);
   box.output("cudaenv global 11.8");
