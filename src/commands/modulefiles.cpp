@@ -89,8 +89,8 @@ void modulefiles(const ModulefilesOptions& options, Context& context) {
     throw Error("no toolkit is installed, so there are no modules")
         .with_hint("install one, as in `cudaenv install 12.4`");
   }
-  context.console.note(fmt::format("Wrote {} modulefiles; `module use {}` offers them.",
-                                   files.size(), context.display(folder)));
+  context.console.note(
+      fmt::format("Wrote the modulefiles; `module use {}` offers them.", context.display(folder)));
 }
 
 }  // namespace cudaenv::commands

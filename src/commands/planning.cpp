@@ -160,6 +160,14 @@ Order read_order(const InstallOptions& options, const Context& context) {
       }
     }
   }
+  // A CI step that names only a library still needs the project's toolkit.
+  if (options.keep_installed && !specs.empty() && !specs.front().package().is_toolkit()) {
+    const Selection selection = select(context);
+    if (selection.toolkit.scope == Scope::project && !selection.toolkit.request.steps_aside()) {
+      order.choices.insert(order.choices.begin(), selection.toolkit);
+      order.components = selection.project.value().components;
+    }
+  }
   order.components.overlay(typed);
   for (Choice& choice : order.choices) {
     if (options.locked && !choice.locked) {

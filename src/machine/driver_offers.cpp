@@ -9,7 +9,7 @@ namespace cudaenv {
 namespace {
 
 Strings output_lines(const Strings& arguments, Variables variables) {
-  variables["LC_ALL"] = "C";
+  variables["LC_ALL"] = std::string("C");
   return split(run_process({arguments, variables, std::chrono::seconds(30)}).output, '\n');
 }
 

@@ -40,7 +40,7 @@ std::string normalised(const std::string& name) {
     }
     for (const std::string_view grade : {"ti", "super"}) {
       if (word.ends_with(grade) && is_digit(word.front())) {
-        word.insert(word.size() - grade.size(), " ");
+        word.insert(word.size() - grade.size(), 1, ' ');
       }
     }
     words += word == "nvidia" || word == "geforce" || word == "corporation" || word == "nvgpu"

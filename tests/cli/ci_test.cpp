@@ -77,6 +77,14 @@ TEST_CASE("a restored root needs no network, and its key only what is installed 
   CHECK(box.server().take_requests().empty());
 }
 
+TEST_CASE("ci with only a library named takes the project's toolkit") {
+  const Sandbox box;
+  publish_project(box);
+  publish_cudnn(box.mirror(), "8.9.7", {"11", "12"});
+  CHECK(lines_of(box.output("eval \"$(cudaenv ci cudnn 8)\"; nvcc; echo $CUDNN_HOME")) ==
+        Strings{"nvcc 12.4.1", box.cudnn("8.9.7-cuda12")});
+}
+
 TEST_CASE("too little room fails before any download, with both sizes (pitfall 42)") {
   Sandbox box;
   box.publish("12.4.1");
