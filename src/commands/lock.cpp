@@ -92,6 +92,11 @@ class Locker {
   }
 
   Plan plan(Want want, Catalog& catalog) const {
+    if (want.request.pattern().provenance == Provenance::linked) {
+      throw Error("{} is adopted from this machine, so it has no archives to lock",
+                  want.request.title())
+          .with_hint("pin {} instead", want.request.version().str());
+    }
     want.dry_run = true;
     const auto kept = name_to_keep(want);
     if (!kept) {

@@ -61,6 +61,8 @@ TEST_CASE("a change of components keeps the locked version") {
 
 TEST_CASE("a locked install fails where the lock is missing or an archive has changed") {
   const Sandbox box;
+  box.pin(".", "12.4.1-linked\n");
+  check_ending(box, "cudaenv lock", 1, {"no archives to lock"});
   box.pin(".", "12.4\n");
   check_ending(box, "cudaenv install --locked", 1, {"there is no", "cudaenv.lock"});
   lock_then_move_on(box);
