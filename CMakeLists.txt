@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
-project(cudaenv VERSION 0.1.0 LANGUAGES CXX)
+project(cudaenv VERSION 0.2.0 LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests" ON)
 option(CUDAENV_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CUDAENV_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +15,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+# Libraries outside the system's folders are still found once cudaenv is installed.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
@@ -22,6 +27,7 @@ find_package(CLI11 REQUIRED)
 find_package(CURL 7.66 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(LibLZMA REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
@@ -30,24 +36,31 @@ find_package(Threads REQUIRED)
 include(cmake/Layers.cmake)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -ffunction-sections -fdata-sections)
-add_link_options(LINKER:--gc-sections)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 if(CUDAENV_WERROR)
   add_compile_options(-Werror)
 endif()
 
+if(CUDAENV_SANITIZE)
+  add_compile_options(-fsanitize=${CUDAENV_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${CUDAENV_SANITIZE})
+endif()
+
 set(JSON nlohmann_json::nlohmann_json)
-add_layer(base)
+add_layer(base LINKS Threads::Threads)
 add_layer(select USES base EMBEDS data/packages.txt)
-add_layer(shell USES select EMBEDS shims/init.bash shims/init.zsh shims/init.fish)
+embed_compiler_builds(cudaenv_select)
+add_layer(shell USES select EMBEDS shims/init.bash shims/init.zsh shims/init.fish
+  shims/complete.bash shims/complete.zsh shims/complete.fish)
 add_layer(net USES base LINKS CURL::libcurl OpenSSL::Crypto)
-add_layer(archive USES base LINKS LibArchive::LibArchive)
+add_layer(archive USES base LINKS LibArchive::LibArchive LibLZMA::LibLZMA)
 add_layer(catalog USES select net LINKS ${JSON} EMBEDS data/components.txt data/releases.json)
-add_layer(install USES catalog archive LINKS ${JSON} Threads::Threads EMBEDS data/samples.txt)
+add_layer(install USES catalog archive LINKS ${JSON} EMBEDS data/samples.txt)
 add_layer(machine USES select LINKS ${JSON} ${CMAKE_DL_LIBS} EMBEDS data/gpus.json)
 add_layer(compat USES machine LINKS ${JSON} EMBEDS data/compatibility.json)
 add_layer(diagnose USES compat)
 add_layer(commands USES shell install diagnose LINKS ${JSON} spdlog::spdlog EMBEDS data/verify.cu)
-add_layer(cli USES commands LINKS CLI11::CLI11)
+add_layer(cli USES commands LINKS CLI11::CLI11 EMBEDS data/manual-end.txt)
 
 # Only fmt's headers: the program links the shared library, and the shim compiles its own copy.
 target_include_directories(cudaenv_base SYSTEM PUBLIC
@@ -56,15 +69,23 @@ set_source_files_properties(src/net/http_request.cpp src/cli/command_line.cpp PR
   COMPILE_DEFINITIONS CUDAENV_VERSION_STRING="${PROJECT_VERSION}")
 
 # The build folder has the installed layout, because cudaenv finds its files from its own path.
-add_executable(cudaenv src/cli/main.cpp)
+add_executable(cudaenv src/cli/quick/main.cpp)
 target_link_libraries(cudaenv PRIVATE cudaenv_cli fmt::fmt)
 set_target_properties(cudaenv PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 
+add_executable(cudaenv-complete src/cli/complete/main.cpp)
+target_link_libraries(cudaenv-complete PRIVATE cudaenv_cli fmt::fmt)
+set_target_properties(cudaenv-complete PROPERTIES
+  OUTPUT_NAME cudaenv RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
+
 add_executable(cudaenv-shim shims/shim.cpp shims/static_fmt.cpp)
-target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell -static)
+target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell)
+if(NOT CUDAENV_SANITIZE)
+  target_link_options(cudaenv-shim PRIVATE -static)
+endif()
 set_source_files_properties(shims/static_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
 set_target_properties(cudaenv-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
-add_dependencies(cudaenv cudaenv-shim)
+add_dependencies(cudaenv cudaenv-complete cudaenv-shim)
 
 file(GLOB tcsh_scripts CONFIGURE_DEPENDS shims/*.csh)
 foreach(script IN LISTS tcsh_scripts)
@@ -72,11 +93,23 @@ foreach(script IN LISTS tcsh_scripts)
   configure_file("${script}" "share/cudaenv/${name}" COPYONLY)
 endforeach()
 
+add_custom_command(OUTPUT cudaenv.1 DEPENDS cudaenv-complete VERBATIM
+  COMMAND "${CMAKE_COMMAND}" -E env CUDAENV_ROOT=/nonexistent $<TARGET_FILE:cudaenv-complete> manual > cudaenv.1)
+add_custom_target(man-page ALL DEPENDS cudaenv.1)
+
 install(TARGETS cudaenv DESTINATION bin)
-install(TARGETS cudaenv-shim DESTINATION libexec/cudaenv)
+install(TARGETS cudaenv-complete cudaenv-shim DESTINATION libexec/cudaenv)
 install(FILES ${tcsh_scripts} DESTINATION share/cudaenv)
+install(FILES "${PROJECT_BINARY_DIR}/cudaenv.1" DESTINATION share/man/man1)
+install(FILES shims/complete.bash DESTINATION share/bash-completion/completions RENAME cudaenv)
+install(FILES shims/complete.zsh DESTINATION share/zsh/site-functions RENAME _cudaenv)
+install(FILES shims/complete.fish DESTINATION share/fish/vendor_completions.d RENAME cudaenv.fish)
+install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION share/doc/cudaenv)
+install(DIRECTORY docs DESTINATION share/doc/cudaenv)
 
 if(BUILD_TESTING)
   enable_testing()
+  include(cmake/Httplib.cmake)
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

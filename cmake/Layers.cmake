@@ -1,14 +1,32 @@
-# Makes a file available to `target` as `embedded::k_<name>` in <embedded/<name>.hpp>. The name is
-# the file's stem for data, and `init_bash` for shims/init.bash.
+# Makes text available to `target` as `embedded::k_<name>` in <embedded/<name>.hpp>.
+function(embed_text target name content)
+  string(LENGTH "${content}" size)
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/embedded.hpp.in" "generated/embedded/${name}.hpp" @ONLY)
+  target_include_directories(${target} SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated")
+endfunction()
+
+# The same for a file. The name is its stem for data, and `init_bash` for shims/init.bash.
 function(embed_file target file)
   cmake_path(GET file FILENAME name)
   string(REGEX REPLACE "\\.(json|txt)$" "" name "${name}")
   string(MAKE_C_IDENTIFIER "${name}" name)
   file(READ "${PROJECT_SOURCE_DIR}/${file}" content)
-  string(LENGTH "${content}" size)
-  configure_file("${PROJECT_SOURCE_DIR}/cmake/embedded.hpp.in" "generated/embedded/${name}.hpp" @ONLY)
+  embed_text(${target} ${name} "${content}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
-  target_include_directories(${target} SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated")
+endfunction()
+
+# The catalog's "NVCC RELEASE" pairs as lines of words, since the shim reads no JSON.
+function(embed_compiler_builds target)
+  file(READ "${PROJECT_SOURCE_DIR}/data/releases.json" catalog)
+  string(JSON builds GET "${catalog}" builds)
+  string(JSON count LENGTH "${builds}")
+  math(EXPR last "${count} - 1")
+  foreach(index RANGE ${last})
+    string(JSON nvcc GET "${builds}" ${index} nvcc)
+    string(JSON release GET "${builds}" ${index} release)
+    string(APPEND lines "${nvcc} ${release}\n")
+  endforeach()
+  embed_text(${target} compiler_builds "${lines}")
 endfunction()
 
 # Fails where a file of the layer includes a header of a layer that it may not use.
@@ -29,7 +47,6 @@ endfunction()
 function(add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS;EMBEDS")
   file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(cudaenv_${name} STATIC ${sources})
   target_include_directories(cudaenv_${name} PUBLIC include)
   target_link_libraries(cudaenv_${name} PRIVATE ${layer_LINKS})

@@ -33,6 +33,13 @@ Root own_root(const Variables& variables) {
   return physical.with_sites(variables);
 }
 
+void print(const char* label, const Error& error) {
+  std::fprintf(stderr, "cudaenv: %s: %s\n", label, error.what());
+  for (const std::string& hint : error.hints()) {
+    std::fprintf(stderr, "hint: %s\n", hint.c_str());
+  }
+}
+
 /// A wrapper script further down PATH may call the shim again, without end.
 void count_forwarding(Variables& variables, const Path& program) {
   const std::uint64_t depth = parse_number(value_of(variables, k_depth_variable)).value_or(0);
@@ -46,6 +53,9 @@ void count_forwarding(Variables& variables, const Path& program) {
 
 [[noreturn]] void forward(Strings arguments, const Situation& situation) {
   const Selection selection = select(situation);
+  for (const Error& warning : selection.ignored) {
+    print("warning", warning);
+  }
   const Path program = locate_program(Path(arguments.front()).filename(), selection, situation);
   selection.require_usable();
   const Environment environment = environment_for(selection, situation);
@@ -98,10 +108,7 @@ int run(const Strings& arguments) {
     serve_activate_script(arguments, situation);
     return 0;
   } catch (const Error& error) {
-    std::fprintf(stderr, "cudaenv: error: %s\n", error.what());
-    for (const std::string& hint : error.hints()) {
-      std::fprintf(stderr, "hint: %s\n", hint.c_str());
-    }
+    print("error", error);
     return error.exit_code();
   }
 }

@@ -9,9 +9,17 @@
 namespace cudaenv {
 namespace {
 
+constexpr std::size_t k_writeback_step = std::size_t{8} << 20U;
+
 Error through_link(const std::string& link) {
-  return Error("a member is to be written through the link {}", excerpt(link))
-      .with_hint("do not trust this archive or the place it came from");
+  return distrust(Error("a member is to be written through the link {}", excerpt(link)));
+}
+
+/// Where in the archive a link leads; nothing if it leaves it.
+std::optional<std::string> target_inside(const Member& link) {
+  const Path target = (Path(link.path).parent_path() / link.link_target).lexically_normal();
+  const bool leaves = target.empty() || target.is_absolute() || *target.begin() == "..";
+  return leaves ? std::nullopt : std::optional(safe_member_path(target));
 }
 
 /// Whether a hard link to `file` would have the group and mode that a copy in `folder` gets.
@@ -23,13 +31,23 @@ bool has_same_access(const Path& file, const struct stat& folder) {
 
 }  // namespace
 
-TreeWriter::TreeWriter(Path tree) : m_tree(std::move(tree)), m_block(k_block_size) {
+TreeWriter::TreeWriter(Path tree, FileWriting around_writing)
+    : m_tree(std::move(tree)), m_around_writing(std::move(around_writing)), m_block(k_block_size) {
   make_directories(m_tree);
 }
 
 void TreeWriter::add(const Member& member, ByteSource& content, const Layout& layout) {
   if (member.kind == Member::Kind::folder || member.kind == Member::Kind::special) {
     return;
+  }
+  const std::string_view path = member.path;
+  for (auto slash = path.find('/'); slash != path.npos; slash = path.find('/', slash + 1)) {
+    if (m_outward_members.contains(path.substr(0, slash))) {
+      throw through_link(std::string(path.substr(0, slash)));
+    }
+  }
+  if (member.kind == Member::Kind::symbolic_link && !target_inside(member)) {
+    m_outward_members.insert(member.path);
   }
   const auto placed = layout(member.path);
   if (!placed || placed->empty()) {
@@ -73,12 +91,8 @@ void TreeWriter::add_folder(const Path& folder, const Layout& layout, bool share
   }
 }
 
-void TreeWriter::finish() {
-  for (const std::string& link : m_outward_links) {
-    if (is_folder(m_tree / link)) {
-      throw through_link(link);
-    }
-  }
+Strings TreeWriter::finish() {
+  refuse_writes_through(m_outward_links, m_tree);
   // All folders come first, so that no link is ever made by way of another.
   for (const auto& [link, target] : m_links) {
     make_directories((m_tree / link).parent_path());
@@ -88,6 +102,7 @@ void TreeWriter::finish() {
       fs::create_symlink(Path(target).lexically_relative(Path(link).parent_path()), m_tree / link);
     }
   }
+  return m_outward_links;
 }
 
 Path TreeWriter::prepare(const std::string& placed) {
@@ -101,23 +116,50 @@ Path TreeWriter::prepare(const std::string& placed) {
 }
 
 void TreeWriter::write_file(const std::string& placed, ByteSource& content, bool executable) {
-  File file(prepare(placed), O_WRONLY | O_CREAT | O_EXCL, executable ? 0777 : 0666);
+  const Path path = prepare(placed);
+  if (m_around_writing) {
+    m_around_writing(path, content, [&](ByteSource& bytes) { copy(bytes, path, executable); });
+  } else {
+    copy(content, path, executable);
+  }
+}
+
+void TreeWriter::copy(ByteSource& content, const Path& path, bool executable) {
+  File file(path, O_WRONLY | O_CREAT | O_EXCL, executable ? 0777 : 0666);
+  std::size_t unsent = 0;
   while (const std::size_t count = content.read(m_block)) {
     file.write({m_block.data(), count});
+    unsent += count;
+    if (unsent >= k_writeback_step) {
+      file.start_writeback();
+      unsent = 0;
+    }
+  }
+  // Small files are written best all together, by the final sync.
+  if (unsent >= k_block_size) {
+    file.start_writeback();
   }
   file.close();
 }
 
 // The target goes through the layout too, so a link still works after either end has moved.
 void TreeWriter::note_link(const Member& link, const std::string& placed, const Layout& layout) {
-  const Path target = (Path(link.path).parent_path() / link.link_target).lexically_normal();
-  if (target.empty() || target.is_absolute() || *target.begin() == "..") {
+  const auto target = target_inside(link);
+  if (!target) {
     m_outward_links.push_back(placed);
     return;
   }
-  const auto moved = layout(safe_member_path(target));
+  const auto moved = layout(*target);
   if (moved && *moved != placed && !moved->empty()) {
     m_links[placed] = *moved;
+  }
+}
+
+void refuse_writes_through(const Strings& outward_links, const Path& tree) {
+  for (const std::string& link : outward_links) {
+    if (is_real_folder(tree / link)) {
+      throw through_link(link);
+    }
   }
 }
 

@@ -8,7 +8,7 @@ namespace cudaenv {
 
 std::string ByteSource::read_up_to(std::size_t limit) {
   std::string text;
-  std::array<char, 4096> block{};
+  std::array<char, 16384> block;
   while (text.size() < limit) {
     const auto count = read(std::span(block).first(std::min(block.size(), limit - text.size())));
     if (count == 0) {

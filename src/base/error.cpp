@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "cudaenv/base/text.hpp"
+
 namespace cudaenv {
 
 Error Error::as(Failure failure) const {
@@ -26,14 +28,32 @@ int Error::exit_code() const {
     case Failure::interrupted: return 130;
     case Failure::general:
     case Failure::missing:
+    case Failure::storage:
     case Failure::unreachable: break;
   }
   return 1;
 }
 
+Error Error::suggesting(const std::string& typed, const std::vector<std::string>& known) const {
+  const auto meant = closest(typed, known);
+  return meant ? with_hint("did you mean `{}`?", *meant) : *this;
+}
+
+Error system_error(const char* action, const std::string& subject, int code) {
+  Error error("cannot {} {}: {}", action, subject, std::generic_category().message(code));
+  if (code == ENOSPC || code == EDQUOT || code == EFBIG) {
+    return error
+        .with_hint("make room, as with `cudaenv clean` or `cudaenv uninstall`, and run this again")
+        .as(Failure::storage);
+  }
+  if (code == EACCES || code == EPERM || code == EROFS) {
+    return error.with_hint("check who owns it and what its mode allows").as(Failure::storage);
+  }
+  return error;
+}
+
 Error errno_error(const char* action, const std::string& subject) {
-  const int code = errno;
-  return Error("cannot {} {}: {}", action, subject, std::generic_category().message(code));
+  return system_error(action, subject, errno);
 }
 
 }  // namespace cudaenv

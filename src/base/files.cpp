@@ -1,11 +1,14 @@
 #include "cudaenv/base/files.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
-#include <random>
+#include <climits>
+#include <memory>
 
 #include "cudaenv/base/error.hpp"
 
@@ -49,6 +52,8 @@ void File::write(std::string_view bytes) {
   }
 }
 
+void File::start_writeback() const { ::sync_file_range(m_descriptor, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
 void File::close() {
   if (::close(std::exchange(m_descriptor, -1)) != 0 && errno != EINTR) {
     throw errno_error("write", m_name);
@@ -79,37 +84,16 @@ std::optional<std::string> read_file(const Path& file, std::size_t limit) {
   return File(descriptor, file).read_up_to(limit);
 }
 
-void replace_file(const Path& file, std::string_view content, unsigned new_file_mode) {
-  const Path target = fs::is_symlink(file)
-                          ? fs::weakly_canonical(file.parent_path() / fs::read_symlink(file))
-                          : file;
-  const Path draft = target.parent_path() / fmt::format(".{}.{:x}.new", target.filename().string(),
-                                                        std::random_device()());
-  const int descriptor =
-      ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, new_file_mode);
-  if (descriptor < 0) {
-    throw errno_error("write", file);
-  }
-  try {
-    File output(descriptor, file);
-    output.write(content);
-    if (struct stat earlier{}; ::stat(target.c_str(), &earlier) == 0) {
-      ::fchmod(descriptor, earlier.st_mode & 07777);
-    }
-    if (::fsync(descriptor) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
-      throw errno_error("write", file);
-    }
-  } catch (...) {
-    ::unlink(draft.c_str());
-    throw;
-  }
-}
-
-Strings list_directory(const Path& directory) {
+Strings list_directory(const Path& directory, std::string_view prefix) {
+  const auto close = [](DIR* stream) { ::closedir(stream); };
+  const std::unique_ptr<DIR, decltype(close)> stream(::opendir(directory.c_str()), close);
   Strings names;
-  std::error_code unreadable;
-  for (const auto& entry : fs::directory_iterator(directory, unreadable)) {
-    names.push_back(entry.path().filename());
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
+  while (const dirent* entry = stream ? ::readdir(stream.get()) : nullptr) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != ".." && name.starts_with(prefix)) {
+      names.emplace_back(name);
+    }
   }
   std::ranges::sort(names);
   return names;
@@ -146,11 +130,24 @@ Path real_path(const Path& path) {
   return fs::canonical(path, absent);
 }
 
+Path follow_links(Path path) {
+  constexpr int k_most_links = 40;
+  std::array<char, PATH_MAX> target;
+  for (int links = 0; links < k_most_links; ++links) {
+    const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
+    if (length < 0) {
+      break;
+    }
+    path = path.parent_path() / std::string_view(target.data(), static_cast<std::size_t>(length));
+  }
+  return path;
+}
+
 void make_directories(const Path& directory) {
   std::error_code error;
   fs::create_directories(directory, error);
   if (error) {
-    throw Error("cannot create {}: {}", directory.string(), error.message());
+    throw system_error("create", directory, error.value());
   }
 }
 

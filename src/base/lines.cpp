@@ -1,13 +1,17 @@
 #include "cudaenv/base/lines.hpp"
 
+#include <array>
+
 #include "cudaenv/base/error.hpp"
 
 namespace cudaenv {
 namespace {
 
-constexpr std::size_t k_typed_file_limit = std::size_t{64} * 1024;
-constexpr std::string_view k_byte_order_mark = "\xEF\xBB\xBF";
-constexpr std::string_view k_no_break_space = "\xC2\xA0";
+/// What editors, chat programs and web pages leave in text, and nobody can see.
+constexpr std::array<std::string_view, 6> k_invisible{"\uFEFF", "\u00A0", "\u202F",
+                                                      "\u2009", "\u200B", "\u3000"};
+constexpr std::array<std::string_view, 7> k_quotes{"\"",     "'",      "`",     "\u201C",
+                                                   "\u201D", "\u2018", "\u2019"};
 
 std::string_view without_comment(std::string_view line) {
   if (line.starts_with('#')) {
@@ -16,34 +20,67 @@ std::string_view without_comment(std::string_view line) {
   return line.substr(0, std::min(line.find(" #"), line.find("\t#")));
 }
 
-}  // namespace
-
-std::vector<Line> parse_lines(std::string_view text) {
-  consume(text, k_byte_order_mark);
+std::vector<Line> cut_lines(std::string_view text, const char* key_enders) {
+  const std::string plain = with_plain_blanks(text);
   std::vector<Line> lines;
   std::size_t number = 0;
-  for (const std::string& raw : split(replace_all(text, k_no_break_space, " "), '\n')) {
+  for (std::string_view rest = plain; !rest.empty();) {
+    const std::string_view raw = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(raw.size() + 1, rest.size()));
     ++number;
-    const std::string_view content = trim(without_comment(raw));
-    if (!content.empty()) {
-      const std::string_view key = content.substr(0, content.find_first_of(" \t"));
+    if (const std::string_view content = trim(without_comment(raw)); !content.empty()) {
+      const std::string_view key = content.substr(0, content.find_first_of(key_enders));
       lines.push_back({number, lowercase(key), std::string(trim(content.substr(key.size())))});
     }
   }
   return lines;
 }
 
-std::optional<std::string> read_typed_file(const Path& file) {
-  auto text = read_file(file, k_typed_file_limit + 1);
-  if (text && text->size() > k_typed_file_limit) {
-    throw Error("{} is larger than 64 KiB", file.string())
-        .with_hint("it should hold a few short lines; replace it");
+std::string_view unquoted(std::string_view value) {
+  for (const std::string_view opening : k_quotes) {
+    for (const std::string_view closing :
+         value.starts_with(opening) ? std::span(k_quotes) : std::span<const std::string_view>()) {
+      const std::string_view inner = value.substr(opening.size());
+      if (inner.ends_with(closing) && inner.find(closing) == inner.size() - closing.size()) {
+        return inner.substr(0, inner.size() - closing.size());
+      }
+    }
   }
-  if (text && text->find('\0') != std::string::npos) {
-    throw Error("{} is UTF-16 or binary, not plain text", file.string())
-        .with_hint("save it as UTF-8");
+  return value;
+}
+
+}  // namespace
+
+std::string with_plain_blanks(std::string_view text) {
+  std::string plain(text);
+  for (const std::string_view blank : k_invisible) {
+    if (contains_text(plain, blank)) {
+      plain = replace_all(plain, blank, " ");
+    }
+  }
+  return plain;
+}
+
+std::string without_quotes(std::string text) {
+  for (const std::string_view quote : k_quotes) {
+    text = replace_all(text, quote, "");
   }
   return text;
+}
+
+std::vector<Line> parse_lines(std::string_view text) { return cut_lines(text, " \t"); }
+
+std::vector<Line> parse_settings(std::string_view text) {
+  std::vector<Line> lines = cut_lines(text, " \t=:");
+  for (Line& line : lines) {
+    std::string_view value = line.value;
+    if (!consume(value, "==") && !consume(value, "=")) {
+      consume(value, ":");
+    }
+    line.value = std::string(unquoted(trim(value)));
+    line.key = replace_all(unquoted(line.key), "_", "-");
+  }
+  return lines;
 }
 
 void require_schema(std::string_view value) {

@@ -171,7 +171,7 @@ std::optional<Path> find_program(const std::string& name, const Variables& varia
   return programs.empty() ? std::nullopt : std::optional(programs.front());
 }
 
-Path this_executable() { return fs::read_symlink("/proc/self/exe"); }
+Path this_executable() { return follow_links("/proc/self/exe"); }
 
 Path working_directory() {
   std::error_code deleted;

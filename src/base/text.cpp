@@ -5,11 +5,31 @@
 
 #include <cctype>
 #include <charconv>
+#include <numeric>
 
 namespace cudaenv {
 namespace {
 
-constexpr std::string_view k_blanks = " \t\r\n";
+bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; }
+
+/// How many letters must be added, dropped, changed or swapped with their neighbour.
+std::size_t slips_between(const std::string& from, const std::string& to) {
+  std::vector slips(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+  std::iota(slips[0].begin(), slips[0].end(), 0);
+  for (std::size_t row = 1; row <= from.size(); ++row) {
+    slips[row][0] = row;
+    for (std::size_t column = 1; column <= to.size(); ++column) {
+      std::size_t& best = slips[row][column];
+      best = std::min({slips[row - 1][column] + 1, slips[row][column - 1] + 1,
+                       slips[row - 1][column - 1] + (from[row - 1] == to[column - 1] ? 0 : 1)});
+      if (row > 1 && column > 1 && from[row - 1] == to[column - 2] &&
+          from[row - 2] == to[column - 1]) {
+        best = std::min(best, slips[row - 2][column - 2] + 1);
+      }
+    }
+  }
+  return slips.back().back();
+}
 
 std::string convert_case(std::string_view text, int (*convert)(int)) {
   std::string converted(text);
@@ -33,8 +53,10 @@ Strings split(std::string_view text, char separator) {
 
 Strings split_words(std::string_view text) {
   Strings words;
-  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
-    words.emplace_back(text.substr(0, text.find_first_of(k_blanks)));
+  for (auto start = text.begin(); (start = std::find_if_not(start, text.end(), is_blank)) != text.end();) {
+    const auto end = std::find_if(start, text.end(), is_blank);
+    words.emplace_back(start, end);
+    start = end;
   }
   return words;
 }
@@ -59,11 +81,13 @@ std::string enumerate(const Strings& pieces, std::string_view conjunction) {
 }
 
 std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(k_blanks);
-  if (first == std::string_view::npos) {
-    return {};
+  while (!text.empty() && is_blank(text.front())) {
+    text.remove_prefix(1);
   }
-  return text.substr(first, text.find_last_not_of(k_blanks) - first + 1);
+  while (!text.empty() && is_blank(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
 }
 
 std::string lowercase(std::string_view text) { return convert_case(text, ::tolower); }
@@ -111,6 +135,21 @@ std::string excerpt(std::string_view text) {
   std::string shown(text.substr(0, k_limit));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   return fmt::format("\"{}{}\"", shown, text.size() > k_limit ? "..." : "");
+}
+
+std::optional<std::string> closest(std::string_view typed, const Strings& known) {
+  const std::string word = lowercase(typed.substr(0, 80));
+  std::optional<std::string> best;
+  std::size_t fewest = 1 + std::clamp<std::size_t>(word.size() / 3, 1, 3);
+  for (const std::string& candidate : known) {
+    const std::size_t count = slips_between(word, lowercase(candidate));
+    // Between equals, a word that was cut short: cudn is cudnn rather than cuda.
+    if (count < fewest || (best && count == fewest && candidate.starts_with(word))) {
+      fewest = count;
+      best = candidate;
+    }
+  }
+  return best;
 }
 
 std::string format_size(std::uint64_t bytes) {

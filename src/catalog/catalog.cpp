@@ -37,6 +37,18 @@ std::vector<Release> load_list(const Path& file) {
 
 }  // namespace
 
+std::vector<Version> remembered_releases(const Root& root, const Package& package) {
+  std::vector<Version> versions;
+  const Path folder = root.cache() / "releases";
+  for (const char* source : {"-nvidia-", "-conda-"}) {
+    for (const std::string& name : list_directory(folder, package.name + source)) {
+      std::ranges::transform(load_list(folder / name), std::back_inserter(versions),
+                             &Release::version);
+    }
+  }
+  return versions;
+}
+
 Catalog::Catalog(const Situation& situation, const std::string& source_option, Reporter& reporter)
     : m_root(situation.root),
       m_reporter(&reporter),

@@ -71,12 +71,15 @@ const Component* first_named(const std::string& word, const std::vector<Componen
 Error no_such_component(const std::string& word, const std::vector<Component>& offered,
                         const std::string& release) {
   Strings names;
+  Strings spellings;
   for (const Component& component : offered) {
     if (component.role != Role::driver) {
       names.push_back(component.name);
+      spellings.insert(spellings.end(), {component.name, stem_of(component.name)});
     }
   }
   return Error("{} has no component {}", release, word)
+      .suggesting(word, spellings)
       .with_hint("its components are {}", join(names, " "));
 }
 

@@ -129,7 +129,9 @@ CondaSource::CondaSource(Micromamba& micromamba, Platform platform, Reporter& re
 
 std::vector<Release> CondaSource::releases(const Request& request) {
   if (m_platform.conda_subdir.empty()) {
-    throw Error("conda-forge has no CUDA for {}", m_platform.name).as(Failure::unreachable);
+    throw Error("conda-forge has no CUDA for {}", m_platform.name)
+        .with_hint("use `--source nvidia`")
+        .as(Failure::unreachable);
   }
   std::vector<Release> found;
   if (!request.package().is_toolkit()) {
@@ -139,6 +141,10 @@ std::vector<Release> CondaSource::releases(const Request& request) {
     return found;
   }
   const Version& wanted = request.version();
+  // Solving for a series tells whether it exists, and each question costs most of a second.
+  if (wanted.size() == 2 && wanted.part(0) >= k_first_major_with_compiler) {
+    return {{wanted}};
+  }
   if (wanted.empty() || wanted.part(0) >= k_first_major_with_compiler) {
     // A series may have a compiler package before it has the runtime that this needs.
     for (const Version& series : series_of("cuda-nvcc-impl")) {
@@ -171,7 +177,7 @@ std::optional<Plan> CondaSource::plan(const Want& want, const Version& release,
   plan.choice = want.choice_for(plan.name);
   if (!plan.package->is_toolkit()) {
     plan_library(plan, release);
-  } else if (want.request.version().size() > 2) {
+  } else if (want.request.version().size() > 2 && !want.request.names_a_compiler()) {
     throw Error("conda-forge does not number its toolkits as NVIDIA does, so it cannot promise {}",
                 want.request.title())
         .with_hint("ask for {} instead", release.str());

@@ -62,6 +62,18 @@ KnownReleases KnownReleases::load(const Root& root) {
   }
 }
 
+std::vector<Version> KnownReleases::versions_of(const std::string& package,
+                                                const Version& cuda) const {
+  std::vector<Version> versions =
+      manifests.contains(package) ? manifests.at(package) : std::vector<Version>();
+  for (const KnownFile& file : files) {
+    if (file.package == package && (cuda.empty() || cuda.starts_with(file.cuda))) {
+      versions.push_back(file.version);
+    }
+  }
+  return versions;
+}
+
 const KnownFile* KnownReleases::find_by_hash(const std::string& sha256) const {
   const auto found = std::ranges::find_if(
       files, [&](const KnownFile& file) { return contains(file.sha256, sha256); });

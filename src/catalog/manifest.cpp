@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/net/sha256.hpp"
 
 namespace cudaenv {
@@ -80,6 +81,7 @@ std::optional<Version> parse_variant(std::string_view key) {
 
 std::vector<ManifestEntry> parse_manifest(const std::string& text, const std::string& base_url,
                                           const std::string& platform) {
+  require_shallow_json(text);
   const Json manifest = Json::parse(text, nullptr, false);
   if (!manifest.is_object()) {
     throw Error("it is not a JSON manifest, but starts with {}", excerpt(trim(text)));

@@ -79,6 +79,33 @@ bool was_unpacked_from(const Path& folder, const Archive& archive) {
   return record.is_object() && record.value("sha256", "") == archive.sha256;
 }
 
+std::optional<Path> unpacked_folder(const Archive& archive,
+                                    const std::multimap<std::string, Path>& cached) {
+  const auto [first, last] = cached.equal_range(folder_name(archive));
+  const auto found = std::find_if(
+      first, last, [&](const auto& entry) { return was_unpacked_from(entry.second, archive); });
+  return found == last ? std::nullopt : std::optional(found->second);
+}
+
+/// What the package says of each of its files; null if that cannot be read.
+Json paths_in(const Path& folder) {
+  const Json list = Json::parse(read_file(folder / "info/paths.json").value_or(""), nullptr, false);
+  return list.is_object() ? list.value("paths", Json()) : Json();
+}
+
+/// The check that micromamba makes of its own cache: a cleaner may have been at the folder.
+bool holds_its_files(const Path& folder) {
+  const Json paths = paths_in(folder);
+  const auto is_there = [&](const Json& entry) {
+    const Path file = folder / entry.value("_path", "");
+    std::error_code absent;
+    return entry.value("path_type", "") == "hardlink"
+               ? fs::file_size(file, absent) == entry.value("size_in_bytes", std::uintmax_t{0})
+               : is_present(file);
+  };
+  return paths.is_array() && std::all_of(paths.begin(), paths.end(), is_there);
+}
+
 // Old releases keep packages at the top of the cache, new ones below the channel's address.
 void index_cache(const Path& folder, std::multimap<std::string, Path>& index, int depth) {
   for (const std::string& name : list_directory(folder)) {
@@ -128,7 +155,7 @@ std::optional<std::vector<CondaRecord>> Micromamba::solve(const Strings& specs) 
   throw failed_to_reach(outcome);
 }
 
-std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
+void Micromamba::download(const std::vector<Archive>& archives) {
   Strings specs;
   std::ranges::transform(archives, std::back_inserter(specs), exact_spec);
   const auto show_progress = [&] {
@@ -149,18 +176,27 @@ std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
     throw Error("micromamba could not download the packages: {}", cause_of(outcome))
         .with_hint("run the install again; `--verbose` shows the micromamba command");
   }
-  const auto cached = cached_packages();
+}
+
+std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
+  auto cached = cached_packages();
+  const auto is_whole = [&](const Archive& archive) {
+    const auto folder = unpacked_folder(archive, cached);
+    return folder && holds_its_files(*folder);
+  };
+  if (!std::ranges::all_of(archives, is_whole)) {
+    download(archives);
+    cached = cached_packages();
+  }
   std::vector<Path> folders;
   for (const Archive& archive : archives) {
-    const auto [first, last] = cached.equal_range(folder_name(archive));
-    const auto found = std::find_if(
-        first, last, [&](const auto& entry) { return was_unpacked_from(entry.second, archive); });
-    if (found == last) {
+    const auto found = unpacked_folder(archive, cached);
+    if (!found) {
       throw Error("micromamba left no {} with the sha256 {} in {}", folder_name(archive),
                   archive.sha256, m_variables["CONDA_PKGS_DIRS"])
           .with_hint("remove that package from the folder and run the install again");
     }
-    folders.push_back(found->second);
+    folders.push_back(*found);
   }
   return folders;
 }
@@ -203,6 +239,16 @@ std::multimap<std::string, Path> Micromamba::cached_packages() const {
     index_cache(folder, index, k_deepest);
   }
   return index;
+}
+
+std::map<Path, std::string> listed_hashes(const Path& folder) {
+  std::map<Path, std::string> hashes;
+  for (const Json& entry : paths_in(folder)) {
+    if (entry.value("path_type", "") == "hardlink" && entry.contains("sha256")) {
+      hashes[folder / entry.value("_path", "")] = entry.value("sha256", "");
+    }
+  }
+  return hashes;
 }
 
 std::string exact_spec(const Archive& archive) {

@@ -16,7 +16,9 @@ std::string checked_mirror(const Setting& mirror) {
         .in(mirror.origin);
   }
   if (const auto folder = local_path(url); folder && !is_folder(*folder)) {
-    throw Error("there is no folder {}", folder->string()).in(mirror.origin);
+    throw Error("there is no folder {}", folder->string())
+        .with_hint("mend the address, or fill the folder with `cudaenv mirror`")
+        .in(mirror.origin);
   }
   return url;
 }

@@ -79,11 +79,27 @@ Error impossible_pair(Source& source, const Want& want, const Version& toolkit,
       .as(Failure::incompatible);
 }
 
-Error no_such_release(const Source& source, const Request& request, bool listed) {
+std::optional<Version> nearest_release(Source& source, const Request& request) {
+  std::vector<Version> known;
+  try {
+    for (const Release& release : list_releases(source, request.package())) {
+      known.push_back(release.version);
+    }
+  } catch (const Error&) {
+    // Old releases are known without the source, which may be out of reach.
+    return std::nullopt;
+  }
+  return nearest_version(request.version(), known);
+}
+
+Error no_such_release(Source& source, const Request& request, bool listed) {
   const Package& package = request.package();
-  return Error("{} has no {}{}", source.title(), request.title(),
-               listed ? " that can be installed on this platform" : "")
-      .with_hint("`cudaenv list --remote {}` shows what it has", package.name);
+  Error error("{} has no {}{}", source.title(), request.title(),
+              listed ? " that can be installed on this platform" : "");
+  if (const auto meant = nearest_release(source, request)) {
+    error = error.with_hint("did you mean `{}`?", package.spec(meant->str()));
+  }
+  return error.with_hint("`cudaenv list --remote {}` shows what it has", package.name);
 }
 
 /// A request with a fourth number is for one upload, which only the archive's version tells.

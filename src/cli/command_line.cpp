@@ -2,63 +2,103 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cudaenv/cli/help.hpp"
+
 namespace cudaenv::cli {
 namespace {
 
-/// Lists each command by its name alone, and leaves the aliases to its own help.
-class Formatter final : public CLI::Formatter {
- public:
-  std::string make_subcommand(const CLI::App* command) const override {
-    return fmt::format("  {:<13}{}\n", command->get_name(), command->get_description());
-  }
-};
+/// What other version managers call a command.
+std::string usual_name_of(const std::string& word) {
+  static const std::map<std::string, std::string> k_names{{"ls", "list"},
+                                                          {"ls-remote", "list --remote"},
+                                                          {"search", "list --remote"},
+                                                          {"add", "install"},
+                                                          {"rm", "uninstall"},
+                                                          {"remove", "uninstall"},
+                                                          {"switch", "use"},
+                                                          {"activate", "use"},
+                                                          {"deactivate", "use --unset"},
+                                                          {"pin", "local"},
+                                                          {"default", "global"},
+                                                          {"run", "exec"},
+                                                          {"status", "current"}};
+  return k_names.contains(word) ? k_names.at(word) : "";
+}
 
-Error usage_error(const CLI::App& app, const CLI::ParseError& error, const Strings& words) {
-  const auto given = app.get_subcommands();
-  if (!given.empty()) {
-    return Error("{}", error.what())
-        .with_hint("see `cudaenv {} --help`", given.front()->get_name())
+Strings::const_iterator command_word(const Strings& words) {
+  return std::ranges::find_if(words,
+                              [](const std::string& word) { return !word.starts_with('-'); });
+}
+
+Error unknown_command(const std::string& word, const Commands& commands) {
+  const Error error("there is no command {}", excerpt(word));
+  const std::string meant = Version::parse(word) ? "use " + word : usual_name_of(word);
+  return meant.empty() ? error.suggesting(word, command_names(commands))
+                       : error.with_hint("did you mean `{}`?", meant);
+}
+
+Error usage_error(const Commands& commands, const CLI::ParseError& error, const Strings& words) {
+  const auto word = command_word(words);
+  const CommandInfo* command = word == words.end() ? nullptr : find_command(commands, *word);
+  Error fault("{}", error.what());
+  if (command == nullptr) {
+    return (word == words.end() ? fault : unknown_command(*word, commands))
+        .with_hint("`cudaenv --help` lists the commands")
         .as(Failure::usage);
   }
-  const auto word =
-      std::ranges::find_if(words, [](const std::string& each) { return !each.starts_with('-'); });
-  const Error fault = word == words.end() ? Error("{}", error.what())
-                                          : Error("there is no command {}", excerpt(*word));
-  return fault.with_hint("`cudaenv --help` lists the commands").as(Failure::usage);
+  for (const std::string& each : std::span(word, std::find(word, words.end(), "--"))) {
+    const std::string name = each.substr(0, each.find('='));
+    if (name.starts_with("--") && !contains(command->option_names(), name) &&
+        command->option(name) == nullptr) {
+      fault = Error("{} has no option {}", command->name, excerpt(name))
+                  .suggesting(name, command->option_names());
+      break;
+    }
+  }
+  return fault.with_hint("see `cudaenv {} --help`", command->name).as(Failure::usage);
 }
 
 }  // namespace
 
+std::string own_version() { return CUDAENV_VERSION_STRING; }
+
 void Arguments::alias(const std::string& name) const {
   m_command->alias(name);
-  m_command->footer(fmt::format("{}\nAlias: {}", m_command->get_footer(), name));
+  m_info->aliases.push_back(name);
 }
 
 void Arguments::flag(const std::string& names, bool& field, const std::string& help) const {
-  m_command->add_flag(names, field, help);
+  m_command->add_flag(names, field);
+  m_info->parameters.push_back({split(names, ','), "", help});
 }
 
 void Arguments::option(const std::string& names, const std::string& placeholder, std::string& field,
                        const std::string& help) const {
-  m_command->add_option(names, field, help)->option_text(placeholder);
+  m_command->add_option(names, field);
+  m_info->parameters.push_back({split(names, ','), placeholder, help});
 }
 
 void Arguments::option(const std::string& names, const std::string& placeholder, Strings& field,
                        const std::string& help, bool greedy) const {
-  m_command->add_option(names, field, help)->option_text(placeholder)->allow_extra_args(greedy);
+  m_command->add_option(names, field)->allow_extra_args(greedy);
+  m_info->parameters.push_back({split(names, ','), placeholder, help});
 }
 
 void Arguments::positional(const std::string& name, std::string& field, const std::string& help,
                            bool required) const {
-  m_command->add_option(name, field, help)->required(required)->option_text(" ");
+  m_command->add_option(name, field)->required(required);
+  m_info->parameters.push_back({{name}, "", help, required});
 }
 
 void Arguments::positional(const std::string& name, Strings& field, const std::string& help,
                            bool required) const {
-  m_command->add_option(name, field, help)->required(required)->option_text(" ");
+  m_command->add_option(name, field)->required(required);
+  m_info->parameters.push_back({{name}, "", help, required, true});
 }
 
 void Arguments::command_words(Strings& field) const {
+  m_info->parameters.push_back(
+      {{"COMMAND"}, "", "The program and its arguments, after `--`", true, true});
   // Taken whole: as positionals, CLI11 would split an argument such as [a,b].
   m_command->prefix_command()->fallthrough(false);
   m_command->parse_complete_callback([command = m_command, rest = m_after_dashes, &field] {
@@ -80,27 +120,24 @@ void Arguments::words_after_dashes(Strings& field) const {
   });
 }
 
-CommandLine::CommandLine()
-    : m_app(std::make_unique<CLI::App>("Keeps CUDA toolkits and cuDNN side by side, and switches "
-                                       "them per shell and per project.",
-                                       "cudaenv")) {
-  m_app->formatter(std::make_shared<Formatter>());
-  m_app->set_version_flag("--version", "cudaenv " CUDAENV_VERSION_STRING);
-  m_app->add_flag("-q,--quiet", m_quiet, "Print only data, warnings and errors");
-  m_app->add_flag("-v,--verbose", m_verbose, "Also print requests and commands");
+CommandLine::CommandLine() : m_app(std::make_unique<CLI::App>("", "cudaenv")) {
+  m_app->set_version_flag("--version", "cudaenv " + own_version());
+  m_app->add_flag("-q,--quiet", m_quiet);
+  m_app->add_flag("-v,--verbose", m_verbose);
   m_app->require_subcommand(0, 1)->fallthrough();
-  m_app->footer(
-      "SPECS is a version, or a package and a version, repeated: 12.4, cudnn 9, 12.4 cudnn 9.\n"
-      "`cudaenv COMMAND --help` explains a command.");
 }
 
 CommandLine::~CommandLine() = default;
 
 Arguments CommandLine::add_command(const Description& description, Action action) {
-  CLI::App* command = m_app->add_subcommand(description.name, description.summary);
-  command->group(m_group)->footer("Example: " + description.example);
+  CLI::App* command = m_app->add_subcommand(description.name);
   command->callback([this, action = std::move(action)] { m_chosen = action; });
-  return {*command, m_after_dashes};
+  return {*command, m_commands.emplace_back(CommandInfo{description, m_group}), m_after_dashes};
+}
+
+const CommandInfo* CommandLine::command_for(const Strings& words) const {
+  const auto word = command_word(words);
+  return word == words.end() ? nullptr : find_command(m_commands, *word);
 }
 
 CommandLine::Action CommandLine::parse(const Strings& words, commands::Console& console) {
@@ -115,16 +152,21 @@ CommandLine::Action CommandLine::parse(const Strings& words, commands::Console& 
     console.print(version.what());
     return {};
   } catch (const CLI::Success&) {
-    console.print(m_app->help());
+    const CommandInfo* command = command_for(words);
+    if (const auto word = command_word(words); command == nullptr && word != words.end()) {
+      throw usage_error(m_commands, CLI::CallForHelp(), words);
+    }
+    console.print(command != nullptr ? help_for(*command, console.width())
+                                     : overview(m_commands, console.width()));
     return {};
   } catch (const CLI::ParseError& error) {
-    throw usage_error(*m_app, error, words);
+    throw usage_error(m_commands, error, words);
   }
   if (m_verbose || m_quiet) {
     console.set_verbosity(m_verbose ? commands::Verbosity::verbose : commands::Verbosity::quiet);
   }
   if (!m_chosen) {
-    console.print(m_app->help());
+    console.print(overview(m_commands, console.width()));
   }
   return m_chosen;
 }

@@ -10,6 +10,9 @@ void bind_install(const Arguments& arguments, InstallOptions& options) {
   arguments.option("--from", "FILE...", options.from, "Install these files or folders", true);
   arguments.option("--for", "FRAMEWORK", options.framework, "Install what `recommend --for` gives");
   bind_source(arguments, options.source);
+  arguments.flag("-l,--list", options.list, "The same as `list --remote`");
+  arguments.flag("-s,--skip-existing", options.keep_installed,
+                 "Let any installed match do, and look for no newer one");
   arguments.flag("-n,--dry-run", options.dry_run, "Show what would be downloaded");
   arguments.flag("-f,--force", options.force,
                  "Install afresh; accept a file whose hash is not known");
@@ -27,10 +30,18 @@ void bind_uninstall(const Arguments& arguments, UninstallOptions& options) {
   arguments.flag("-f,--force", options.force, "Remove it even if it is selected");
 }
 
+void bind_clean(const Arguments& arguments, CleanOptions& options) {
+  arguments.flag("-n,--dry-run", options.dry_run, "Show what would be dropped");
+  arguments.json(options.json);
+}
+
+void bind_nothing(const Arguments& /*arguments*/, NoOptions& /*options*/) {}
+
 void bind_list(const Arguments& arguments, ListOptions& options) {
   arguments.alias("versions");
   arguments.positional("PACKAGE", options.package, "Only this package");
   arguments.flag("-r,--remote", options.remote, "List what can be installed");
+  arguments.flag("--bare", options.bare, "Only what selects each, one to a line");
   bind_source(arguments, options.source);
   arguments.json(options.json);
 }
@@ -69,6 +80,10 @@ void add_install_commands(CommandLine& line) {
             "cudaenv link /usr/local/cuda-11.8"},
            commands::link, bind_link);
   line.add({"update", "Refresh the lists of releases", "cudaenv update"}, update, bind_update);
+  line.add({"clean", "Drop partial downloads and what killed runs left", "cudaenv clean"}, clean,
+           bind_clean);
+  line.add({"rehash", "Rewrite the shims and activate scripts", "cudaenv rehash"}, commands::rehash,
+           bind_nothing);
 }
 
 }  // namespace cudaenv::cli

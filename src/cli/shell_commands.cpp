@@ -9,12 +9,14 @@ void bind_init(const Arguments& arguments, ShellOptions& options) {
   arguments.positional("SHELL", options.shell, "bash, zsh, fish or tcsh; by default, $SHELL");
 }
 
+void bind_completions(const Arguments& arguments, ShellOptions& options) {
+  arguments.positional("SHELL", options.shell, "bash, zsh or fish; by default, $SHELL");
+}
+
 void bind_setup(const Arguments& arguments, ShellOptions& options) {
   bind_init(arguments, options);
   arguments.flag("-n,--dry-run", options.dry_run, "Show the lines and change nothing");
 }
-
-void bind_nothing(const Arguments& /*arguments*/, NoOptions& /*options*/) {}
 
 void bind_hook(const Arguments& arguments, HookOptions& options) {
   arguments.positional("SAID", options.said, "The digest of the warnings last shown");
@@ -28,8 +30,9 @@ void add_shell_commands(CommandLine& line) {
            bind_setup);
   line.add({"init", "Print the integration for a shell", "eval \"$(cudaenv init bash)\""}, init,
            bind_init);
-  line.add({"rehash", "Rewrite the shims and activate scripts", "cudaenv rehash"}, commands::rehash,
-           bind_nothing);
+  line.add({"completions", "Print the completions, which init loads too",
+            "cudaenv completions zsh > ~/.zfunc/_cudaenv"},
+           completions, bind_completions);
   line.start_group("");
   line.add({"hook", "Bring the shell up to date; the integration calls this",
             "cudaenv --shell-code bash hook"},

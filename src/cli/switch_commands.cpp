@@ -16,8 +16,9 @@ void bind_use(const Arguments& arguments, SwitchOptions& options) {
   bind_switch(arguments, options);
 }
 
-void bind_current(const Arguments& arguments, ReportOptions& options) {
+void bind_current(const Arguments& arguments, CurrentOptions& options) {
   arguments.alias("version");
+  arguments.flag("--short", options.brief, "Only the toolkit's version, for a prompt");
   arguments.json(options.json);
 }
 

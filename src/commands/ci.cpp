@@ -3,6 +3,7 @@
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/commands/installing.hpp"
 #include "cudaenv/commands/planning.hpp"
+#include "cudaenv/commands/removing.hpp"
 #include "cudaenv/commands/switching.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/shell/ci_systems.hpp"
@@ -99,6 +100,7 @@ void ci(const CiOptions& options, Context& context) {
   const CiFormat format = choose_ci_format(options.format, context.variables);
   require_files(format, context.variables);
   unwind_on_interrupt();
+  recover_from_killed_runs(context);
   Catalog catalog(context, wanted.source, context.console);
   const std::vector<Plan> plans = plan_installs(wanted, catalog, context);
   mention_verdict(plans, Judge(context, {}, Probing::files_only), context);

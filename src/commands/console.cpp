@@ -5,6 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
 
 namespace cudaenv::commands {
@@ -15,24 +17,34 @@ constexpr std::chrono::milliseconds k_redraw_interval(100);
 void write_to(std::FILE* stream, const std::string& text) {
   const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
   if ((std::fflush(stream) != 0 || !written) && stream == stdout) {
+    // Whoever has closed the pipe has seen enough, and wants no complaint.
+    if (errno == EPIPE) {
+      std::signal(SIGPIPE, SIG_DFL);
+      std::raise(SIGPIPE);
+    }
     throw errno_error("write", "standard output");
   }
 }
 
-std::size_t terminal_width() {
+std::size_t terminal_width(int descriptor) {
   winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+/// Never wider than the terminal: a line that wraps would put the count to erase out of step.
 std::string progress_bar(const std::string& item, std::uint64_t done,
                          std::optional<std::uint64_t> total) {
   constexpr std::uint64_t k_cells = 20;
-  if (total.value_or(0) == 0) {
-    return fmt::format("  {:<29} {}", item, format_size(done));
+  const std::size_t width = terminal_width(STDERR_FILENO) - 1;
+  std::string bar = fmt::format("  {:<29} {}", item, format_size(done));
+  if (total.value_or(0) > 0) {
+    const std::uint64_t shown = std::min(done, *total);
+    bar =
+        fmt::format("  {:<29} [{:-<{}}] {} of {}", item, std::string(shown * k_cells / *total, '#'),
+                    k_cells, format_size(done), format_size(*total));
+    bar = width >= 76 ? bar : fmt::format("{:>4}% {}", shown * 100 / *total, item);
   }
-  const std::string filled(std::min(done, *total) * k_cells / *total, '#');
-  return fmt::format("  {:<29} [{:-<{}}] {} of {}", item, filled, k_cells, format_size(done),
-                     format_size(*total));
+  return bar.substr(0, width);
 }
 
 }  // namespace
@@ -52,6 +64,8 @@ void Console::set_verbosity(Verbosity verbosity) {
     m_log->set_level(verbosity == Verbosity::quiet ? spdlog::level::warn : spdlog::level::debug);
   }
 }
+
+std::size_t Console::width() { return std::min<std::size_t>(terminal_width(STDOUT_FILENO), 100); }
 
 void Console::print(const std::string& data) {
   if (m_shell) {
@@ -108,8 +122,7 @@ void Console::progress(const std::string& item, std::uint64_t done,
   erase_bars();
   std::string screen;
   for (const auto& [name, bar] : m_bars) {
-    // A line that wraps would put the count of lines to erase out of step.
-    screen += bar.substr(0, terminal_width() - 1) + "\n";
+    screen += bar + "\n";
   }
   write_to(stderr, screen);
   m_bars_on_screen = m_bars.size();

@@ -1,4 +1,5 @@
 #include "cudaenv/commands/judging.hpp"
+#include "cudaenv/commands/switching.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 
 namespace cudaenv::commands {
@@ -30,8 +31,12 @@ Strings to_row(const Choice& choice, const Context& context) {
 
 }  // namespace
 
-void current(const ReportOptions& options, Context& context) {
-  const Selection selection = select(context);
+void current(const CurrentOptions& options, Context& context) {
+  if (options.brief) {
+    context.console.print(prompt_text(select(context)));
+    return;
+  }
+  const Selection selection = context.select_aloud();
   std::vector<Json> entries;
   std::vector<Strings> rows;
   for (const Choice* choice : selection.choices()) {

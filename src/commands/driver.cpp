@@ -142,7 +142,9 @@ void add_next_step(Report& report, const Version& served, const Machine& machine
 void driver(const DriverOptions& options, Context& context) {
   const Judge judge(context, options.machine);
   if (judge.machines().size() > 1) {
-    throw Error("driver describes one machine at a time").as(Failure::usage);
+    throw Error("driver describes one machine at a time")
+        .with_hint("run it once for each file")
+        .as(Failure::usage);
   }
   const Machine& machine = judge.machines().front();
   Report report;

@@ -9,10 +9,11 @@ struct ShellState {
   Environment environment;
   std::vector<Error> warnings{};
   Strings watched{};
+  std::string prompt = "?";
 };
 
 std::vector<Error> warnings_for(const Selection& selection, const Context& context) {
-  std::vector<Error> warnings;
+  std::vector<Error> warnings = selection.ignored;
   for (const Choice* choice : selection.choices()) {
     if (choice->problem) {
       warnings.push_back(*choice->problem);
@@ -40,7 +41,8 @@ ShellState state_for(const Situation& situation, const Context& context) {
   try {
     const Selection selection = select(situation);
     return {environment_for(selection, situation), warnings_for(selection, context),
-            Strings(selection.consulted.begin(), selection.consulted.end())};
+            Strings(selection.consulted.begin(), selection.consulted.end()),
+            prompt_text(selection)};
   } catch (const Error& error) {
     ShellState state{shims_only(situation.root), {error}, {situation.root.version_file()}};
     for (const Path& file : pin_candidates(situation.directory)) {
@@ -112,6 +114,7 @@ void update_shell(const Variables& variables, const ShellUpdate& update, const C
       changes_between(context.variables, apply ? activate(mended, state.environment) : variables));
   code.set_list("_cudaenv_watch", state.watched);
   code.set("_cudaenv_said", digest);
+  code.set("CUDAENV_PROMPT", state.prompt);
   code.append(settling_code(*shell));
   context.console.emit(code);
 }

@@ -2,6 +2,7 @@
 #include "cudaenv/commands/installing.hpp"
 #include "cudaenv/commands/planning.hpp"
 #include "cudaenv/commands/recommending.hpp"
+#include "cudaenv/commands/removing.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -63,6 +64,14 @@ void install_from_sources(const InstallOptions& options, const Context& context)
 }  // namespace
 
 void install(const InstallOptions& options, Context& context) {
+  if (options.list) {
+    list({.package = join(options.specs, " "),
+          .source = options.source,
+          .remote = true,
+          .json = options.json},
+         context);
+    return;
+  }
   for (const std::string& word : options.specs) {
     if (contains(word, '/') || (is_file(word) && !Version::parse(word))) {
       throw Error("{} is a file, not a version", excerpt(word))
@@ -76,6 +85,9 @@ void install(const InstallOptions& options, Context& context) {
         .as(Failure::usage);
   }
   unwind_on_interrupt();
+  if (!options.dry_run) {
+    recover_from_killed_runs(context);
+  }
   if (options.from.empty()) {
     install_from_sources(options, context);
   } else {

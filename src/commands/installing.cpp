@@ -10,6 +10,13 @@
 namespace cudaenv::commands {
 namespace {
 
+/// A toolkit with no shims yet is one whose install was killed just before its end.
+bool is_the_first(const Install& toolkit, const Root& root) {
+  const std::vector<Install> all = root.installs(toolkit_package());
+  return all.empty() || (all.size() == 1 && all.front().prefix == toolkit.prefix &&
+                         !is_present(root.shims() / "nvcc"));
+}
+
 void make_global_unless_chosen(const Install& toolkit, const Context& context) {
   PinEditor editor(context.root.version_file());
   if (find_request(editor.result().requests, toolkit_package()) == nullptr &&
@@ -55,17 +62,20 @@ void install_and_report(const Plan& plan,
                         const std::function<InstallResult(const Installer&)>& change,
                         const Context& context) {
   const Install install = context.root.install(*plan.package, plan.name);
-  const bool is_first_toolkit =
-      plan.package->is_toolkit() && context.root.installs(toolkit_package()).empty();
+  const bool is_first_toolkit = plan.package->is_toolkit() && is_the_first(install, context.root);
   const InstallResult result =
       change({context, context.console, [&](const Path& tree, const Install& published) {
                 write_activate_scripts(tree, published, context.root);
               }});
-  cudaenv::rehash(context.root, context.own);
   report(plan, install, result, context);
-  if (is_first_toolkit) {
-    make_global_unless_chosen(install, context);
+  try {
+    if (is_first_toolkit) {
+      make_global_unless_chosen(install, context);
+    }
+  } catch (const Error& error) {
+    context.console.warn(error);
   }
+  cudaenv::rehash(context.root, context.own);
 }
 
 std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins) {
@@ -94,8 +104,17 @@ std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const R
   if (reinstall || !install) {
     return plan.archives;
   }
-  const Plan receipt = read_receipt(*install);
-  std::vector<Archive> missing = missing_archives(plan, &receipt);
+  std::vector<Archive> missing;
+  try {
+    const Plan receipt = read_receipt(*install);
+    missing = missing_archives(plan, &receipt);
+  } catch (const Error&) {
+    // Another cudaenv may have removed it just now. A damaged receipt is met again under the lock.
+    if (install->shared) {
+      throw;
+    }
+    return plan.archives;
+  }
   // A site's tree cannot be added to, so the user gets a whole one of their own.
   return install->shared && !missing.empty() ? plan.archives : missing;
 }

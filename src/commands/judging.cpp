@@ -1,12 +1,12 @@
 #include "cudaenv/commands/judging.hpp"
 
-#include "cudaenv/install/toolkit_version.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/machine_file.hpp"
 #include "cudaenv/machine/probe.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/settings.hpp"
+#include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv::commands {
 namespace {

@@ -1,4 +1,5 @@
 #include "cudaenv/commands/installing.hpp"
+#include "cudaenv/commands/removing.hpp"
 #include "cudaenv/install/adoption.hpp"
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/install/slot.hpp"
@@ -64,6 +65,7 @@ void link_toolkit(const ForeignToolkit& toolkit, bool force, const Context& cont
 }  // namespace
 
 void link(const LinkOptions& options, Context& context) {
+  recover_from_killed_runs(context);
   const std::vector<ForeignToolkit> toolkits = toolkits_to_link(options, context);
   if (toolkits.empty()) {
     context.console.note(

@@ -1,6 +1,7 @@
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/commands/judging.hpp"
 #include "cudaenv/install/discovery.hpp"
+#include "cudaenv/install/file_list.hpp"
 #include "cudaenv/install/receipt.hpp"
 
 namespace cudaenv::commands {
@@ -20,7 +21,7 @@ std::vector<const Package*> packages_to_list(const ListOptions& options) {
 std::vector<Path> selected_prefixes(const Context& context) {
   std::vector<Path> prefixes;
   try {
-    const Selection selection = select(context);
+    const Selection selection = context.select_aloud();
     for (const Choice* choice : selection.choices()) {
       if (choice->install) {
         prefixes.push_back(choice->install->prefix);
@@ -71,8 +72,12 @@ void list_installed(const ListOptions& options, const Context& context) {
     for (const Install& install : context.root.installs(*package)) {
       const Plan receipt = receipt_or_blank(install, context);
       const bool is_selected = contains(selected, install.prefix);
-      rows.push_back({(is_selected ? "* " : "  ") + package->name, install.name.str(),
-                      receipt.source, contents_of(install, receipt), install.shared ? "site" : ""});
+      const std::uint64_t size = receipt.size ? *receipt.size : listed_size(install.prefix);
+      rows.push_back(options.bare
+                         ? Strings{install.spec()}
+                         : Strings{(is_selected ? "* " : "  ") + package->name, install.name.str(),
+                                   receipt.source, fmt::format("{:>8}", format_size(size)),
+                                   contents_of(install, receipt), install.shared ? "site" : ""});
       entries.push_back(Json::object({{"package", package->name},
                                       {"version", install.name.version},
                                       {"prefix", install.prefix},
@@ -81,6 +86,7 @@ void list_installed(const ListOptions& options, const Context& context) {
                                       {"cuda", install.name.cuda},
                                       {"components", Json::array(receipt.components)},
                                       {"runtime_only", install.is_runtime_only()},
+                                      {"size", size},
                                       {"site", install.shared},
                                       {"selected", is_selected}}));
     }
@@ -96,7 +102,7 @@ void list_installed(const ListOptions& options, const Context& context) {
   if (rows.empty()) {
     context.console.note("Nothing is installed. `cudaenv list --remote` shows what can be.");
   }
-  if (!linkable.empty()) {
+  if (!linkable.empty() && !options.bare) {
     context.console.note(
         fmt::format("`cudaenv link` would adopt the CUDA in {}.", enumerate(linkable)));
   }
@@ -157,8 +163,11 @@ void list_remote(const ListOptions& options, const Context& context) {
     for (const Release& release : listing.releases) {
       const bool installed = is_installed(release, installs);
       const auto verdict = verdict_here(*package, release, selected, judge);
-      rows.push_back({package->name, release.version.str(), listing.source, verdict.value_or(""),
-                      release.runtime_only ? "runtime only" : "", installed ? "installed" : ""});
+      rows.push_back(options.bare
+                         ? Strings{package->spec(release.version.str())}
+                         : Strings{package->name, release.version.str(), listing.source,
+                                   verdict.value_or(""), release.runtime_only ? "runtime only" : "",
+                                   installed ? "installed" : ""});
       entries.push_back(Json::object({{"package", package->name},
                                       {"version", release.version},
                                       {"source", listing.source},

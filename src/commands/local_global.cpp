@@ -104,7 +104,7 @@ void local(const SwitchOptions& options, Context& context) {
     throw Error("the working folder has been deleted").with_hint("change to the project's folder");
   }
   if (options.specs.empty() && !options.unset) {
-    show_requests(select(context).project, "local", context);
+    show_requests(context.select_aloud().project, "local", context);
   } else {
     change_pin(context.directory / k_pin_name, Scope::project, options, context);
   }

@@ -1,21 +1,16 @@
 #include "cudaenv/commands/locking.hpp"
 #include "cudaenv/commands/planning.hpp"
 #include "cudaenv/install/receipt.hpp"
+#include "cudaenv/select/pin_files.hpp"
 
 namespace cudaenv::commands {
 namespace {
 
 /// The project files at and above the working folder, the nearest first.
 std::vector<Pin> project_pins(const Context& context) {
-  std::vector<Pin> pins;
-  for (const Path& file : pin_candidates(context.directory)) {
-    if (auto pin = read_pin(file)) {
-      pins.push_back(std::move(*pin));
-      if (find_request(pins.back().requests, toolkit_package()) != nullptr) {
-        break;
-      }
-    }
-  }
+  const PinFiles files(context);
+  context.warn_of(files.ignored());
+  const std::vector<Pin>& pins = files.projects();
   if (pins.empty() || std::ranges::all_of(pins.front().requests, &Request::steps_aside)) {
     throw Error("no {} here or above names a version to lock", k_pin_name)
         .with_hint("pin one first, as in `cudaenv local 12.4`")
@@ -147,7 +142,7 @@ void lock(const LockOptions& options, Context& context) {
   const LockFile result = locker.run();
   const bool changed = read_file(locker.file()) != result.text();
   if (changed) {
-    replace_file(locker.file(), result.text());
+    save_users_file(locker.file(), result.text());
   }
   for (const LockedInstall& install : result.installs) {
     context.console.note(fmt::format("{}: {} {} from {}", install.platform, install.package->title,

@@ -2,9 +2,10 @@
 
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/commands/locking.hpp"
 #include "cudaenv/commands/planning.hpp"
-#include "cudaenv/net/download.hpp"
+#include "cudaenv/net/sha256.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv::commands {
@@ -18,21 +19,6 @@ struct Tally {
   std::size_t kept = 0;
 };
 
-bool is_accepted(const Archive& archive, const std::string& sha256) {
-  return archive.sha256 == sha256 || contains(archive.earlier_uploads, sha256);
-}
-
-std::string sha256_of(const Path& path) {
-  File file(path, O_RDONLY);
-  Sha256 hash;
-  std::vector<char> buffer(std::size_t{1} << 20U);
-  while (const std::size_t count = file.read(buffer)) {
-    throw_if_interrupted();
-    hash.update({buffer.data(), count});
-  }
-  return hash.finish();
-}
-
 /// Returns whether the file had to be fetched. Only a whole, checked file gets its name.
 bool copy_archive(const Archive& archive, const Path& target, const Network& network,
                   Reporter& reporter) {
@@ -40,31 +26,19 @@ bool copy_archive(const Archive& archive, const Path& target, const Network& net
     throw Error("no hash is known for {}, so it cannot be checked", file_name_of(archive.url))
         .with_hint("put it at {} yourself", target.string());
   }
-  if (is_file(target) && is_accepted(archive, sha256_of(target))) {
+  if (is_file(target) && archive.accepts(sha256_of_file(target))) {
     return false;
   }
   const Path partial = target.parent_path() / ("." + target.filename().string() + ".part");
   make_directories(target.parent_path());
-  std::string received;
-  // The first attempt may have gone on from a part of another file.
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    received = Download(network, archive.url, partial, [&](std::uint64_t done) {
-                 reporter.progress(archive.component, done, archive.size);
-               }).finish();
-    if (is_accepted(archive, received)) {
-      if (const auto original = local_path(archive.url)) {
-        fs::copy_file(*original, partial, fs::copy_options::overwrite_existing);
-        fs::permissions(partial, fs::status(partial.parent_path()).permissions() & k_file_modes);
-      }
-      fs::rename(partial, target);
-      reporter.finished(archive.component);
-      return true;
-    }
-    fs::remove(partial);
+  download_checked(archive, partial, network, reporter, Consumer());
+  if (const auto original = local_path(archive.url)) {
+    fs::copy_file(*original, partial, fs::copy_options::overwrite_existing);
+    fs::permissions(partial, fs::status(partial.parent_path()).permissions() & k_file_modes);
   }
-  throw Error("{} has the wrong sha256, twice\n  expected {}\n  received {}",
-              without_credentials(archive.url), archive.sha256, received)
-      .with_hint("the server or a proxy holds a damaged or changed file; it was not added");
+  sync_file(partial);
+  fs::rename(partial, target);
+  return true;
 }
 
 /// Servers that list no folders still serve an index page, which is how `12.4` finds its newest.

@@ -69,6 +69,7 @@ void modulefiles(const ModulefilesOptions& options, Context& context) {
   if (folder.string().find_first_of(":\n") != std::string::npos) {
     throw Error("{} holds a colon or a line break, so it cannot go on MODULEPATH",
                 excerpt(folder.string()))
+        .with_hint("name another folder")
         .as(Failure::usage);
   }
   const auto files = modulefiles_for(

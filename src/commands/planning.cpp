@@ -13,6 +13,7 @@ namespace {
 Selection pinned_selection(const Context& context) {
   Selection selection =
       select({context.root, without_selectors(context.variables), context.directory});
+  context.warn_of(selection.ignored);
   const std::vector<const Choice*> choices = selection.choices();
   if (std::ranges::all_of(choices,
                           [](const Choice* each) { return each->scope > Scope::project; })) {

@@ -4,18 +4,6 @@
 namespace cudaenv::commands {
 namespace {
 
-/// The releases of a package that the catalog knows; of a library, those that may serve `cuda`.
-std::vector<Version> known_versions(KnownReleases& known, const std::string& package,
-                                    const Version& cuda) {
-  std::vector<Version> versions = known.manifests[package];
-  for (const KnownFile& file : known.files) {
-    if (file.package == package && cuda.starts_with(file.cuda)) {
-      versions.push_back(file.version);
-    }
-  }
-  return versions;
-}
-
 std::optional<Version> newest_release(const std::vector<Version>& series,
                                       const std::vector<Version>& releases) {
   for (const Version& wanted : series) {
@@ -30,9 +18,9 @@ std::optional<Version> newest_release(const std::vector<Version>& series,
   return std::nullopt;
 }
 
-std::vector<Version> toolkits_to_consider(const Strings& specs, KnownReleases& known,
+std::vector<Version> toolkits_to_consider(const Strings& specs, const KnownReleases& known,
                                           const Matrix& matrix) {
-  std::vector<Version> releases = known_versions(known, "cuda", {});
+  std::vector<Version> releases = known.versions_of("cuda", {});
   // A newer matrix may know a series that the catalog does not.
   for (const Version& series : matrix.series()) {
     if (series >= std::ranges::min(releases)) {
@@ -70,14 +58,13 @@ Recommendation recommend_among(const std::vector<Version>& releases,
 
 void recommend(const CheckOptions& options, Context& context) {
   const Judge judge(context, options.machine);
-  KnownReleases known = KnownReleases::load(context.root);
+  const KnownReleases known = KnownReleases::load(context.root);
   const auto framework = framework_named(options.framework, judge.matrix(), context);
   const std::vector<Version> toolkits = toolkits_to_consider(options.specs, known, judge.matrix());
   const Recommendation best = recommend_among(toolkits, framework, judge);
-  const Subject subject{
-      .cuda = newest_release({best.cuda}, toolkits).value(),
-      .cudnn = newest_release(best.cudnns, known_versions(known, "cudnn", best.cuda)),
-      .framework = framework};
+  const Subject subject{.cuda = newest_release({best.cuda}, toolkits).value(),
+                        .cudnn = newest_release(best.cudnns, known.versions_of("cudnn", best.cuda)),
+                        .framework = framework};
   Findings findings =
       judge.findings(Subject{.cuda = best.cuda, .cudnn = subject.cudnn, .framework = framework});
   const std::string command = "cudaenv install " + best.cuda.str() +

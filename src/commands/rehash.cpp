@@ -1,9 +1,11 @@
 #include "cudaenv/commands/commands.hpp"
+#include "cudaenv/commands/removing.hpp"
 #include "cudaenv/shell/shims.hpp"
 
 namespace cudaenv::commands {
 
 void rehash(const NoOptions& /*options*/, Context& context) {
+  recover_from_killed_runs(context);
   const std::size_t count = cudaenv::rehash(context.root, context.own);
   context.console.note(fmt::format("{} shims in {}", count, context.display(context.root.shims())));
 }

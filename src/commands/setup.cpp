@@ -38,7 +38,7 @@ void setup(const ShellOptions& options, Context& context) {
     }
     if (!options.dry_run) {
       make_directories(file.parent_path());
-      replace_file(file, updated);
+      save_users_file(file, updated);
       changed = true;
     }
     context.console.note(fmt::format("{} to {}:\n\n{}", options.dry_run ? "Would add" : "Added",

@@ -85,7 +85,7 @@ std::vector<const Package*> packages_to_unset(const Strings& names) {
 }
 
 Environment usable_environment(const Specs& specs, const Context& context) {
-  const Selection selection = select(context, specs);
+  const Selection selection = context.select_aloud(specs);
   selection.require_usable();
   for (const Choice& library : selection.libraries) {
     if (library.problem) {
@@ -93,6 +93,13 @@ Environment usable_environment(const Specs& specs, const Context& context) {
     }
   }
   return environment_for(selection, context);
+}
+
+std::string prompt_text(const Selection& selection) {
+  const Choice& toolkit = selection.toolkit;
+  return toolkit.install   ? toolkit.install->name.str()
+         : toolkit.problem ? toolkit.request.str() + "?"
+                           : "";
 }
 
 std::string describe(const Selection& selection) {

@@ -1,6 +1,7 @@
 #include "cudaenv/commands/commands.hpp"
+#include "cudaenv/commands/removing.hpp"
+#include "cudaenv/install/leftovers.hpp"
 #include "cudaenv/install/slot.hpp"
-#include "cudaenv/shell/shims.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -9,7 +10,9 @@ namespace {
 Install the_only_match(const Request& request, const Root& root) {
   const std::vector<Install> matches = root.matching(request);
   if (matches.empty()) {
-    throw Error("{} is not installed", request.title()).with_hint("`cudaenv list` shows what is");
+    throw suggesting_an_install(Error("{} is not installed", request.title()), request,
+                                root.installs(request.package()))
+        .with_hint("`cudaenv list` shows what is");
   }
   if (matches.size() > 1 && matches.front().name != request.pattern()) {
     Strings names;
@@ -34,42 +37,39 @@ std::optional<std::string> selected_by(const Install& install, const Context& co
   return std::nullopt;
 }
 
-/// A global version that is gone would make every terminal complain.
-void forget_global(const Package& package, const Context& context) {
-  const auto pin = read_pin(context.root.version_file());
-  const Request* request = pin ? find_request(pin->requests, package) : nullptr;
-  if (request != nullptr && !request->steps_aside() && context.root.matching(*request).empty()) {
-    PinEditor editor(context.root.version_file());
-    editor.remove(package);
-    editor.save();
-    context.console.note(
-        fmt::format("You now have no global {}; `cudaenv global` sets one.", package.title));
+void require_removable(const Install& install, bool force, const Context& context) {
+  if (install.shared) {
+    throw Error("{} belongs to a site root, at {}", install.title(), install.prefix.string())
+        .with_hint("its admin can remove it, with CUDAENV_ROOT set to that root");
+  }
+  if (const Path folder = install.prefix.parent_path(); !lies_inside(context.root, folder)) {
+    throw Error("{} lies outside the root, behind a link to {}", install.title(),
+                real_path(folder).string())
+        .with_hint("delete it there yourself, then run `cudaenv rehash`");
+  }
+  if (const auto origin = force ? std::nullopt : selected_by(install, context)) {
+    throw Error("{} is selected by {}", install.title(), *origin)
+        .with_hint("select another first, or add `--force`");
   }
 }
 
 }  // namespace
 
 void uninstall(const UninstallOptions& options, Context& context) {
+  const Specs specs = parse_specs(options.specs);
+  const std::vector<Install> gone = recover_from_killed_runs(context);
   std::vector<Install> doomed;
-  for (const Request& request : parse_specs(options.specs)) {
-    const Install& install = doomed.emplace_back(the_only_match(request, context.root));
-    if (install.shared) {
-      throw Error("{} belongs to a site root, at {}", install.title(), install.prefix.string())
-          .with_hint("its admin can remove it, with CUDAENV_ROOT set to that root");
-    }
-    if (const auto origin = options.force ? std::nullopt : selected_by(install, context)) {
-      throw Error("{} is selected by {}", install.title(), *origin)
-          .with_hint("select another first, or add `--force`");
+  for (const Request& request : specs) {
+    const auto is_meant = [&](const Install& install) {
+      return install.package == &request.package() && request.matches(install.name);
+    };
+    if (std::ranges::none_of(gone, is_meant)) {
+      require_removable(doomed.emplace_back(the_only_match(request, context.root)), options.force,
+                        context);
     }
   }
   for (const Install& install : doomed) {
-    Slot(context.root, install, context.console).empty();
-    context.console.note(
-        install.name.provenance == Provenance::linked
-            ? fmt::format("Unlinked {}; its own files are untouched.", install.title())
-            : fmt::format("Removed {}.", install.title()));
-    cudaenv::rehash(context.root, context.own);
-    forget_global(*install.package, context);
+    Slot(context.root, install, context.console).empty([&] { forget(install, context); });
   }
 }
 

@@ -6,7 +6,7 @@ namespace cudaenv::commands {
 
 void which(const WhichOptions& options, Context& context) {
   try {
-    const Path program = locate_program(options.program, select(context), context);
+    const Path program = locate_program(options.program, context.select_aloud(), context);
     context.console.print(options.json ? Json::object({{"path", program}}).str()
                                        : program.string());
   } catch (const Error& error) {

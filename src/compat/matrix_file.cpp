@@ -95,10 +95,13 @@ Matrix parse_matrix(std::string_view text) {
 
 }  // namespace
 
-Matrix built_in_matrix() { return parse_matrix(embedded::k_compatibility); }
+const Matrix& built_in_matrix() {
+  static const Matrix k_matrix = parse_matrix(embedded::k_compatibility);
+  return k_matrix;
+}
 
 Matrix load_matrix(const Root& root, Reporter& reporter) {
-  Matrix built_in = built_in_matrix();
+  const Matrix& built_in = built_in_matrix();
   const Path file = root.path() / "compatibility.json";
   try {
     if (const auto text = read_file(file)) {

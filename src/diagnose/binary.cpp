@@ -121,7 +121,8 @@ void read_dynamic(std::string_view entries, std::string_view names, Binary& bina
 void read_elf(std::string_view bytes, Binary& binary) {
   const auto header = record_at<Elf64_Ehdr>(bytes, 0);
   if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB) {
-    throw Error("it is not a 64-bit little-endian ELF file");
+    throw Error("it is not a 64-bit little-endian ELF file")
+        .with_hint("try the toolkit's cuobjdump");
   }
   if (header.e_machine == k_cuda_machine) {
     // From ABI 8 the architecture is the flags' second byte.
@@ -190,7 +191,8 @@ Binary parse_binary(std::string_view bytes) {
 
 Binary read_binary(const Path& file) {
   if (!is_file(file)) {
-    throw Error("{}: there is no such file", file.string());
+    throw Error("{}: there is no such file", file.string())
+        .with_hint("give the path of a program or library, as `command -v NAME` prints it");
   }
   const File opened(file, O_RDONLY);
   const std::size_t size = fs::file_size(file);

@@ -4,6 +4,7 @@
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/standard_tree.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
+#include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv {
 namespace {

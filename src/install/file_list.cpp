@@ -1,17 +1,15 @@
 #include "cudaenv/install/file_list.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <map>
 
-#include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/parallel.hpp"
 #include "cudaenv/net/sha256.hpp"
 
 namespace cudaenv {
 namespace {
 
-constexpr const char* k_list = ".cudaenv/files";
 constexpr const char* k_link = "link";
 
 struct Record {
@@ -19,20 +17,9 @@ struct Record {
   std::string sha256;
 };
 
-std::string hash_of(const Path& path) {
-  File file(path, O_RDONLY);
-  Sha256 hash;
-  std::vector<char> block(k_block_size);
-  while (const std::size_t count = file.read(block)) {
-    throw_if_interrupted();
-    hash.update({block.data(), count});
-  }
-  return hash.finish();
-}
-
 std::map<std::string, Record> read_list(const Path& prefix) {
   std::map<std::string, Record> records;
-  for (const std::string& line : split(read_file(prefix / k_list).value_or(""), '\n')) {
+  for (const std::string& line : split(read_file(prefix / k_file_list).value_or(""), '\n')) {
     if (const Strings fields = split(line, '\t'); fields.size() == 3) {
       records[fields[2]] = {fields[0], fields[1]};
     }
@@ -52,15 +39,16 @@ std::optional<std::string> fault_of(const Path& file, const Record& record, Scru
     return "is missing";
   }
   const bool changed = std::to_string(size) != record.size ||
-                       (scrutiny == Scrutiny::hashes && hash_of(file) != record.sha256);
+                       (scrutiny == Scrutiny::hashes && sha256_of_file(file) != record.sha256);
   return changed ? std::optional<std::string>("has changed") : std::nullopt;
 }
 
 }  // namespace
 
-void write_file_list(const Path& tree, const Path& earlier) {
+void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes) {
   std::map<std::string, Record> records =
       earlier.empty() ? std::map<std::string, Record>() : read_list(earlier);
+  std::vector<std::pair<std::uintmax_t, std::string>> files;
   for (const auto& entry : fs::recursive_directory_iterator(tree)) {
     const std::string path = entry.path().lexically_relative(tree);
     // version.json is written anew with each addition.
@@ -71,15 +59,29 @@ void write_file_list(const Path& tree, const Path& earlier) {
     if (entry.is_symlink() && fs::exists(entry.path(), dangling)) {
       records[path] = {k_link, "-"};
     } else if (!entry.is_symlink() && entry.is_regular_file()) {
-      records[path] = {std::to_string(entry.file_size()), hash_of(entry)};
+      records[path] = {std::to_string(files.emplace_back(entry.file_size(), path).first), ""};
     }
   }
+  std::ranges::sort(files, std::greater());
+  in_parallel(files.size(), available_cores(), [&](std::size_t index) {
+    const std::string& path = files[index].second;
+    records.at(path).sha256 = hashes.of(tree / path);
+  });
   std::string text = "schema 1\n";
   for (const auto& [path, record] : records) {
     text += fmt::format("{}\t{}\t{}\n", record.size, record.sha256, path);
   }
-  make_directories((tree / k_list).parent_path());
-  replace_file(tree / k_list, text);
+  make_directories((tree / k_file_list).parent_path());
+  write_file(tree / k_file_list, text);
+}
+
+std::uint64_t listed_size(const Path& prefix) {
+  const std::string list = read_file(prefix / k_file_list).value_or("");
+  std::uint64_t total = 0;
+  for (const std::string& line : split(list, '\n')) {
+    total += parse_number(std::string_view(line).substr(0, line.find('\t'))).value_or(0);
+  }
+  return total;
 }
 
 FileCheck check_files(const Path& prefix, Scrutiny scrutiny) {
@@ -91,7 +93,7 @@ FileCheck check_files(const Path& prefix, Scrutiny scrutiny) {
     }
   }
   if (check.listed == 0) {
-    check.faults.push_back(fmt::format("{} is missing", k_list));
+    check.faults.push_back(fmt::format("{} is missing", k_file_list));
   }
   return check;
 }

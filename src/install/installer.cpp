@@ -1,6 +1,7 @@
 #include "cudaenv/install/installer.hpp"
 
 #include "cudaenv/install/file_list.hpp"
+#include "cudaenv/install/leftovers.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/install/slot.hpp"
@@ -56,8 +57,9 @@ void write_records(const Path& tree, const Plan& receipt, const Platform& platfo
 }
 
 // Archives are kept until they are unpacked, and unpack to no less than their own size.
-void require_room(const Plan& plan, const Path& folder) {
-  const std::uint64_t needed = 2 * download_size(plan.archives);
+void require_room(const Plan& plan, const Path& folder, std::uint64_t downloaded) {
+  const std::uint64_t size = download_size(plan.archives);
+  const std::uint64_t needed = (2 * size) - std::min(downloaded, size);
   std::error_code unknown;
   const fs::space_info space = fs::space(folder, unknown);
   if (!unknown && space.capacity > 0 && space.available < needed) {
@@ -68,7 +70,8 @@ void require_room(const Plan& plan, const Path& folder) {
 }
 
 InstallResult put_in_place(const Installer& installer, const Slot& slot, const Plan& added,
-                           const Path& tree, const std::optional<Plan>& earlier) {
+                           const Path& tree, const std::optional<Plan>& earlier,
+                           FileHashes& hashes) {
   const Platform platform = detect_platform(installer.situation.variables);
   if (!earlier && !added.package->is_toolkit() && !has_shared_library(tree)) {
     throw Error("{} holds no shared library of {}", added.archives.front().component, added.title())
@@ -77,7 +80,7 @@ InstallResult put_in_place(const Installer& installer, const Slot& slot, const P
             "archive for several toolkits, check `--cuda`");
   }
   complete_tree(tree, added, platform);
-  write_file_list(tree, earlier ? slot.install().prefix : Path());
+  write_file_list(tree, earlier ? slot.install().prefix : Path(), hashes);
   const Plan receipt = updated_receipt(added, earlier);
   const bool patched = has_packaging(added, Packaging::patch);
   if (earlier) {
@@ -122,16 +125,21 @@ InstallResult Installer::fetch(
   if (added.archives.empty()) {
     return InstallResult::unchanged;
   }
-  require_room(added, situation.root.path());
+  if (!has_packaging(added, Packaging::conda) &&
+      !contains_text(added.archives.front().url, "://")) {
+    // The plan was a receipt, which has no addresses.
+    throw Error("{} was removed while this install began", plan.title())
+        .with_hint("run the install again");
+  }
+  require_room(added, situation.root.path(), size_of_tree(slot.downloads()));
   announce(added.archives);
-  const Workshop workshop{
-      slot.staging(),
-      situation.root.cache() / "downloads" / (plan.package->name + "-" + plan.name.str()),
-      detect_platform(situation.variables), &catalog, &reporter};
+  FileHashes hashes;
+  const Workshop workshop{slot.staging(), slot.downloads(), detect_platform(situation.variables),
+                          &catalog,       &reporter,        &hashes};
   const Path tree = unpack_archives(added, earlier ? &*earlier : nullptr, workshop);
-  const InstallResult result = put_in_place(*this, slot, added, tree, earlier);
+  // Before the sync, which would otherwise write them to the disk for nothing.
   fs::remove_all(workshop.downloads);
-  return result;
+  return put_in_place(*this, slot, added, tree, earlier, hashes);
 }
 
 InstallResult Installer::publish(const LocalPlan& local, bool reinstall) const {
@@ -141,7 +149,8 @@ InstallResult Installer::publish(const LocalPlan& local, bool reinstall) const {
   if (earlier && !reinstall && adds_nothing(local, *earlier, slot.install().prefix)) {
     return InstallResult::unchanged;
   }
-  return put_in_place(*this, slot, local.plan, local.tree, earlier);
+  FileHashes hashes;
+  return put_in_place(*this, slot, local.plan, local.tree, earlier, hashes);
 }
 
 }  // namespace cudaenv

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/runfile_layout.hpp"
@@ -11,12 +12,10 @@
 namespace cudaenv {
 namespace {
 
-/// A local repository's package holds packages, and each of those holds a data.tar.
-constexpr int k_deepest_nesting = 4;
-
-class HashedFile final : public ByteSource {
+/// A local file, whose reading shows as progress.
+class WatchedFile final : public ByteSource {
  public:
-  HashedFile(const Path& path, Reporter& reporter)
+  WatchedFile(const Path& path, Reporter& reporter)
       : m_file(path, O_RDONLY),
         m_name(path.filename()),
         m_size(fs::file_size(path)),
@@ -25,15 +24,8 @@ class HashedFile final : public ByteSource {
   std::size_t read(std::span<char> buffer) override {
     throw_if_interrupted();
     const std::size_t count = m_file.read(buffer);
-    m_hash.update({buffer.data(), count});
     m_reporter->progress(m_name, m_position += count, m_size);
     return count;
-  }
-
-  std::string finish() {
-    drain();
-    m_reporter->finished(m_name);
-    return m_hash.finish();
   }
 
  private:
@@ -42,7 +34,6 @@ class HashedFile final : public ByteSource {
   std::uint64_t m_size;
   Reporter* m_reporter;
   std::uint64_t m_position = 0;
-  Sha256 m_hash;
 };
 
 Error not_recognised() {
@@ -78,7 +69,8 @@ std::optional<Archive> redist_component(const std::string& folder, const Platfor
       all_packages(), [&](const Package& package) { return package.redist_component == words[0]; });
   const Component* known = recognise_component(words[0]);
   if (known != nullptr && known->role == Role::driver) {
-    throw Error("it is driver software, which cudaenv never puts in a toolkit");
+    throw Error("it is driver software, which cudaenv never puts in a toolkit")
+        .with_hint("`cudaenv driver` says how to get a driver");
   }
   return of_library ? std::nullopt : std::optional(Archive{words[0], words[3], "", ""});
 }
@@ -119,20 +111,22 @@ class Unpacker {
       throw Error("there is no such file").with_hint("check the path; quote one that has spaces");
     }
     refuse_non_archives(*start);
-    HashedFile bytes(file, reporter);
+    WatchedFile watched(file, reporter);
+    HashingSource bytes(watched);
+    m_allowance = Allowance({.threads = std::min(available_cores(), 8U)});
     if (start->starts_with("#!")) {
       unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
-        return unpack_runfile(bytes, writer, sieve, m_platform);
+        return unpack_runfile(bytes, m_allowance, writer, sieve, m_platform);
       });
     } else {
       // An rpm starts with its own name and version.
       const bool is_rpm = start->starts_with("\xED\xAB\xEE\xDB") && start->size() > 76;
-      unpack_package(bytes, is_rpm ? start->substr(10, 66) : "", 0);
+      unpack_package(bytes, is_rpm ? start->substr(10, 66) : "");
     }
+    bytes.drain();
     const std::string sha256 = bytes.finish();
-    const bool is_tarball = start->starts_with("\x1F\x8B") || start->starts_with(
-                                                                  "\xFD"
-                                                                  "7zXZ");
+    reporter.finished(file.filename());
+    const bool is_tarball = start->starts_with("\x1F\x8B") || XzDecoder::recognises(*start);
     for (Piece& piece : m_found) {
       piece.archive.sha256 = sha256;
       piece.archive.size = fs::file_size(file);
@@ -176,31 +170,27 @@ class Unpacker {
     keep(piece, writer);
   }
 
-  void unpack_package(ByteSource& bytes, const std::string& name, int depth) {
+  void unpack_package(ByteSource& bytes, const std::string& name) {
     Piece piece = new_piece();
     piece.clues = {name};
     Sieve sieve(*m_sieving, piece.archive, nullptr);
     TreeWriter writer(piece.tree);
-    read_members(bytes, piece, writer, sieve.around(package_layout(piece)), depth);
+    read_members(bytes, piece, writer, sieve.around(package_layout(piece)));
     keep(piece, writer);
   }
 
-  void read_members(ByteSource& bytes, Piece& piece, TreeWriter& writer, const Layout& layout,
-                    int depth) {
-    if (depth > k_deepest_nesting) {
-      throw Error("its archives are nested more than {} deep", k_deepest_nesting);
-    }
-    ArchiveReader reader(bytes);
+  void read_members(ByteSource& bytes, Piece& piece, TreeWriter& writer, const Layout& layout) {
+    ArchiveReader reader(bytes, m_allowance);
     while (const auto member = reader.next()) {
       const std::string path = member->kind == Member::Kind::file ? member->path : "";
       if (path.starts_with("data.tar") || path.starts_with("control.tar")) {
-        read_members(reader, piece, writer, layout, depth + 1);
+        read_members(reader, piece, writer, layout);
       } else if (path.ends_with(".dll")) {
         throw Error("it is the build for Windows").with_hint("download the one for Linux");
       } else if (path == "control") {
         piece.clues.push_back(reader.read_up_to(1024));
       } else if (path.ends_with(".deb") || path.ends_with(".rpm")) {
-        unpack_package(reader, Path(path).filename(), depth + 1);
+        unpack_package(reader, Path(path).filename());
       } else {
         writer.add(*member, reader, layout);
       }
@@ -244,6 +234,7 @@ class Unpacker {
   const Plan* m_sieving;
   Path m_scratch;
   Platform m_platform;
+  Allowance m_allowance;
   std::size_t m_folders = 0;
   std::vector<Piece> m_found;
 };

@@ -1,6 +1,7 @@
 #include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/local_plans.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
+#include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv {
 namespace {
@@ -28,7 +29,8 @@ Version release_of_whole(const Piece& piece, const LocalSetting& setting) {
                       .value_or(version_after(clues, "cuda-linux.").value_or(Version()));
   const auto release = toolkit_release(evidence, setting.known);
   if (!release) {
-    throw Error("{}: nothing in it tells which CUDA it is", piece.file.string());
+    throw Error("{}: nothing in it tells which CUDA it is", piece.file.string())
+        .with_hint("check that it is a whole toolkit, with include/cuda.h");
   }
   // 11.0 and 11.1 state their release nowhere but in the file's name.
   const Version named = version_after(piece.file.filename().string(), "cuda_").value_or(Version());

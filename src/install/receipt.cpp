@@ -4,6 +4,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/install/file_list.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
@@ -36,6 +37,9 @@ Plan plan_from(const Json& receipt, const Install& install) {
   plan.choice = {parse_profile(receipt.at("profile").get<std::string>()), receipt.at("with"),
                  receipt.at("without")};
   plan.components = receipt.at("components").get<Strings>();
+  if (receipt.contains("size")) {
+    plan.size = receipt.at("size").get<std::uint64_t>();
+  }
   plan.adopted_from = receipt.at("adopted_from").get<std::string>();
   for (const Json& entry : receipt.at("archives")) {
     plan.archives.push_back(archive_from(entry));
@@ -65,6 +69,7 @@ void write_receipt(const Path& tree, const Plan& plan) {
               {"profile", to_string(plan.choice.profile.value_or(Profile::standard))},
               {"with", plan.choice.with},
               {"without", plan.choice.without},
+              {"size", listed_size(tree)},
               {"components", plan.components},
               {"archives", archives}});
 }

@@ -111,30 +111,31 @@ Layout layout_from(ToRoot to_root, Sieve& sieve, const Platform& platform) {
   };
 }
 
-void unpack_nested(ByteSource& file, TreeWriter& writer, const Layout& layout) {
+void unpack_nested(ByteSource& file, Allowance& allowance, TreeWriter& writer,
+                   const Layout& layout) {
   for (RunfilePayload payload(file); payload.next_part();) {
-    ArchiveReader reader(payload);
+    ArchiveReader reader(payload, allowance);
     writer.add_all(reader, layout);
   }
 }
 
 }  // namespace
 
-Strings unpack_runfile(ByteSource& file, TreeWriter& writer, Sieve& sieve,
+Strings unpack_runfile(ByteSource& file, Allowance& allowance, TreeWriter& writer, Sieve& sieve,
                        const Platform& platform) {
   const Layout outer = layout_from(from_outer, sieve, platform);
   Strings toolkit_names;
   for (RunfilePayload payload(file); payload.next_part();) {
-    ArchiveReader reader(payload);
+    ArchiveReader reader(payload, allowance);
     while (const auto member = reader.next()) {
       const std::string name = member->kind == Member::Kind::file ? member->path : "";
       if (matches_glob(name, "run_files/cuda-linux*.run")) {
         toolkit_names.push_back(name);
-        unpack_nested(reader, writer, layout_from(from_toolkit, sieve, platform));
+        unpack_nested(reader, allowance, writer, layout_from(from_toolkit, sieve, platform));
       } else if (!matches_glob(name, "run_files/cuda-samples*.run")) {
         writer.add(*member, reader, outer);
       } else if (sieve.admits("samples", "cuda_samples")) {
-        unpack_nested(reader, writer, layout_from(from_samples, sieve, platform));
+        unpack_nested(reader, allowance, writer, layout_from(from_samples, sieve, platform));
       }
     }
   }

@@ -6,14 +6,14 @@
 
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
+#include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv {
 namespace {
 
-/// A file may be a hard link into conda's cache, so it is replaced and never written to.
 void rewrite(const Path& file, std::string (*edit)(const std::string&)) {
   if (const auto content = fs::is_symlink(file) ? std::nullopt : read_file(file)) {
-    replace_file(file, edit(*content));
+    write_file(file, edit(*content));
   }
 }
 
@@ -74,11 +74,11 @@ void write_missing_pkg_config(const Path& lib, const Version& release, const std
       const Path file = lib / "pkgconfig" / fmt::format("{}-{}.pc", library, series);
       if (!is_present(file)) {
         make_directories(file.parent_path());
-        replace_file(file, fmt::format("cudaroot=\nlibdir=${{cudaroot}}/targets/{0}/lib\n"
-                                       "includedir=${{cudaroot}}/targets/{0}/include\n\n"
-                                       "Name: {1}\nDescription: lib{1} of CUDA {2}\nVersion: {2}\n"
-                                       "Libs: -L${{libdir}}{3} -l{1}\nCflags: -I${{includedir}}\n",
-                                       target, library, series, folder));
+        write_file(file, fmt::format("cudaroot=\nlibdir=${{cudaroot}}/targets/{0}/lib\n"
+                                     "includedir=${{cudaroot}}/targets/{0}/include\n\n"
+                                     "Name: {1}\nDescription: lib{1} of CUDA {2}\nVersion: {2}\n"
+                                     "Libs: -L${{libdir}}{3} -l{1}\nCflags: -I${{includedir}}\n",
+                                     target, library, series, folder));
       }
     }
   }

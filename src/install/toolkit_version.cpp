@@ -59,14 +59,4 @@ std::optional<Version> version_after(std::string_view text, std::string_view lea
   return std::nullopt;
 }
 
-Version newest_library_version(const Path& folder, const std::string& library) {
-  Version newest;
-  for (const std::string& name : list_directory(folder)) {
-    if (std::string_view suffix = name; consume(suffix, library + ".so.")) {
-      newest = std::max(newest, Version::parse(suffix).value_or(Version()));
-    }
-  }
-  return newest;
-}
-
 }  // namespace cudaenv

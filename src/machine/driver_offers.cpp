@@ -8,11 +8,6 @@
 namespace cudaenv {
 namespace {
 
-Strings output_lines(const Strings& arguments, Variables variables) {
-  variables["LC_ALL"] = std::string("C");
-  return split(run_process({arguments, variables, std::chrono::seconds(30)}).output, '\n');
-}
-
 /// 550.54.15 of "3:550.54.15-1.el9".
 std::optional<Version> upstream_version(std::string_view text) {
   text.remove_prefix(text.find(':') + 1);
@@ -31,11 +26,11 @@ bool is_apt_driver(const std::string& name) {
       [&](const std::string& pattern) { return matches_glob(name, pattern); });
 }
 
-std::vector<DriverOffer> from_apt(const Path& apt_cache, const Variables& variables) {
+std::vector<DriverOffer> from_apt(const Question& ask) {
   std::map<std::string, std::optional<Version>> drivers;
-  Strings policy{apt_cache, "policy"};
+  Strings policy{"policy"};
   for (const std::string& line :
-       output_lines({apt_cache, "search", "--names-only", "^(nvidia-|cuda-drivers)"}, variables)) {
+       ask({"search", "--names-only", "^(nvidia-|cuda-drivers)"})) {
     if (const std::string name = line.substr(0, line.find(' ')); is_apt_driver(name)) {
       drivers[name] =
           upstream_version(name.substr(std::min(name.find_first_of("0123456789"), name.size())));
@@ -44,7 +39,7 @@ std::vector<DriverOffer> from_apt(const Path& apt_cache, const Variables& variab
   }
   // A transitional package's name tells another branch than its version.
   std::string name;
-  for (const std::string& line : drivers.empty() ? Strings() : output_lines(policy, variables)) {
+  for (const std::string& line : drivers.empty() ? Strings() : ask(policy)) {
     if (std::string_view candidate = trim(line);
         consume(candidate, "Candidate: ") && drivers.contains(name)) {
       drivers[name] = upstream_version(candidate);
@@ -61,12 +56,11 @@ std::vector<DriverOffer> from_apt(const Path& apt_cache, const Variables& variab
   return offers;
 }
 
-std::vector<DriverOffer> from_dnf(const Path& dnf, const Variables& variables) {
+std::vector<DriverOffer> from_dnf(const Question& ask) {
   std::vector<DriverOffer> offers;
   for (const std::string& line :
-       output_lines({dnf, "--quiet", "--cacheonly", "list", "--showduplicates", "akmod-nvidia*",
-                     "nvidia-driver"},
-                    variables)) {
+       ask({"--quiet", "--cacheonly", "list", "--showduplicates", "akmod-nvidia*",
+                     "nvidia-driver"})) {
     const Strings words = split_words(line);
     if (const auto driver = words.size() == 3 ? upstream_version(words[1]) : std::nullopt) {
       const std::string package = words[0].substr(0, words[0].rfind('.'));
@@ -79,13 +73,19 @@ std::vector<DriverOffer> from_dnf(const Path& dnf, const Variables& variables) {
 
 }  // namespace
 
-std::vector<DriverOffer> offered_drivers(const Variables& variables) {
-  std::vector<DriverOffer> offers;
-  if (const auto dnf = find_program("dnf", variables)) {
-    offers = from_dnf(*dnf, variables);
-  } else if (const auto apt_cache = find_program("apt-cache", variables)) {
-    offers = from_apt(*apt_cache, variables);
-  }
+std::vector<DriverOffer> offered_drivers(Variables variables) {
+  variables["LC_ALL"] = std::string("C");
+  const auto dnf = find_program("dnf", variables);
+  const auto program = dnf ? dnf : find_program("apt-cache", variables);
+  const auto ask = [&](Strings arguments) {
+    arguments.insert(arguments.begin(), *program);
+    return split(run_process({arguments, variables, std::chrono::seconds(30)}).output, '\n');
+  };
+  return program ? read_offers(dnf.has_value(), ask) : std::vector<DriverOffer>();
+}
+
+std::vector<DriverOffer> read_offers(bool is_dnf, const Question& ask) {
+  std::vector<DriverOffer> offers = is_dnf ? from_dnf(ask) : from_apt(ask);
   // Of a branch, the newest build in the package that is plainly named after it.
   const auto merit = [](const DriverOffer& offer) {
     return std::tuple(offer.driver, contains_text(offer.package, offer.driver.first(1).str()),

@@ -5,6 +5,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 
 namespace cudaenv {
@@ -16,6 +17,30 @@ constexpr std::array<std::string_view, 4> k_system_names{"linux", "wsl", "window
 
 constexpr std::array<std::string_view, 6> k_trouble_names{"no-gpu",   "nouveau", "not-loaded",
                                                           "mismatch", "stub",    "not-shared"};
+
+constexpr std::string_view k_machine_keys =
+    "schema os driver gcc glibc jetson container driver_library driver_cuda clang package_manager "
+    "other_gccs trouble gpus";
+constexpr std::string_view k_gpu_keys = "name compute_capability confirmed";
+
+Error with_example(const Error& error) {
+  return error.with_hint(R"(a machine file looks like {{"schema": 1, "driver": "550.54.15"}})");
+}
+
+/// Other keys are the user's own, but a misspelt one would silently drop a fact from the verdict.
+Json with_known_keys(const Json& object, std::string_view keys) {
+  Json plain = Json::object();
+  for (const auto& [key, value] : object.items()) {
+    plain[replace_all(lowercase(trim(key)), "-", "_")] = value;
+  }
+  for (const auto& [key, value] : plain.items()) {
+    const auto meant = key.size() > 2 ? closest(key, split_words(keys)) : std::nullopt;
+    if (meant && !plain.contains(*meant)) {
+      throw Error("{} is not a key", excerpt(key)).suggesting(key, {*meant});
+    }
+  }
+  return plain;
+}
 
 std::optional<std::string> text_at(const Json& object, const char* key) {
   const Json value = object.value(key, Json());
@@ -89,7 +114,7 @@ Machine machine_from(const Json& content) {
     machine.trouble = static_cast<Trouble>(trouble - k_trouble_names.begin());
   }
   for (const Json& gpu : content.value("gpus", Json::array())) {
-    machine.gpus.push_back(gpu_from(gpu));
+    machine.gpus.push_back(gpu_from(gpu.is_object() ? with_known_keys(gpu, k_gpu_keys) : gpu));
   }
   return machine;
 }
@@ -129,23 +154,33 @@ std::string machine_to_json(const Machine& machine) {
   return content.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
-Machine read_machine_file(const Path& file) {
-  const auto text = read_typed_file(file);
-  const auto with_example = [&](const Error& error) {
-    return error.in(file).with_hint(
-        R"(a machine file looks like {{"schema": 1, "driver": "550.54.15"}})");
-  };
-  if (!text) {
-    throw with_example(Error("there is no such machine file"));
-  }
+Machine parse_machine(const std::string& typed, const Path& file) {
+  const std::string text = with_plain_blanks(typed);
   try {
-    return machine_from(Json::parse(*text));
+    require_shallow_json(text);
+    return machine_from(with_known_keys(Json::parse(text, nullptr, true, true), k_machine_keys));
+  } catch (const Json::parse_error& fault) {
+    const std::string_view cause = fault.what();
+    throw with_example(Error("this is not JSON: {}", excerpt(cause.substr(cause.find(": ") + 2)))
+                           .in(place_in(file, text, fault.byte - 1)));
   } catch (const Json::exception& fault) {
     const std::string_view cause = fault.what();
-    throw with_example(Error("{}", cause.substr(cause.find("] ") + 2, 160)));
+    throw with_example(
+        Error("{}", cause.substr(cause.find("] ") + 2, 160)).in(place_in(file, text, 0)));
   } catch (const Error& error) {
-    throw with_example(error);
+    // A complaint about a key starts with it, in quotes.
+    const std::string message = lowercase(error.what());
+    const std::size_t offset = lowercase(text).find(message.substr(0, message.find(' ')));
+    throw with_example(error.in(place_in(file, text, offset == text.npos ? 0 : offset)));
   }
+}
+
+Machine read_machine_file(const Path& file) {
+  const auto text = read_typed_file(file);
+  if (!text) {
+    throw with_example(Error("there is no such machine file").in(file));
+  }
+  return parse_machine(*text, file);
 }
 
 }  // namespace cudaenv

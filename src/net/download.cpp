@@ -2,41 +2,99 @@
 
 #include <fcntl.h>
 
+#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
+namespace {
 
-Download::Download(const Network& network, std::string url, const Path& partial, Observer observer)
-    : m_network(&network), m_url(std::move(url)), m_observer(std::move(observer)) {
-  if (!local_path(m_url)) {
-    make_directories(partial.parent_path());
-    m_partial = std::make_unique<File>(partial, O_RDWR | O_CREAT);
+/// Where a server that never stops is cut off; the hash then says that the file is wrong. The
+/// margin is for files that NVIDIA has uploaded more than once.
+std::uint64_t most_bytes(std::optional<std::uint64_t> size) {
+  constexpr std::uint64_t k_largest_file = 20'000'000'000;
+  return size ? std::min(*size + (*size / 10) + 1'000'000, k_largest_file) : k_largest_file;
+}
+
+}  // namespace
+
+Download::Download(const Network& network, const std::string& url,
+                   std::optional<std::uint64_t> size, const Path& partial, Observer observer)
+    : m_observer(std::move(observer)) {
+  if (local_path(url)) {
+    m_file = network.open(url);
+    m_stored = network.size_of(url).value_or(0);
+    m_ended = true;
+    return;
   }
+  make_directories(partial.parent_path());
+  m_file = std::make_unique<File>(partial, O_RDWR | O_CREAT | O_NOFOLLOW);
+  m_fetcher = std::jthread([this, &network, url, size, partial] {
+    interrupt_this_thread_on(m_abandoned);
+    std::exception_ptr failure;
+    try {
+      fetch(network, url, size, partial);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    const std::scoped_lock lock(m_mutex);
+    m_failure = std::move(failure);
+    m_ended = true;
+    m_news.notify_one();
+  });
+}
+
+void Download::fetch(const Network& network, const std::string& url,
+                     std::optional<std::uint64_t> size, const Path& partial) {
+  const std::uint64_t kept = fs::file_size(partial);
+  if (kept > 0 && kept == size) {
+    announce(kept);
+    return;
+  }
+  const auto [rest, start] = network.resume(url, kept);
+  fs::resize_file(partial, start);
+  File file(partial, O_WRONLY | O_APPEND);
+  std::vector<char> block(k_block_size);
+  for (std::uint64_t stored = start; stored < most_bytes(size);) {
+    announce(stored);
+    const std::size_t count = rest->read(block);
+    if (count == 0) {
+      break;
+    }
+    file.write({block.data(), count});
+    stored += count;
+  }
+  file.close();
+  announce(fs::file_size(partial));
+}
+
+void Download::announce(std::uint64_t stored) {
+  const std::scoped_lock lock(m_mutex);
+  m_stored = stored;
+  m_news.notify_one();
+}
+
+std::uint64_t Download::await_bytes() {
+  std::unique_lock lock(m_mutex);
+  throw_if_interrupted();
+  while (m_stored == m_position && !m_ended) {
+    m_news.wait_for(lock, k_interrupt_latency);
+    throw_if_interrupted();
+  }
+  if (m_failure) {
+    std::rethrow_exception(m_failure);
+  }
+  return m_stored - m_position;
 }
 
 std::size_t Download::read(std::span<char> buffer) {
   m_broken = true;
-  throw_if_interrupted();
-  const std::size_t count = fetch(buffer);
+  const std::uint64_t ready = await_bytes();
+  const std::size_t count = m_file->read(buffer.first(std::min<std::uint64_t>(buffer.size(), ready)));
   m_hash.update({buffer.data(), count});
   m_position += count;
-  m_observer(m_position);
+  m_observer(m_position, ready - count);
   m_broken = false;
-  return count;
-}
-
-std::size_t Download::fetch(std::span<char> buffer) {
-  if (!m_remote) {
-    if (const std::size_t count = m_partial ? m_partial->read(buffer) : 0; count > 0) {
-      return count;
-    }
-    m_remote = m_network->open(m_url, m_position);
-  }
-  const std::size_t count = m_remote->read(buffer);
-  if (m_partial) {
-    m_partial->write({buffer.data(), count});
-  }
   return count;
 }
 

@@ -5,6 +5,8 @@
 #include <array>
 #include <cstring>
 
+#include "cudaenv/base/byte_source.hpp"
+#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -12,7 +14,7 @@ namespace cudaenv {
 namespace {
 
 constexpr long k_connect_seconds = 15;
-constexpr long k_stall_seconds = 30;
+constexpr std::uint64_t k_stall_seconds = 30;
 constexpr int k_retries = 5;
 
 void initialise_curl() {
@@ -22,6 +24,28 @@ void initialise_curl() {
   }
 }
 
+/// A bundled libcurl was built to look in a folder that no user's machine has.
+void trust_the_hosts_authorities(CURL* easy) {
+#if LIBCURL_VERSION_NUM >= 0x075400
+  const char* built_in = nullptr;
+  curl_easy_getinfo(easy, CURLINFO_CAINFO, &built_in);
+  if (built_in == nullptr || is_file(built_in)) {
+    return;
+  }
+  constexpr std::array k_bundles{"/etc/ssl/certs/ca-certificates.crt",  // Debian, Ubuntu, Arch
+                                 "/etc/pki/tls/certs/ca-bundle.crt",    // Red Hat and its kin
+                                 "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora
+                                 "/etc/ssl/ca-bundle.pem",                             // SUSE
+                                 "/etc/ssl/cert.pem"};
+  const auto* const found =
+      std::ranges::find_if(k_bundles, [](const char* file) { return is_file(file); });
+  curl_easy_setopt(easy, CURLOPT_CAINFO, found != k_bundles.end() ? *found : nullptr);
+  curl_easy_setopt(easy, CURLOPT_CAPATH, "/etc/ssl/certs");
+#else
+  (void)easy;
+#endif
+}
+
 // libcurl reads the proxy variables by itself, but leaves these to the program.
 void trust_as_curl_does(CURL* easy, const Variables& variables) {
   const auto pass = [&](const char* name, CURLoption option) {
@@ -29,10 +53,33 @@ void trust_as_curl_does(CURL* easy, const Variables& variables) {
       curl_easy_setopt(easy, option, value.c_str());
     }
   };
+  trust_the_hosts_authorities(easy);
   pass("SSL_CERT_DIR", CURLOPT_CAPATH);
   pass("SSL_CERT_FILE", CURLOPT_CAINFO);
   pass("CURL_CA_BUNDLE", CURLOPT_CAINFO);
   curl_easy_setopt(easy, CURLOPT_NETRC, static_cast<long>(CURL_NETRC_OPTIONAL));
+}
+
+long stall_seconds(const Variables& variables) {
+  constexpr std::uint64_t k_an_hour = 3600;
+  const std::string given = value_of(variables, "CUDAENV_TIMEOUT");
+  const std::uint64_t seconds = given.empty() ? k_stall_seconds : parse_number(given).value_or(0);
+  if (seconds == 0 || seconds > k_an_hour) {
+    throw Error("CUDAENV_TIMEOUT: {} is not a time", excerpt(given))
+        .with_hint("give it as a number of seconds, from 1 to {}", k_an_hour);
+  }
+  return static_cast<long>(seconds);
+}
+
+/// A chain that starts with http and goes by way of https is left to `on_header`.
+void limit_redirects(CURL* easy, const std::string& url) {
+  const bool encrypted = url.starts_with("https:");
+#if LIBCURL_VERSION_NUM >= 0x075500
+  curl_easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR, encrypted ? "https" : "http,https");
+#else
+  curl_easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS,
+                   static_cast<long>(CURLPROTO_HTTPS | (encrypted ? 0 : CURLPROTO_HTTP)));
+#endif
 }
 
 int retries_for(CURLcode result) {
@@ -60,7 +107,7 @@ struct HttpRequest::State {
   std::array<char, CURL_ERROR_SIZE> explanation{};
   std::string received;
   std::size_t handed_over = 0;
-  std::uint64_t skipped = 0;
+  std::uint64_t given = 0;
   bool refused_downgrade = false;
   std::optional<CURLcode> result;
 
@@ -74,14 +121,7 @@ struct HttpRequest::State {
   long status() const { return info<long>(CURLINFO_RESPONSE_CODE); }
 
   static std::size_t on_body(char* data, std::size_t /*one*/, std::size_t count, void* self) {
-    State& state = *static_cast<State*>(self);
-    std::string_view bytes(data, count);
-    if (state.status() != 206) {
-      const auto known = std::min<std::uint64_t>(state.offset - state.skipped, count);
-      state.skipped += known;
-      bytes.remove_prefix(known);
-    }
-    state.received.append(bytes);
+    static_cast<State*>(self)->received.append(data, count);
     return count;
   }
 
@@ -123,9 +163,11 @@ HttpRequest::HttpRequest(const std::string& url, std::uint64_t offset, const Var
   curl_easy_setopt(easy, CURLOPT_FAILONERROR, 1L);
   curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
   curl_easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
+  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, static_cast<long>(k_block_size));
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, k_connect_seconds);
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, k_stall_seconds);
+  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, stall_seconds(variables));
+  limit_redirects(easy, url);
   curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, m_state->explanation.data());
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &State::on_body);
   curl_easy_setopt(easy, CURLOPT_WRITEDATA, m_state.get());
@@ -140,7 +182,7 @@ HttpRequest::HttpRequest(const std::string& url, std::uint64_t offset, const Var
 
 HttpRequest::~HttpRequest() { curl_multi_remove_handle(m_state->multi.get(), m_state->easy.get()); }
 
-std::size_t HttpRequest::read(std::span<char> buffer) {
+bool HttpRequest::await_bytes() {
   State& state = *m_state;
   if (state.handed_over == state.received.size()) {
     state.received.clear();
@@ -149,20 +191,32 @@ std::size_t HttpRequest::read(std::span<char> buffer) {
       state.advance();
     }
   }
+  return !state.received.empty();
+}
+
+std::size_t HttpRequest::read(std::span<char> buffer) {
+  State& state = *m_state;
   const std::size_t count = state.received.copy(buffer.data(), buffer.size(), state.handed_over);
   state.handed_over += count;
+  state.given += count;
   return count;
+}
+
+std::uint64_t HttpRequest::position() const {
+  return m_state->given + (m_state->status() == 206 ? m_state->offset : 0);
 }
 
 std::optional<HttpFailure> HttpRequest::failure() const {
   const State& state = *m_state;
   const CURLcode result = state.result.value_or(CURLE_OK);
   const long status = state.status();
-  // 416: nothing lies past the offset. Whether what came before is whole, the hash will tell.
-  if (result == CURLE_OK || (status == 416 && state.offset > 0)) {
+  const std::string url = without_credentials(state.url);
+  if (status == 416 && state.offset > 0) {
+    return HttpFailure{.error = Error("{} cannot be resumed", url), .range_refused = true};
+  }
+  if (result == CURLE_OK) {
     return std::nullopt;
   }
-  const std::string url = without_credentials(state.url);
   if (state.refused_downgrade) {
     return HttpFailure{Error("{} redirects from https to an unencrypted address", url)
                            .with_hint("ask whoever runs the server to redirect to https")};

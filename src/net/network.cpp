@@ -1,7 +1,6 @@
 #include "cudaenv/net/network.hpp"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/http_request.hpp"
@@ -13,38 +12,61 @@ namespace {
 constexpr std::size_t k_text_limit = std::size_t{16} * 1024 * 1024;
 constexpr std::chrono::milliseconds k_first_backoff(250);
 constexpr std::chrono::milliseconds k_longest_wait(60'000);
+constexpr std::chrono::seconds k_noticeable_wait(2);
 constexpr int k_most_requests = 200;
 
 class ResumingTransfer final : public ByteSource {
  public:
   ResumingTransfer(std::string url, std::uint64_t offset, const Variables& variables,
                    Reporter& reporter)
-      : m_url(std::move(url)), m_offset(offset), m_variables(&variables), m_reporter(&reporter) {
-    request();
+      : m_url(std::move(url)), m_wanted(offset), m_variables(&variables), m_reporter(&reporter) {
+    request(offset);
+  }
+
+  /// Waits for the server's answer, and goes on from wherever that begins: the offset, or 0.
+  std::uint64_t settle_start() {
+    await_bytes();
+    return m_wanted = m_request->position();
   }
 
   std::size_t read(std::span<char> buffer) override {
-    while (true) {
-      if (const std::size_t count = m_request->read(buffer); count > 0) {
-        m_offset += count;
+    while (await_bytes()) {
+      // A server that has started again sends what the reader has had already.
+      const std::uint64_t repeated = m_wanted - m_request->position();
+      if (repeated == 0) {
+        const std::size_t count = m_request->read(buffer);
+        m_wanted += count;
         m_failures_in_a_row = 0;
         return count;
       }
-      const auto failure = m_request->failure();
-      if (!failure) {
-        return 0;
-      }
-      retry_after(*failure);
+      m_request->read(buffer.first(std::min<std::uint64_t>(buffer.size(), repeated)));
     }
+    return 0;
   }
 
   std::optional<std::uint64_t> total_size() const { return m_request->total_size(); }
 
  private:
-  void request() {
-    m_reporter->detail(fmt::format("GET {} from byte {}", without_credentials(m_url), m_offset));
-    m_request = std::make_unique<HttpRequest>(m_url, m_offset, *m_variables);
+  void request(std::uint64_t offset) {
+    m_reporter->detail(fmt::format("GET {} from byte {}", without_credentials(m_url), offset));
+    m_request = std::make_unique<HttpRequest>(m_url, offset, *m_variables);
     ++m_requests;
+  }
+
+  /// False at the end of the file.
+  bool await_bytes() {
+    while (!m_request->await_bytes()) {
+      const auto failure = m_request->failure();
+      if (!failure) {
+        return false;
+      }
+      if (failure->range_refused) {
+        request(0);
+      } else {
+        retry_after(*failure);
+      }
+    }
+    return true;
   }
 
   void retry_after(const HttpFailure& failure) {
@@ -53,14 +75,19 @@ class ResumingTransfer final : public ByteSource {
     }
     const auto wait = std::clamp<std::chrono::milliseconds>(
         failure.retry_after, k_first_backoff * (1 << m_failures_in_a_row++), k_longest_wait);
-    m_reporter->detail(
-        fmt::format("{}; trying again in {} ms", failure.error.what(), wait.count()));
+    const std::string message = fmt::format("{}; trying again in {} s", failure.error.what(),
+                                            static_cast<double>(wait.count()) / 1000);
+    if (wait >= k_noticeable_wait) {
+      m_reporter->note(message);
+    } else {
+      m_reporter->detail(message);
+    }
     pause_for(wait);
-    request();
+    request(m_wanted);
   }
 
   std::string m_url;
-  std::uint64_t m_offset;
+  std::uint64_t m_wanted;  ///< The place in the file of the reader's next byte.
   const Variables* m_variables;
   Reporter* m_reporter;
   std::unique_ptr<HttpRequest> m_request;
@@ -79,14 +106,18 @@ void require_local_file(const Path& file) {
 Network::Network(Variables variables, Reporter& reporter)
     : m_variables(std::move(variables)), m_reporter(&reporter) {}
 
-std::unique_ptr<ByteSource> Network::open(const std::string& url, std::uint64_t offset) const {
+std::unique_ptr<ByteSource> Network::open(const std::string& url) const {
   if (const auto path = local_path(url)) {
     require_local_file(*path);
-    auto file = std::make_unique<File>(*path, O_RDONLY);
-    ::lseek(file->descriptor(), static_cast<off_t>(offset), SEEK_SET);
-    return file;
+    return std::make_unique<File>(*path, O_RDONLY);
   }
-  return std::make_unique<ResumingTransfer>(url, offset, m_variables, *m_reporter);
+  return std::make_unique<ResumingTransfer>(url, 0, m_variables, *m_reporter);
+}
+
+Network::Rest Network::resume(const std::string& url, std::uint64_t offset) const {
+  auto transfer = std::make_unique<ResumingTransfer>(url, offset, m_variables, *m_reporter);
+  const std::uint64_t start = transfer->settle_start();
+  return {std::move(transfer), start};
 }
 
 std::optional<std::string> Network::fetch_text(const std::string& url) const {

@@ -1,10 +1,12 @@
 #include "cudaenv/net/sha256.hpp"
 
+#include <fcntl.h>
 #include <openssl/evp.h>
 
 #include <array>
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/interrupt.hpp"
 
 namespace cudaenv {
 
@@ -26,6 +28,17 @@ std::string Sha256::finish() {
     hexadecimal += fmt::format("{:02x}", byte);
   }
   return hexadecimal;
+}
+
+std::string sha256_of_file(const Path& path) {
+  File file(path, O_RDONLY);
+  Sha256 hash;
+  thread_local std::vector<char> block(k_block_size);
+  while (const std::size_t count = file.read(block)) {
+    throw_if_interrupted();
+    hash.update({block.data(), count});
+  }
+  return hash.finish();
 }
 
 bool is_sha256(std::string_view text) {

@@ -27,6 +27,7 @@ Profile parse_profile(std::string_view name) {
   const auto* const found = std::ranges::find(k_profile_names, lowercase(name));
   if (found == k_profile_names.end()) {
     throw Error("there is no profile {}", excerpt(name))
+        .suggesting(std::string(name), Strings(k_profile_names.begin(), k_profile_names.end()))
         .with_hint("the profiles are minimal, default, full and runtime")
         .as(Failure::usage);
   }

@@ -17,7 +17,21 @@ std::optional<std::uint64_t> number_after(std::string_view line, std::string_vie
   return parse_number(line.substr(0, line.find_first_not_of("0123456789")));
 }
 
-Version gcc_limit(const std::string& condition) {
+/// The `#if` line that guards the last `#error` with these words.
+std::string_view condition_for(std::string_view header, std::string_view complaint) {
+  for (auto at = header.rfind("\n#error"); at != std::string_view::npos && at > 0;
+       at = header.rfind("\n#error", at - 1)) {
+    const auto line_at = [&](std::size_t line_break) {
+      return header.substr(line_break + 1, header.find('\n', line_break + 1) - line_break - 1);
+    };
+    if (contains_text(line_at(at), complaint)) {
+      return line_at(header.rfind("\n#if", at));
+    }
+  }
+  return {};
+}
+
+Version gcc_limit(std::string_view condition) {
   const auto major = number_after(condition, "__GNUC__ > ");
   const auto minor = number_after(condition, "__GNUC_MINOR__ > ");
   if (!major) {
@@ -40,11 +54,38 @@ std::vector<Version> versions_beside(const Path& program) {
   return versions;
 }
 
+/// The file behind a program's links; nothing if there is none, or it is only a compiler cache.
+std::optional<Path> real_compiler(const Path& program) {
+  if (!is_program(program)) {
+    return std::nullopt;
+  }
+  Path real = follow_links(program);
+  return real.filename() == "ccache" ? std::nullopt : std::optional(std::move(real));
+}
+
+/// Told from the files around the program where possible, so that a shim starts no process.
+std::optional<Version> gcc_version(const Path& real, const Variables& variables) {
+  const std::string name = real.filename();
+  if (auto numbered = Version::parse(name.substr(name.rfind('-') + 1))) {
+    return numbered;
+  }
+  if (const auto beside = versions_beside(real_path(real)); beside.size() == 1) {
+    return beside.front();
+  }
+  try {
+    const Outcome outcome = run_process(
+        {{real, "-dumpfullversion", "-dumpversion"}, variables, std::chrono::seconds(5)});
+    return Version::parse(trim(outcome.output));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 void add_gccs_in(const Path& folder, const Variables& variables, std::vector<Compiler>& found) {
-  for (const std::string& name : list_directory(folder)) {
-    if ((name == "g++" || matches_glob(name, "g++-[0-9]*")) && is_program(folder / name) &&
-        real_path(folder / name).filename() != "ccache") {
-      if (const auto version = gcc_version(folder / name, variables)) {
+  for (const std::string& name : list_directory(folder, "g++")) {
+    if (name == "g++" || matches_glob(name, "g++-[0-9]*")) {
+      const auto real = real_compiler(folder / name);
+      if (const auto version = real ? gcc_version(*real, variables) : std::nullopt) {
         found.push_back({folder / name, *version});
       }
     }
@@ -59,16 +100,11 @@ CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
     header = read_file(toolkit_prefix / "include/host_config.h");
   }
   CompilerLimits limits;
-  std::string condition;
-  for (const std::string& line : split(header.value_or(""), '\n')) {
-    if (line.starts_with("#if")) {
-      condition = line;
-    } else if (line.starts_with("#error") && contains_text(line, "unsupported GNU")) {
-      limits.gcc = gcc_limit(condition);
-    } else if (line.starts_with("#error") && contains_text(line, "unsupported clang")) {
-      if (const auto too_new = number_after(condition, "__clang_major__ >= ")) {
-        limits.clang = Version(std::to_string(*too_new - 1));
-      }
+  if (header) {
+    limits.gcc = gcc_limit(condition_for(*header, "unsupported GNU"));
+    if (const auto too_new =
+            number_after(condition_for(*header, "unsupported clang"), "__clang_major__ >= ")) {
+      limits.clang = Version(std::to_string(*too_new - 1));
     }
   }
   return limits;
@@ -78,29 +114,11 @@ bool is_admitted(const Version& compiler, const Version& limit) {
   return compiler.first(limit.size()) <= limit;
 }
 
-std::optional<Version> gcc_version(const Path& program, const Variables& variables) {
-  const Path real = real_path(program);
-  const std::string name = real.filename();
-  if (auto numbered = Version::parse(name.substr(name.rfind('-') + 1))) {
-    return numbered;
-  }
-  if (const auto beside = versions_beside(real); beside.size() == 1) {
-    return beside.front();
-  }
-  try {
-    const Outcome outcome = run_process(
-        {{program, "-dumpfullversion", "-dumpversion"}, variables, std::chrono::seconds(5)});
-    return Version::parse(trim(outcome.output));
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 std::optional<Compiler> default_gcc(const Variables& variables) {
   for (const std::string& folder : split(value_of(variables, "PATH"), ':')) {
     const Path program = Path(folder) / "g++";
-    if (is_program(program) && real_path(program).filename() != "ccache") {
-      const auto version = gcc_version(program, variables);
+    if (const auto real = real_compiler(program)) {
+      const auto version = gcc_version(*real, variables);
       return version ? std::optional(Compiler{program, *version}) : std::nullopt;
     }
   }
@@ -109,8 +127,12 @@ std::optional<Compiler> default_gcc(const Variables& variables) {
 
 std::vector<Compiler> installed_gccs(const Variables& variables) {
   std::vector<Compiler> found;
+  std::vector<Path> searched;
   for (const std::string& folder : split(value_of(variables, "PATH"), ':')) {
-    if (folder.starts_with('/')) {
+    // /bin is /usr/bin on most systems, and among the largest folders there are.
+    const Path real = folder.starts_with('/') ? real_path(folder) : Path();
+    if (!real.empty() && !contains(searched, real)) {
+      searched.push_back(real);
       add_gccs_in(folder, variables, found);
     }
   }
@@ -140,10 +162,7 @@ std::optional<Path> configured_compiler(const Situation& situation) {
     return setting ? std::optional(Path()) : std::nullopt;
   }
   const std::string& value = setting->value;
-  const auto program = find_program(
-      value.starts_with("~/") ? (home_directory(situation.variables) / value.substr(2)).string()
-                              : value,
-      situation.variables);
+  const auto program = find_program(value, situation.variables);
   if (!program || !program->is_absolute()) {
     throw Error("there is no compiler {}", excerpt(value))
         .with_hint("give host-compiler a name on PATH, a full path, or `off`")

@@ -2,6 +2,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/typed_file.hpp"
 
 namespace cudaenv {
 namespace {
@@ -38,7 +39,7 @@ LockedArchive parse_archive(const Strings& words) {
   if (words.size() < 5) {
     throw Error("`archive` needs a component, a version, a build, a size and a sha256");
   }
-  const Strings hashes(words.begin() + 4, words.end());
+  const Strings hashes = split(lowercase(join({words.begin() + 4, words.end()}, " ")), ' ');
   for (const std::string& hash : hashes) {
     if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
       throw Error("{} is not a sha256", excerpt(hash));
@@ -90,10 +91,13 @@ Strings choice_lines(const ComponentChoice& choice) {
   return lines;
 }
 
-Error damaged(const Error& error, const std::string& where) {
-  return error.in(where)
-      .with_hint("restore the file, or write it afresh with `cudaenv lock --update`")
+Error with_remedy(const Error& error) {
+  return error.with_hint("restore the file, or write it afresh with `cudaenv lock --update`")
       .as(Failure::general);
+}
+
+Error damaged(const Error& error, const Path& file, std::size_t line) {
+  return with_remedy(error.in(fmt::format("{}:{}", file.string(), line)));
 }
 
 }  // namespace
@@ -157,13 +161,19 @@ Path lock_file_beside(const Path& pin_file) { return pin_file.parent_path() / k_
 
 std::optional<LockFile> read_lock(const Path& file) {
   constexpr std::size_t k_largest = std::size_t{1} << 20U;
-  const auto text = read_file(file, k_largest);
+  std::optional<std::string> text;
+  try {
+    text = read_typed_file(file, k_largest);
+  } catch (const Error& error) {
+    throw with_remedy(error);
+  }
   if (!text) {
     return std::nullopt;
   }
   const std::vector<Line> lines = parse_lines(*text);
   if (lines.empty() || lines.front().key != "schema") {
-    throw damaged(Error("it does not start with a schema line"), file);
+    throw damaged(Error("it does not start with a schema line"), file,
+                  lines.empty() ? 1 : lines.front().number);
   }
   try {
     require_schema(lines.front().value);
@@ -175,12 +185,13 @@ std::optional<LockFile> read_lock(const Path& file) {
     try {
       read_line(line, lock);
     } catch (const Error& error) {
-      throw damaged(error, fmt::format("{}:{}", file.string(), line.number));
+      throw damaged(error, file, line.number);
     }
   }
   for (const LockedInstall& install : lock.installs) {
     if (install.archives.empty()) {
-      throw damaged(Error("{} has no archives", install.package->spec(install.name.str())), file);
+      throw damaged(Error("{} has no archives", install.package->spec(install.name.str())), file,
+                    lines.back().number);
     }
   }
   return lock;

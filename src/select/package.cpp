@@ -9,13 +9,13 @@ namespace cudaenv {
 namespace {
 
 void read_field(Package& package, const Line& line) {
-  const Strings values = line.values();
+  Strings values = line.values();
   if (line.key == "title") {
     package.title = line.value;
   } else if (line.key == "variables") {
-    package.variables = values;
+    package.variables = std::move(values);
   } else if (line.key == "include-variables") {
-    package.include_variables = values;
+    package.include_variables = std::move(values);
   } else if (line.key == "redist") {
     package.redist_product = values.at(0);
     package.redist_since = Version(values.at(1));
@@ -24,17 +24,17 @@ void read_field(Package& package, const Line& line) {
     package.flat_builds[Version(values.at(0))] =
         std::vector<Version>(values.begin() + 1, values.end());
   } else if (line.key == "driver-folders") {
-    package.driver_folders = values;
+    package.driver_folders = std::move(values);
   } else if (line.key == "files") {
     package.file_stem = line.value;
   } else if (line.key == "version-macros") {
-    package.version_macros = values;
+    package.version_macros = std::move(values);
   } else if (line.key == "version-number") {
     package.version_number = line.value;
   } else if (line.key == "one-series-before") {
     package.one_series_before = Version(line.value);
   } else if (line.key == "conda") {
-    package.conda_names = values;
+    package.conda_names = std::move(values);
   } else {
     throw Error("data/packages.txt:{}: unknown field {}", line.number, line.key);
   }
@@ -42,6 +42,7 @@ void read_field(Package& package, const Line& line) {
 
 std::vector<Package> read_packages() {
   std::vector<Package> packages;
+  packages.reserve(8);
   for (const Line& line : parse_lines(embedded::k_packages)) {
     if (line.key == "package") {
       packages.emplace_back().name = line.value;
@@ -75,16 +76,19 @@ const Package* find_package(std::string_view name) {
   return found == all_packages().end() ? nullptr : &*found;
 }
 
+Strings package_names() {
+  Strings names;
+  std::ranges::transform(all_packages(), std::back_inserter(names), &Package::name);
+  return names;
+}
+
 const Package& require_package(std::string_view name) {
   if (const Package* package = find_package(name)) {
     return *package;
   }
-  Strings names;
-  for (const Package& package : all_packages()) {
-    names.push_back(package.name);
-  }
   throw Error("there is no package {}", excerpt(name))
-      .with_hint("the packages are {}", enumerate(names))
+      .suggesting(std::string(name), package_names())
+      .with_hint("the packages are {}", enumerate(package_names()))
       .as(Failure::usage);
 }
 

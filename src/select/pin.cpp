@@ -2,6 +2,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/typed_file.hpp"
 
 namespace cudaenv {
 namespace {
@@ -9,25 +10,35 @@ namespace {
 bool parse_switch(const Line& line) {
   const std::string value = lowercase(line.value);
   if (value != "on" && value != "off") {
-    throw Error("{} takes `on` or `off`, not {}", line.key, excerpt(line.value));
+    throw Error("{} takes `on` or `off`, not {}", line.key, excerpt(line.value))
+        .with_hint("write `{} off`, or remove the line", line.key);
   }
   return value == "on";
 }
 
 /// Reads one line into `pin`.
 void read_line(Pin& pin, const Line& line) {
+  const Strings settings{"profile", "without", "library-path"};
+  if (!contains(settings, line.key) && line.key != "with" && closest(line.key, settings)) {
+    throw Error("there is no setting {}", excerpt(line.key)).suggesting(line.key, settings);
+  }
   if (line.key == "schema") {
     require_schema(line.value);
   } else if (line.key == "profile") {
     pin.components.profile = parse_profile(line.value);
   } else if (line.key == "with") {
-    pin.components.include(line.values());
+    pin.components.include({without_quotes(line.value)});
   } else if (line.key == "without") {
-    pin.components.exclude(line.values());
+    pin.components.exclude({without_quotes(line.value)});
   } else if (line.key == "library-path") {
     pin.library_path = parse_switch(line);
   } else {
-    for (const Request& request : parse_specs({line.key, line.value})) {
+    const std::string words = line.key + " " + line.value;
+    const Specs specs = parse_specs({words.substr(0, words.find('#'))});
+    if (specs.empty()) {
+      throw Error("the line names no version").with_hint("write one, such as 12.4, or remove the line");
+    }
+    for (const Request& request : specs) {
       add_request(pin.requests, request);
     }
   }
@@ -47,17 +58,18 @@ std::string trailing_comment(const std::string& line) {
   if (mark == std::string::npos) {
     return {};
   }
-  return line.substr(line.find_last_not_of(" \t", mark - 1) + 1);
+  return line.substr(mark == 0 ? 0 : line.find_last_not_of(" \t", mark - 1) + 1);
 }
 
 }  // namespace
 
 std::vector<Path> pin_candidates(const Path& directory) {
   std::vector<Path> candidates;
-  Path folder;
-  for (const Path& part : directory.is_absolute() ? directory : Path()) {
-    folder /= part;
-    candidates.insert(candidates.begin(), folder / k_pin_name);
+  std::string folder = directory.is_absolute() ? (directory / "").native() : "";
+  while (!folder.empty()) {
+    candidates.emplace_back(folder + std::string(k_pin_name));
+    folder.pop_back();
+    folder.resize(folder.rfind('/') + 1);
   }
   return candidates;
 }
@@ -65,7 +77,7 @@ std::vector<Path> pin_candidates(const Path& directory) {
 Pin parse_pin(std::string_view text, const Path& file) {
   Pin pin;
   pin.file = file;
-  for (const Line& line : parse_lines(text)) {
+  for (const Line& line : parse_settings(text)) {
     try {
       read_line(pin, line);
     } catch (const Error& error) {
@@ -142,7 +154,7 @@ void PinEditor::save() const {
     fs::remove(m_file);
   } else {
     make_directories(m_file.parent_path());
-    replace_file(m_file, text());
+    save_users_file(m_file, text());
   }
 }
 

@@ -1,5 +1,8 @@
 #include "cudaenv/select/pin_files.hpp"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
@@ -14,13 +17,36 @@ std::optional<Choice> from_pin(const Pin* pin, const Package& package, Scope sco
 
 PinFiles::PinFiles(const Situation& situation) : m_situation(&situation) {
   for (const Path& file : pin_candidates(situation.directory)) {
-    if (const Pin* pin = consult(file)) {
-      m_projects.push_back(*pin);
-      if (find_request(pin->requests, toolkit_package()) != nullptr) {
+    if (auto pin = admit(file) ? read_pin(file) : std::nullopt) {
+      m_projects.push_back(std::move(*pin));
+      if (find_request(m_projects.back().requests, toolkit_package()) != nullptr) {
         break;
       }
     }
   }
+}
+
+bool PinFiles::admit(const Path& file) {
+  m_consulted.push_back(file);
+  struct stat status{};
+  if (::lstat(file.c_str(), &status) != 0) {
+    return false;
+  }
+  if (struct stat folder{}; status.st_uid != ::geteuid() &&
+                            ::stat(file.parent_path().c_str(), &folder) == 0 &&
+                            (folder.st_mode & S_IWOTH) != 0) {
+    m_ignored.push_back(
+        Error("{} is ignored: it belongs to another user, in a folder that anyone can write to",
+              file.string())
+            .with_hint("if you trust it, make it yours, or run `chmod o-w` on the folder"));
+    return false;
+  }
+  if (!S_ISREG(status.st_mode) && !is_file(file)) {
+    throw Error("{} is {}", file.string(),
+                S_ISLNK(status.st_mode) ? "a link that leads to no file" : "not a file")
+        .with_hint("remove it, or put a file in its place");
+  }
+  return true;
 }
 
 const Pin* PinFiles::settings() {
@@ -63,8 +89,7 @@ const Pin* PinFiles::consult(const Path& file) {
 void PinFiles::follow_lock(const Pin& pin, Choice& choice) {
   const Path file = lock_file_beside(pin.file);
   if (!m_locks.contains(file)) {
-    m_consulted.push_back(file);
-    m_locks[file] = read_lock(file);
+    m_locks[file] = admit(file) ? read_lock(file) : std::nullopt;
   }
   const std::optional<LockFile>& lock = m_locks[file];
   if (!lock || lock->pinned != summary_of(pin.requests, pin.components)) {

@@ -50,7 +50,9 @@ Path locate_program(const std::string& name, const Selection& selection,
     throw toolkit.problem->as(Failure::no_program);
   }
   if (contains(name, '/')) {
-    throw Error("{} is a path, not the name of a program", excerpt(name)).as(Failure::usage);
+    throw Error("{} is a path, not the name of a program", excerpt(name))
+        .with_hint("give the name alone, as in `cudaenv which nvcc`")
+        .as(Failure::usage);
   }
   if (toolkit.install) {
     if (Path program = toolkit.install->prefix / "bin" / name; is_program(program)) {

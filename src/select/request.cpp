@@ -1,6 +1,8 @@
 #include "cudaenv/select/request.hpp"
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/select/compiler_builds.hpp"
 
 namespace cudaenv {
 namespace {
@@ -10,6 +12,7 @@ constexpr std::size_t k_named_parts = 3;
 
 Error not_a_request(const Package& package, std::string_view text) {
   return Error("{} is not a {} version", excerpt(text), package.title)
+      .suggesting(std::string(text), {"latest", package.is_toolkit() ? "system" : "none"})
       .with_hint("write a version such as {}, or `latest` or `{}`",
                  package.is_toolkit() ? "12.4" : "9.1", package.is_toolkit() ? "system" : "none")
       .as(Failure::usage);
@@ -36,14 +39,55 @@ const Package* take_package(std::string& word) {
   return longest;
 }
 
+/// As pip's indexes write it: cu121 is 12.1, cu92 is 9.2, and cu12 is any 12.
+std::optional<std::string> from_wheel_tag(std::string_view tag) {
+  constexpr std::uint64_t k_cuda_6 = 60;
+  const auto number = consume(tag, "cu") && tag.size() <= 3 ? parse_number(tag) : std::nullopt;
+  if (!number) {
+    return std::nullopt;
+  }
+  return *number < k_cuda_6 ? std::to_string(*number)
+                            : fmt::format("{}.{}", *number / 10, *number % 10);
+}
+
+std::string plain_version(std::string text, const Package& package) {
+  if (text.starts_with('v')) {
+    text.erase(0, 1);
+  }
+  while (text.ends_with(".x") || text.ends_with(".*")) {
+    text.resize(text.size() - 2);
+  }
+  return package.is_toolkit() ? from_wheel_tag(text).value_or(text) : text;
+}
+
+/// A word without what people carry over from YAML, pip and conda.
+std::string plain_word(const std::string& typed) {
+  std::string word = lowercase(without_quotes(typed));
+  if (word.ends_with(',') || word.ends_with(';')) {
+    word.pop_back();
+  }
+  for (const std::string_view alias : {"cudatoolkit", "cuda-toolkit", "cuda-version"}) {
+    if (word.starts_with(alias)) {
+      word.replace(0, alias.size(), "cuda");
+    }
+  }
+  return word;
+}
+
 bool is_keyword(const std::string& word) {
   return word == "latest" || word == "system" || word == "none";
 }
 
-/// Whether a word that is neither a package nor a request was meant as a package.
-bool resembles_package(const std::string& word) {
-  return !is_keyword(word) &&
-         std::ranges::all_of(word, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+/// Refuses a word that is neither a package nor a request, if it was meant as a package.
+void refuse_misspelt_package(const std::string& word) {
+  const std::string name = word.substr(0, word.find_first_of("@=:"));
+  const bool is_a_name = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == name.npos;
+  if (is_a_name && !name.empty() && !is_keyword(word)) {
+    if (closest(name, {"latest", "system"})) {
+      throw not_a_request(toolkit_package(), word);
+    }
+    require_package(name);
+  }
 }
 
 }  // namespace
@@ -53,17 +97,26 @@ Request::Request(const Package& package, std::string_view text)
   if (m_text == "latest" || m_text == (package.is_toolkit() ? "system" : "none")) {
     return;
   }
-  if (m_text.starts_with('v')) {
-    m_text.erase(0, 1);
-  }
+  m_text = plain_version(m_text, package);
   const auto pattern = InstallName::parse(m_text);
   if (!pattern || (package.is_toolkit() && !pattern->cuda.empty())) {
     throw not_a_request(package, text);
   }
   m_pattern = *pattern;
+  if (package.is_toolkit() && m_pattern.provenance == Provenance::nvidia &&
+      is_compiler_build(version())) {
+    const std::vector<Version> releases = releases_with_compiler(version());
+    // conda's trees are named by their series alone.
+    m_same_compiler = {version(), version().series()};
+    m_same_compiler.insert(m_same_compiler.end(), releases.begin(), releases.end());
+    m_pattern.version = m_same_compiler.back();
+  }
 }
 
 bool Request::matches(const InstallName& name) const {
+  if (contains(m_same_compiler, name.version)) {
+    return true;
+  }
   const bool any_provenance = m_pattern.provenance == Provenance::nvidia;
   return !steps_aside() && name.version.starts_with(version().first(k_named_parts)) &&
          name.cuda.starts_with(m_pattern.cuda) &&
@@ -73,15 +126,17 @@ bool Request::matches(const InstallName& name) const {
 Specs parse_specs(const Strings& words) {
   Specs specs;
   const Package* awaiting_version = nullptr;
-  for (const std::string& typed : split_words(join(words, " "))) {
-    std::string word = lowercase(typed);
-    if (awaiting_version == nullptr) {
+  for (const std::string& typed : split_words(with_plain_blanks(join(words, " ")))) {
+    std::string word = plain_word(typed);
+    if (awaiting_version != nullptr) {
+      word.erase(0, word.find_first_not_of("=:@"));
+    } else {
       awaiting_version = take_package(word);
-      if (awaiting_version == nullptr && resembles_package(word)) {
-        require_package(typed);
+      if (awaiting_version == nullptr) {
+        refuse_misspelt_package(word);
       }
     }
-    if (!word.empty() && word != "=") {
+    if (!word.empty() || awaiting_version == nullptr) {
       const Package& package = awaiting_version != nullptr ? *awaiting_version : toolkit_package();
       add_request(specs, Request(package, word));
       awaiting_version = nullptr;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/select/platform.hpp"
 #include "cudaenv/select/settings.hpp"
 
@@ -27,6 +28,13 @@ std::optional<Path> home_from_password_file(uid_t user) {
     }
   }
   return std::nullopt;
+}
+
+/// How the names of a request's matches start, so that a shim parses no others.
+std::string name_prefix(const Version& version) {
+  return version.size() >= 2 ? fmt::format("{}.{}", version.part(0), version.part(1))
+         : version.empty()   ? ""
+                             : std::to_string(version.part(0));
 }
 
 Path root_path(const Variables& variables) {
@@ -85,6 +93,13 @@ Root Root::with_sites(const Variables& variables) const {
   return root;
 }
 
+const std::string& Root::config_text() const {
+  if (!*m_config_text) {
+    *m_config_text = read_typed_file(config_file()).value_or("");
+  }
+  return **m_config_text;
+}
+
 std::vector<Path> Root::version_files() const {
   std::vector<Path> files{version_file()};
   std::ranges::transform(m_sites, std::back_inserter(files), &Root::version_file);
@@ -107,15 +122,15 @@ Install Root::install(const Package& package, const InstallName& name) const {
   return {&package, name, m_path / "versions" / package.name / name.str()};
 }
 
-std::vector<Install> Root::installs(const Package& package) const {
+std::vector<Install> Root::installs(const Package& package, std::string_view prefix) const {
   std::vector<Install> found;
-  for (const std::string& folder : list_directory(m_path / "versions" / package.name)) {
+  for (const std::string& folder : list_directory(m_path / "versions" / package.name, prefix)) {
     if (const auto name = InstallName::parse(folder)) {
       found.push_back(install(package, *name));
     }
   }
   for (const Root& site : m_sites) {
-    for (Install& offered : site.installs(package)) {
+    for (Install& offered : site.installs(package, prefix)) {
       if (std::ranges::find(found, offered.name, &Install::name) == found.end()) {
         offered.shared = true;
         found.push_back(offered);
@@ -135,12 +150,23 @@ std::vector<Install> Root::all_installs() const {
 }
 
 std::vector<Install> Root::matching(const Request& request) const {
-  std::vector<Install> found = installs(request.package());
+  std::vector<Install> found = installs(request.package(), name_prefix(request.version()));
   std::erase_if(found, [&](const Install& each) { return !request.matches(each.name); });
   // A full name selects exactly, whatever else it matches.
   std::ranges::stable_partition(
       found, [&](const Install& each) { return each.name == request.pattern(); });
   return found;
+}
+
+Error suggesting_an_install(const Error& error, const Request& request,
+                            const std::vector<Install>& installs) {
+  std::vector<Version> versions;
+  for (const Install& install : installs) {
+    versions.push_back(install.name.version);
+  }
+  const auto meant = nearest_version(request.version(), versions);
+  return meant ? error.with_hint("did you mean `{}`?", request.package().spec(meant->str()))
+               : error;
 }
 
 Path home_directory(const Variables& variables) {

@@ -1,6 +1,7 @@
 #include "cudaenv/select/selection.hpp"
 
 #include "cudaenv/select/pin_files.hpp"
+#include "cudaenv/select/settings.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv {
@@ -43,12 +44,14 @@ Strings names_of(const std::vector<Install>& installs) {
 }
 
 Error not_installed(const Choice& choice, const Root& root) {
-  const Error error =
-      Error("{} is not installed{}", choice.request.title(), chosen_by(choice))
-          .with_hint("run `cudaenv install{}`",
-                     choice.scope == Scope::project ? "" : " " + choice.request.spec());
-  const Strings others = names_of(root.installs(choice.request.package()));
-  return others.empty() ? error : error.with_hint("installed: {}", join(others, ", "));
+  const std::vector<Install> others = root.installs(choice.request.package());
+  Error error("{} is not installed{}", choice.request.title(), chosen_by(choice));
+  if (choice.scope == Scope::command) {
+    error = suggesting_an_install(error, choice.request, others);
+  }
+  error = error.with_hint("run `cudaenv install{}`",
+                          choice.scope == Scope::project ? "" : " " + choice.request.spec());
+  return others.empty() ? error : error.with_hint("installed: {}", join(names_of(others), ", "));
 }
 
 Error no_fitting_build(const Choice& library, const std::vector<Install>& builds,
@@ -162,6 +165,11 @@ Selection select(const Situation& situation, const Specs& overrides) {
   const Pin* settings = pins.settings();
   selection.library_path = settings == nullptr || settings->library_path;
   selection.consulted = pins.consulted();
+  selection.ignored = pins.ignored();
+  if (selection.toolkit.scope == Scope::fallback) {
+    // A faulty config may have hidden a site root, and with it the toolkit that was meant.
+    const Settings must_be_sound(situation.root, situation.variables);
+  }
   return selection;
 }
 

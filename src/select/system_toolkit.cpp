@@ -64,4 +64,14 @@ std::optional<std::uint64_t> defined_number(std::string_view header, std::string
   return std::nullopt;
 }
 
+Version newest_library_version(const Path& folder, const std::string& library) {
+  Version newest;
+  for (const std::string& name : list_directory(folder)) {
+    if (std::string_view suffix = name; consume(suffix, library + ".so.")) {
+      newest = std::max(newest, Version::parse(suffix).value_or(Version()));
+    }
+  }
+  return newest;
+}
+
 }  // namespace cudaenv

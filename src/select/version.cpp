@@ -1,5 +1,7 @@
 #include "cudaenv/select/version.hpp"
 
+#include <tuple>
+
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/text.hpp"
 
@@ -20,7 +22,10 @@ std::optional<Version> Version::parse(std::string_view text) {
   }
   Version version;
   version.m_text = text;
-  for (const std::string& digits : split(text, '.')) {
+  version.m_parts.reserve(4);
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::string_view digits = text.substr(start, text.find('.', start) - start);
+    start += digits.size() + 1;
     const auto number = parse_number(digits);
     if (!number || *number > UINT32_MAX) {
       return std::nullopt;
@@ -48,6 +53,26 @@ bool Version::starts_with(const Version& prefix) const {
 
 bool Version::agrees_with(const Version& other) const {
   return starts_with(other) || other.starts_with(*this);
+}
+
+std::optional<Version> nearest_version(const Version& wanted, std::vector<Version> known) {
+  for (Version& version : known) {
+    version = version.first(std::max<std::size_t>(wanted.size(), 2));
+    if (replace_all(version.str(), ".", "") == replace_all(wanted.str(), ".", "") &&
+        version != wanted) {
+      return version;
+    }
+  }
+  std::erase_if(known, [&](const Version& version) {
+    return version.part(0) != wanted.part(0) || version.agrees_with(wanted);
+  });
+  const auto distance = [&](const Version& version) {
+    const auto gap = [&](std::size_t index) {
+      return std::abs(std::int64_t{version.part(index)} - wanted.part(index));
+    };
+    return std::tuple(gap(1), gap(2), version > wanted);
+  };
+  return known.empty() ? std::nullopt : std::optional(std::ranges::min(known, {}, distance));
 }
 
 Strings to_strings(const std::vector<Version>& versions) {

@@ -36,7 +36,8 @@ void write_activate_scripts(const Path& tree, const Install& install, const Root
     const std::string script = fmt::format(k_header, install.title()) +
                                fmt::format(fmt::runtime(body), shim, install.spec());
     if (read_file(tree / name) != script) {
-      replace_file(tree / name, script);
+      (tree == install.prefix ? replace_file(tree / name, script)
+                              : write_file(tree / name, script));
     }
   };
   write("activate", Shell::sh, k_sh_body);

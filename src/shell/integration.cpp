@@ -1,5 +1,8 @@
 #include "cudaenv/shell/integration.hpp"
 
+#include <embedded/complete_bash.hpp>
+#include <embedded/complete_fish.hpp>
+#include <embedded/complete_zsh.hpp>
 #include <embedded/init_bash.hpp>
 #include <embedded/init_fish.hpp>
 #include <embedded/init_zsh.hpp>
@@ -35,6 +38,23 @@ std::string_view script_for(Shell shell) {
 
 }  // namespace
 
+Error incomplete_installation(const Path& missing) {
+  return Error("a part of cudaenv is missing: {}", missing.string())
+      .with_hint("install cudaenv again; bin, libexec and share must stay side by side");
+}
+
+std::string completion_code(Shell shell) {
+  switch (shell) {
+    case Shell::bash: return std::string(embedded::k_complete_bash);
+    case Shell::zsh: return std::string(embedded::k_complete_zsh);
+    case Shell::fish: return std::string(embedded::k_complete_fish);
+    default:
+      throw Error("there are no completions for {}", to_string(shell))
+          .with_hint("name bash, zsh or fish")
+          .as(Failure::usage);
+  }
+}
+
 std::string settling_code(Shell shell) {
   // tcsh expands an eval's aliases before its first statement has defined them.
   return shell == Shell::tcsh
@@ -51,6 +71,7 @@ std::string integration_code(Shell shell, const OwnFiles& own) {
     code.append(fmt::format("source {};\n", quote(shell, (own.scripts() / "init.csh").string())));
   } else {
     code.append(replace_all(script_for(shell), "@SELECTORS@", selector_expansions(shell)));
+    code.append(completion_code(shell));
   }
   return code.str();
 }

@@ -35,7 +35,8 @@ std::string quote(Shell shell, std::string_view text) {
     return "'" + replace_all(text, "'", "'\\''") + "'";
   }
   if (contains(text, '\n')) {
-    throw Error("tcsh cannot be given {}, which holds a line break", excerpt(text));
+    throw Error("tcsh cannot be given {}, which holds a line break", excerpt(text))
+        .with_hint("take the line break out, or use `cudaenv exec`");
   }
   // Quotes stop neither history substitution nor backslash_quote, so these three stand outside.
   std::string word = "'";

@@ -13,14 +13,14 @@ namespace {
 void copy_shim_binary(const Root& root, const OwnFiles& own) {
   const auto binary = read_file(own.shim());
   if (!binary) {
-    throw Error("cudaenv's shim is not at {}", own.shim().string())
-        .with_hint("install cudaenv again; bin, libexec and share must stay side by side");
+    throw incomplete_installation(own.shim());
   }
   const Path copy = root.shims() / k_shim_binary;
   if (!is_program(copy) || read_file(copy) != binary) {
-    fs::remove(copy.string() + ".new");
-    replace_file(copy.string() + ".new", *binary, 0777);
-    fs::rename(copy.string() + ".new", copy);
+    const Path draft = copy.string() + ".new";
+    fs::remove(draft);
+    replace_file(draft, *binary, 0777);
+    fs::rename(draft, copy);
   }
 }
 
@@ -38,13 +38,16 @@ std::set<std::string> programs_to_shim(const Root& root) {
 }  // namespace
 
 std::size_t rehash(const Root& root, const OwnFiles& own) {
-  const FileLock lock(root.work() / "rehash.lock");
+  const FileLock lock(root.listing_lock());
   make_directories(root.shims());
   copy_shim_binary(root, own);
   const std::set<std::string> names = programs_to_shim(root);
   for (const std::string& name : list_directory(root.shims())) {
     const Path shim = root.shims() / name;
-    if (!name.starts_with('.') && (!names.contains(name) || !fs::is_symlink(shim))) {
+    // A restored cache may hold copies in place of links. Other files are not cudaenv's.
+    std::error_code not_a_link;
+    const bool is_shim = fs::read_symlink(shim, not_a_link) == k_shim_binary;
+    if (names.contains(name) ? !is_shim : is_shim) {
       fs::remove(shim);
     }
   }
@@ -54,7 +57,7 @@ std::size_t rehash(const Root& root, const OwnFiles& own) {
     }
   }
   for (const Install& install : root.all_installs()) {
-    if (!install.shared) {
+    if (!install.shared && is_real_folder(install.prefix)) {
       write_activate_scripts(install.prefix, install, root);
     }
   }

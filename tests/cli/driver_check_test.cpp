@@ -77,10 +77,10 @@ TEST_CASE("a faulty machine file is named") {
       {R"({"schema": 2})", "upgrade cudaenv"},
       {R"({"schema": 1, "driver": 550.10})", "double quotes"},
       {R"({"schema": 1, "driver": "new"})", "not a version"},
-      {"{\n\"schema\": 1,\n}", "line 3"},
+      {"{\n\"schema\": 1,\n}", "m.json:3: this is not JSON"},
   }));
   write(box.home() / "m.json", content);
-  check_ending(box, "cudaenv check 12.4 --machine m.json", 1, {"m.json: ", complaint});
+  check_ending(box, "cudaenv check 12.4 --machine m.json", 1, {"m.json:", complaint});
 }
 
 TEST_CASE("the driver's version is read from the kernel's files") {

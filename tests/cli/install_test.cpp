@@ -191,8 +191,10 @@ TEST_CASE("list shows what is installed and what is selected") {
   box.install({"11.8.0"}, "runtime");
   box.install_cudnn("9.1.0", {"12"});
   CHECK(lines_of(box.run("echo .; cudaenv versions").output) ==
-        Strings{".", "* cuda   12.4.1        nvidia  minimal",
-                "  cuda   11.8.0        nvidia  runtime only", "  cudnn  9.1.0-cuda12  nvidia"});
+        Strings{".", "* cuda   12.4.1        nvidia      1 kB  minimal",
+                "  cuda   11.8.0        nvidia      1 kB  runtime only",
+                "  cudnn  9.1.0-cuda12  nvidia      1 kB"});
+  CHECK(box.output("cudaenv versions --bare") == "12.4.1\n11.8.0\ncudnn 9.1.0-cuda12");
   const std::string json = box.output("cudaenv list cudnn --json");
   CHECK(json_column(json, "/installed", "version") == Strings{"9.1.0"});
   CHECK(json_at(json, "/installed/0/prefix") == box.cudnn("9.1.0-cuda12"));

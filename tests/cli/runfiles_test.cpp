@@ -1,3 +1,4 @@
+#include "support/faults.hpp"
 #include "support/runfiles.hpp"
 
 #include "cudaenv/archive/runfile.hpp"
@@ -55,8 +56,10 @@ TEST_CASE("every era of runfile gives the standard tree and is never run (pitfal
   const std::string series = version.substr(0, version.rfind('.'));
   const std::string writes =
       box.output("strace -f -e trace=%file,execve -o trace cudaenv install " + series +
-                 "; grep -E 'O_CREAT|mkdir|execve' trace | grep -v /.cudaenv");
-  CHECK(lines_of(writes).size() == 1);
+                 "; grep -E 'O_CREAT|mkdir|execve' trace | grep -v -e /.cudaenv -e resumed");
+  // Only cudaenv's own two executables.
+  CHECK(lines_of(writes).size() == 2);
+  CHECK(count_of(writes, "/cudaenv\", [") == 2);
   CHECK_FALSE(is_present(box.home() / "ran"));
   const Path tree = box.toolkit(version);
   CHECK(box.output(".cudaenv/shims/nvcc") == "nvcc " + version);
@@ -213,7 +216,7 @@ TEST_CASE("a runfile of more than 4 GiB is streamed") {
       "head -c -1 head > large.run; truncate -s 4299999232 driver.run\n"
       "(tar -c driver.run || :) | head -c 512 >> large.run; truncate -s +4300000256 large.run; cat "
       "tail >> large.run\n"
-      "ulimit -v 1500000 -f 20000; cudaenv install --from large.run");
+      "ulimit -f 20000; " + with_memory_cap() + "cudaenv install --from large.run");
   CHECK(box.output(".cudaenv/shims/nvcc") == "nvcc 12.8.1");
 }
 

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <thread>
 
+#include "support/faults.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
@@ -8,29 +9,15 @@ namespace {
 
 constexpr const char* k_closed_port = "http://127.0.0.1:1";
 
-Server::Meddler on(const std::string& part, const Fault& fault, int times = 1000) {
-  return [=, left = std::make_shared<std::atomic<int>>(times)](const std::string& path) {
-    return contains_text(path, part) && (*left)-- > 0 ? std::optional(fault) : std::nullopt;
-  };
-}
-
-void publish_with(const Sandbox& box, const Components& extra) {
-  Components components = toolkit_components("12.4.1");
-  for (const auto& [name, files] : extra) {
-    components[name] = components[name] + files;
-  }
-  publish_toolkit(box.mirror(), "12.4.1", components);
-}
-
 void check_nothing_is_left(const Sandbox& box) {
   CHECK(list_directory(box.root() / "versions/cuda").empty());
-  CHECK(box.output("find .cudaenv/work -mindepth 1 ! -name '*.lock'").empty());
+  CHECK(unfinished_work(box).empty());
   CHECK_FALSE(is_present(box.root() / "version"));
 }
 
 }  // namespace
 
-TEST_CASE("a wrong hash is fetched once more and then reported with both hashes") {
+TEST_CASE("a wrong hash is fetched once more and then reported with both hashes", "[installer]") {
   Sandbox box;
   box.publish("12.4.1");
   const std::string wrong =
@@ -43,7 +30,7 @@ TEST_CASE("a wrong hash is fetched once more and then reported with both hashes"
   CHECK(box.output("cudaenv install 12.4 && cudaenv exec nvcc") == "nvcc 12.4.1");
 }
 
-TEST_CASE("a missing archive fails the install and spares an existing one") {
+TEST_CASE("a missing archive fails the install and spares an existing one", "[installer]") {
   Sandbox box;
   box.publish("12.4.1");
   box.server().meddle(on("libcublas-", {.status = 404}));
@@ -56,21 +43,7 @@ TEST_CASE("a missing archive fails the install and spares an existing one") {
   CHECK(box.output("find .cudaenv/versions -type f | sort | xargs cksum") == before);
 }
 
-TEST_CASE("a broken transfer is resumed and a busy server is asked again") {
-  Sandbox box;
-  publish_with(box, {{"cuda_nvcc", {{"bin/large", noise(300'000)}}}});
-  const auto [fault, second_request] = GENERATE(table<Fault, std::string>(
-      {{{.cut_after = 100'000}, ".tar.xz bytes=100000-"}, {{.status = 503}, ".tar.xz"}}));
-  box.server().meddle(on("cuda_nvcc-", fault, 1));
-  box.output("cudaenv install 12.4");
-  CHECK(read(box.toolkit("12.4.1") / "bin/large") == noise(300'000));
-  const Strings requests = box.server().take_requests("cuda_nvcc-");
-  REQUIRE(requests.size() == 2);
-  CHECK(requests[1].ends_with(second_request));
-  CHECK(list_directory(box.root() / "cache/downloads").empty());
-}
-
-TEST_CASE("archives are fetched in parallel") {
+TEST_CASE("archives are fetched in parallel", "[installer]") {
   Sandbox box;
   box.publish("12.4.1");
   std::atomic<int> arrived{0};
@@ -86,72 +59,6 @@ TEST_CASE("archives are fetched in parallel") {
     return std::nullopt;
   });
   CHECK(box.run("cudaenv install 12.4").status == 0);
-}
-
-TEST_CASE("after an install is killed the next one succeeds (pitfall 35)") {
-  Sandbox box;
-  box.publish("12.4.1");
-  box.server().meddle([&](const std::string& path) -> std::optional<Fault> {
-    if (contains_text(path, "libcublas-")) {
-      box.run("kill -KILL $(cat pid)");
-    }
-    return std::nullopt;
-  });
-  CHECK(box.run("echo $$ > pid; exec cudaenv install 12.4").status == 137);
-  CHECK(json_at(box.output("cudaenv list --json"), "/installed") == "[]");
-  box.server().meddle({});
-  const Outcome next = box.run("cudaenv install 12.4");
-  CHECK(next.status == 0);
-  CHECK_THAT(next.errors, !has("Waiting"));
-  CHECK(box.output("find .cudaenv/work -mindepth 1 ! -name '*.lock'").empty());
-}
-
-TEST_CASE("simultaneous installs make one download") {
-  Sandbox box;
-  box.publish("12.4.1");
-  box.output(
-      "for i in 1 2 3 4 5 6 7 8; do cudaenv install 12.4 & jobs+=($!); done\n"
-      "for job in \"${jobs[@]}\"; do wait $job; done");
-  CHECK(box.server().take_requests("cuda_nvcc-").size() == 1);
-  CHECK(box.output("~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
-}
-
-TEST_CASE("no member is written outside the install") {
-  const Sandbox box;
-  const std::string outside = box.home() / "outside";
-  make_directories(outside);
-  const std::vector<Components> attacks{
-      {{"cuda_nvcc", {{"../../../../../../outside/x", "x"}}}},
-      {{"cuda_nvcc", {link("door", outside), {"door/x", "x"}}}},
-      {{"cuda_nvcc", {{"bin/x", "../../../../../machine.json", Entry::Kind::hard_link}}}},
-      {{"cuda_cccl", {link("door", "bin")}}, {"cuda_nvcc", {{"door/x", "x"}}}}};
-  publish_with(box, attacks.at(GENERATE(0U, 1U, 2U, 3U)));
-  check_ending(box, "cudaenv install 12.4", 1, {"do not trust this archive"});
-  CHECK(list_directory(outside).empty());
-  check_nothing_is_left(box);
-}
-
-TEST_CASE("no setuid bit or device or outward link is created") {
-  const Sandbox box;
-  publish_with(box, {{"cuda_nvcc",
-                      {{"bin/root", "", Entry::Kind::setuid_program},
-                       {"bin/disk", "", Entry::Kind::device},
-                       link("bin/secret", "/etc/passwd")}}});
-  box.output("cudaenv install 12.4");
-  CHECK(is_program(box.toolkit("12.4.1") / "bin/root"));
-  CHECK(box.output("find .cudaenv/versions -perm /6000 -type f -o -name disk -o -name secret")
-            .empty());
-}
-
-TEST_CASE("a manifest that is not one is named") {
-  Sandbox box;
-  box.publish("12.4.1");
-  const auto [body, complaint] = GENERATE(table<std::string, std::string>(
-      {{"<html>log in</html>", "not a JSON manifest"},
-       {R"({"cuda_nvcc": {"linux-x86_64": {"relative_path": "../x"}}})", "unusable path"},
-       {R"({"cuda_nvcc": {"linux-x86_64": {"relative_path": "x"}}})", "no valid sha256"}}));
-  box.server().meddle(on(".json", {.body = body}));
-  check_ending(box, "cudaenv install 12.4", 1, {"redistrib_12.4.1.json", complaint});
 }
 
 TEST_CASE("the requests do not depend on the distribution (pitfall 13)") {

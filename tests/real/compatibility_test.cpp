@@ -9,7 +9,7 @@ TEST_CASE("the matrix agrees with the toolkits' own headers and nvcc", "[real]")
   if (!use_conda(box)) {
     return;
   }
-  const Matrix matrix = built_in_matrix();
+  const Matrix& matrix = built_in_matrix();
   for (const std::string series : {"12.0", "12.4", "12.9", "13.2"}) {
     INFO("CUDA " << series);
     box.output("cudaenv install --profile minimal " + series);

@@ -84,6 +84,13 @@ Sandbox::Sandbox(const std::string& home_name)
   make_directories(bin());
   fs::create_symlink(build_directory() / "bin/cudaenv", bin() / "cudaenv");
   set_machine(R"("os": "linux")");
+  if (k_sanitized) {
+    // A finding must not pass for the exit status 1 that many tests expect.
+    m_variables["ASAN_OPTIONS"] = "exitcode=99:verify_asan_link_order=0";
+    m_variables["UBSAN_OPTIONS"] = m_variables["TSAN_OPTIONS"] = "exitcode=99:halt_on_error=1";
+    // LeakSanitizer cannot work under a tracer.
+    write_program(bin() / "strace", "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 exec /usr/bin/strace \"$@\"");
+  }
 }
 
 Outcome Sandbox::run(const std::string& script) const {

@@ -8,6 +8,12 @@
 
 namespace cudaenv::test {
 
+#ifdef CUDAENV_SANITIZED
+inline constexpr bool k_sanitized = true;
+#else
+inline constexpr bool k_sanitized = false;
+#endif
+
 Path source_directory();
 Path build_directory();
 

@@ -16,14 +16,17 @@ std::string listing_of(const Path& folder) {
   return page + "</ul></body></html>\n";
 }
 
-void send(httplib::Response& response, std::string body, std::optional<std::size_t> cut_after) {
+void send(httplib::Response& response, std::string body, const Fault& fault) {
   const std::size_t size = body.size();
   response.set_content_provider(
       size, "application/octet-stream",
-      [bytes = std::move(body), cut_after](std::size_t offset, std::size_t length,
+      [bytes = std::move(body), fault](std::size_t offset, std::size_t length,
                                            httplib::DataSink& sink) {
-        sink.write(bytes.data() + offset, std::min(length, cut_after.value_or(length)));
-        return !cut_after;
+        sink.write(bytes.data() + offset, std::min(length, fault.cut_after.value_or(length)));
+        while (fault.stall && sink.is_writable()) {
+          std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        }
+        return !fault.cut_after;
       });
 }
 
@@ -45,20 +48,27 @@ struct Server::State {
     lock.unlock();
     const Fault fault = (current ? current(request.path) : std::nullopt).value_or(Fault());
     const Path file = folder / request.path.substr(1);
+    if (!fault.retry_after.empty()) {
+      response.set_header("Retry-After", fault.retry_after);
+    }
+    if (fault.ignore_range) {
+      // httplib applies the range by itself, and has no other way to be told not to.
+      const_cast<httplib::Request&>(request).ranges.clear();
+    }
     if (!fault.location.empty()) {
       response.set_redirect(fault.location);
     } else if (fault.status != 0) {
       response.status = fault.status;
     } else if (!fault.body.empty()) {
-      send(response, fault.body, fault.cut_after);
+      send(response, fault.body, fault);
     } else if (is_folder(file)) {
-      send(response, listing_of(file), std::nullopt);
+      send(response, listing_of(file), {});
     } else if (auto content = read_file(file)) {
       if (!request.ranges.empty() &&
           std::cmp_greater_equal(request.ranges[0].first, content->size())) {
         response.status = 416;
       } else {
-        send(response, std::move(*content), fault.cut_after);
+        send(response, std::move(*content), fault);
       }
     } else {
       response.status = 404;

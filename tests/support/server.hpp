@@ -13,6 +13,9 @@ namespace cudaenv::test {
 struct Fault {
   int status = 0;
   std::optional<std::size_t> cut_after{};  ///< Drops the connection after this many bytes.
+  bool stall = false;                      ///< In place of dropping it, keeps it open in silence.
+  bool ignore_range = false;
+  std::string retry_after{};
   std::string body{};                      ///< Sent in place of the file.
   std::string location{};
 };

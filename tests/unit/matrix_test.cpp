@@ -5,7 +5,7 @@
 namespace cudaenv::test {
 
 TEST_CASE("the matrix is consistent") {
-  const Matrix matrix = built_in_matrix();
+  const Matrix& matrix = built_in_matrix();
   CHECK(matrix.series().back() == Version("4.0"));
   CHECK(std::ranges::is_sorted(matrix.drivers, {}, &DriverRow::cuda));
   CHECK(std::ranges::is_sorted(matrix.drivers, {},
@@ -31,7 +31,7 @@ TEST_CASE("the matrix is consistent") {
 }
 
 TEST_CASE("the matrix covers the catalog") {
-  const Matrix matrix = built_in_matrix();
+  const Matrix& matrix = built_in_matrix();
   KnownReleases known = KnownReleases::load(Root("/nonexistent"));
   for (const KnownFile& file : known.files) {
     INFO(file.url);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cudaenv/archive/allowance.hpp"
 #include "cudaenv/base/byte_source.hpp"
 
 struct archive;
@@ -26,16 +27,25 @@ struct Member {
 /// ByteSource it gives the current member's bytes, so archives can be nested.
 class ArchiveReader final : public ByteSource {
  public:
-  explicit ArchiveReader(ByteSource& input);
+  ArchiveReader(ByteSource& input, Allowance& allowance);
 
   std::optional<Member> next();
   std::size_t read(std::span<char> buffer) override;
 
  private:
+  class Input;
+
+  std::size_t fill_block();
   [[noreturn]] void fail() const;
 
-  ByteSource* m_input;
+  Allowance* m_allowance;
+  Allowance::Level m_level;
+  std::unique_ptr<ByteSource> m_input;
+  std::unique_ptr<ByteSource> m_decoder;
+  std::string m_start;  ///< Read to tell the compression, and still to be handed on.
   std::vector<char> m_block;
+  std::vector<char> m_skipped;
+  bool m_in_member = false;
   std::exception_ptr m_input_failure;
   std::unique_ptr<archive, int (*)(archive*)> m_archive;
 };

@@ -17,6 +17,7 @@ enum class Failure : std::uint8_t {
   no_program,
   unreachable,  ///< A server gives no answer, so another source may be tried.
   missing,      ///< A server answers that it has no such file.
+  storage,      ///< The disk is full or refuses to be written.
   interrupted,
 };
 
@@ -34,6 +35,8 @@ class Error : public std::runtime_error {
     return copy;
   }
 
+  /// Adds "did you mean", if one of `known` is close to what was typed.
+  Error suggesting(const std::string& typed, const std::vector<std::string>& known) const;
   Error as(Failure failure) const;
   /// The same error, its message led by "`where`: ".
   Error in(const std::string& where) const;
@@ -47,7 +50,8 @@ class Error : public std::runtime_error {
   std::vector<std::string> m_hints;
 };
 
-/// "cannot `action` `subject`: " and the text of errno.
+/// "cannot `action` `subject`: " and the text of an errno value.
+Error system_error(const char* action, const std::string& subject, int code);
 Error errno_error(const char* action, const std::string& subject);
 
 }  // namespace cudaenv

@@ -1,22 +1,40 @@
 #pragma once
 
-#include <functional>
+#include <memory>
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/reporter.hpp"
 
 namespace cudaenv {
 
-/// Holds an exclusive lock for its lifetime. The kernel drops it when the holder dies, so a lock
-/// file that is left behind blocks nobody.
+class FolderLock;
+
+/// Holds an exclusive lock for its lifetime: by flock, else by fcntl, else by a FolderLock. A
+/// holder that has died blocks nobody, and the file is never removed.
 class FileLock {
  public:
-  /// Calls `on_wait` once if another process holds the lock, then waits for it.
-  explicit FileLock(const Path& file, const std::function<void()>& on_wait = {});
+  /// Waits in silence, for locks that are held only briefly.
+  explicit FileLock(const Path& file);
+  /// If it has to wait, it says for whom, and that they are `doing` something.
+  FileLock(const Path& file, const std::string& doing, Reporter& reporter);
+  ~FileLock();
+
+  /// Null if another process holds the lock.
+  static std::unique_ptr<FileLock> if_free(const Path& file);
 
  private:
-  bool try_lock();
+  struct NotYetTaken {};
+  FileLock(const Path& file, NotYetTaken);
 
+  bool try_lock();
+  void wait();
+  /// "process 12 on node7"; empty until the holder has signed.
+  std::string holder() const;
+
+  Path m_path;
   File m_file;
+  std::unique_ptr<FolderLock> m_substitute;
+  bool m_signed = false;
 };
 
 }  // namespace cudaenv

@@ -25,6 +25,8 @@ class File final : public ByteSource {
 
   std::size_t read(std::span<char> buffer) override;
   void write(std::string_view bytes);
+  /// Has the disk begin on what is written so far, so that a later sync finds little to do.
+  void start_writeback() const;
   /// Closes now, to hear of write errors that a network file system reports late.
   void close();
   int descriptor() const { return m_descriptor; }
@@ -54,8 +56,22 @@ std::optional<std::string> read_file(const Path& file, std::size_t limit = SIZE_
 /// Replaces a file in one step, keeping its mode and any link that leads to it.
 void replace_file(const Path& file, std::string_view content, unsigned new_file_mode = 0666);
 
-/// The names in a folder, sorted; none if it cannot be read.
-Strings list_directory(const Path& directory);
+/// Where this process prepares what is to take a file's place.
+Path draft_for(const Path& file);
+/// Removes the drafts of processes that have ended.
+void remove_abandoned_drafts(const Path& file);
+
+/// Writes a file that nobody else can see yet, and does not sync it.
+void write_file(const Path& file, std::string_view content);
+
+/// The same as `replace_file`, except that a file with several names keeps them all.
+void save_users_file(const Path& file, std::string_view content);
+
+/// Waits until a file's content, or a folder's names, are on the disk.
+void sync_file(const Path& path);
+
+/// The names in a folder that start with `prefix`, sorted; none if it cannot be read.
+Strings list_directory(const Path& directory, std::string_view prefix = {});
 
 /// These follow links and never throw.
 bool is_file(const Path& path);
@@ -69,6 +85,9 @@ bool is_real_folder(const Path& path);
 
 /// The path with every link resolved; empty if there is no such file.
 Path real_path(const Path& path);
+
+/// Resolves only the last part of the path, which takes fewer calls. The end need not exist.
+Path follow_links(Path path);
 
 void make_directories(const Path& directory);
 

@@ -22,8 +22,14 @@ struct Line {
 /// The lines that hold words. `#` starts a comment at the start of a line or after a blank.
 std::vector<Line> parse_lines(std::string_view text);
 
-/// The text of a small file that people type; nothing if it does not exist.
-std::optional<std::string> read_typed_file(const Path& file);
+/// The same, where people type them: `key = value`, `key: value` and quotes mean the plain form,
+/// and `_` in a key is `-`.
+std::vector<Line> parse_settings(std::string_view text);
+
+/// Non-breaking spaces, byte order marks and their like become ordinary spaces.
+std::string with_plain_blanks(std::string_view text);
+/// Drops every quotation mark, curly ones too.
+std::string without_quotes(std::string text);
 
 /// Refuses the value of a `schema` line that this release cannot read.
 void require_schema(std::string_view value);

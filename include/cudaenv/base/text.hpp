@@ -32,6 +32,9 @@ std::optional<std::uint64_t> parse_number(std::string_view digits);
 
 /// Untrusted text made fit for a message: quoted, short and free of control characters.
 std::string excerpt(std::string_view text);
+/// The one of `known` that `typed` is most likely a slip for.
+std::optional<std::string> closest(std::string_view typed, const Strings& known);
+
 std::string format_size(std::uint64_t bytes);
 /// A short digest that tells texts apart. Not for security.
 std::string fingerprint(std::string_view text);

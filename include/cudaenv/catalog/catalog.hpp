@@ -16,6 +16,9 @@ struct Listing {
   std::vector<Release> releases;
 };
 
+/// The releases in the last list that each source gave.
+std::vector<Version> remembered_releases(const Root& root, const Package& package);
+
 /// The configured sources, in order. The next is asked only where one cannot be reached.
 class Catalog {
  public:

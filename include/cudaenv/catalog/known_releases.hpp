@@ -34,6 +34,8 @@ struct KnownReleases {
 
   static KnownReleases load(const Root& root);
 
+  /// With `cuda`, only those of a library's releases that may serve it.
+  std::vector<Version> versions_of(const std::string& package, const Version& cuda = {}) const;
   const KnownFile* find_by_hash(const std::string& sha256) const;
   /// The one release that has these builds; either may be empty if it is not known.
   std::optional<Version> release_with(const Version& nvcc, const Version& cudart) const;

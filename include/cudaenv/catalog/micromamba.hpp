@@ -40,6 +40,7 @@ class Micromamba {
  private:
   Outcome run(Strings arguments, const std::function<void()>& while_running = {});
   Strings create_arguments(const Strings& options, const Strings& specs) const;
+  void download(const std::vector<Archive>& archives);
   /// Every archive and unpacked package in the package caches, by name.
   std::multimap<std::string, Path> cached_packages() const;
 
@@ -48,6 +49,9 @@ class Micromamba {
   Reporter* m_reporter;
   std::map<std::string, std::vector<CondaRecord>> m_searches;
 };
+
+/// The sha256 that an unpacked package states for each of its files.
+std::map<Path, std::string> listed_hashes(const Path& folder);
 
 /// NAME=VERSION=BUILD.
 std::string exact_spec(const Archive& archive);

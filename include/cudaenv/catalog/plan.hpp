@@ -26,6 +26,10 @@ struct Archive {
   /// Once it is unpacked: a runfile's components, and those, or `static`, that were not wanted.
   Strings parts{};
   Strings left_out{};
+
+  bool accepts(const std::string& hash) const {
+    return sha256.empty() || sha256 == hash || contains(earlier_uploads, hash);
+  }
 };
 
 /// All that one tree is to hold. A receipt is a plan that has been carried out.
@@ -38,6 +42,8 @@ struct Plan {
   std::vector<Archive> archives{};
   Path adopted_from{};
   std::string manifest_url{};  ///< Where NVIDIA lists the archives, if it does.
+
+  std::optional<std::uint64_t> size{};  ///< Of the tree's files. Earlier receipts lack it.
 
   std::string title() const { return package->title + " " + name.str(); }
   const Archive* find_archive(const std::string& component) const;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "cudaenv/cli/command_info.hpp"
 #include "cudaenv/commands/commands.hpp"
 
 namespace CLI {
@@ -15,8 +16,8 @@ namespace cudaenv::cli {
 /// Binds one command's arguments to the fields of its options. The names are in CLI11's notation.
 class Arguments {
  public:
-  Arguments(CLI::App& command, Strings& after_dashes)
-      : m_command(&command), m_after_dashes(&after_dashes) {}
+  Arguments(CLI::App& command, CommandInfo& info, Strings& after_dashes)
+      : m_command(&command), m_info(&info), m_after_dashes(&after_dashes) {}
 
   void alias(const std::string& name) const;
   void flag(const std::string& names, bool& field, const std::string& help) const;
@@ -36,19 +37,18 @@ class Arguments {
 
  private:
   CLI::App* m_command;
+  CommandInfo* m_info;
   Strings* m_after_dashes;  ///< The `--` and all after it, until a command takes them.
 };
 
-struct Description {
-  std::string name;
-  std::string summary;
-  std::string example;
-};
+std::string own_version();
 
 /// The only user of CLI11, which takes twenty seconds to compile.
 class CommandLine {
  public:
   using Action = std::function<void(commands::Context&)>;
+  template <typename Options>
+  using Run = std::function<void(const Options&, commands::Context&)>;
 
   CommandLine();
   CommandLine(const CommandLine&) = delete;
@@ -61,12 +61,19 @@ class CommandLine {
   template <typename Options, typename Bind>
   void add(const Description& description, void (*run)(const Options&, commands::Context&),
            Bind bind) {
+    add<Options>(description, Run<Options>(run), bind);
+  }
+
+  template <typename Options, typename Bind>
+  void add(const Description& description, const Run<Options>& run, Bind bind) {
     auto options = std::make_shared<Options>();
     bind(add_command(description,
                      [options, run](commands::Context& context) { run(*options, context); }),
          *options);
   }
 
+  const Commands& commands() const { return m_commands; }
+  const CommandInfo* command_for(const Strings& words) const;
   /// The command to run; none where help or the version has been printed. Throws a usage error.
   Action parse(const Strings& words, commands::Console& console);
 
@@ -74,6 +81,7 @@ class CommandLine {
   Arguments add_command(const Description& description, Action action);
 
   std::unique_ptr<CLI::App> m_app;
+  Commands m_commands;
   std::string m_group;
   Strings m_after_dashes;
   Action m_chosen;
@@ -95,5 +103,6 @@ void add_check_commands(CommandLine& line);
 void add_diagnose_commands(CommandLine& line);
 void add_team_commands(CommandLine& line);
 void add_shell_commands(CommandLine& line);
+void add_self_commands(CommandLine& line);
 
 }  // namespace cudaenv::cli

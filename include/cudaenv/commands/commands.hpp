@@ -17,6 +17,7 @@ struct InstallOptions {
   std::string framework;
   std::string cuda;
   std::string source;
+  bool list = false;
   bool locked = false;
   bool keep_installed = false;  ///< An installed match will do, even for SPECS.
   bool dry_run = false;
@@ -64,10 +65,17 @@ struct UninstallOptions {
 };
 void uninstall(const UninstallOptions& options, Context& context);
 
+struct CleanOptions {
+  bool dry_run = false;
+  bool json = false;
+};
+void clean(const CleanOptions& options, Context& context);
+
 struct ListOptions {
   std::string package;
   std::string source;
   bool remote = false;
+  bool bare = false;
   bool json = false;
 };
 void list(const ListOptions& options, Context& context);
@@ -89,7 +97,11 @@ void global(const SwitchOptions& options, Context& context);
 struct ReportOptions {
   bool json = false;
 };
-void current(const ReportOptions& options, Context& context);
+struct CurrentOptions {
+  bool brief = false;
+  bool json = false;
+};
+void current(const CurrentOptions& options, Context& context);
 
 struct WhichOptions {
   std::string program;
@@ -122,6 +134,7 @@ struct ShellOptions {
 };
 void init(const ShellOptions& options, Context& context);
 void setup(const ShellOptions& options, Context& context);
+void completions(const ShellOptions& options, Context& context);
 
 struct HookOptions {
   std::string said;  ///< The digest of the warnings that this shell was last shown.

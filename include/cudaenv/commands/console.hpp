@@ -30,6 +30,8 @@ class Console final : public Reporter {
   void speak_to(Shell shell) { m_shell = shell; }
   const std::optional<Shell>& shell() const { return m_shell; }
 
+  /// The columns that text on stdout should keep to.
+  static std::size_t width();
   /// Adds a line break if the text lacks one.
   void print(const std::string& data);
   void emit(const ShellCode& code);

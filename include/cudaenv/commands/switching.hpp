@@ -28,6 +28,9 @@ std::vector<const Package*> packages_to_unset(const Strings& names);
 /// "CUDA 12.4.1 and cuDNN 9.10.2-cuda12".
 std::string describe(const Selection& selection);
 
+/// The toolkit's name; its request and "?" where it is missing; empty under `system`.
+std::string prompt_text(const Selection& selection);
+
 struct ShellUpdate {
   /// Put cudaenv's entries first again even if the selection is the same.
   bool reapply = false;

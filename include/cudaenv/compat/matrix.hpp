@@ -133,7 +133,7 @@ struct Matrix {
   const Generation* generation_of(const Version& capability) const;
 };
 
-Matrix built_in_matrix();
+const Matrix& built_in_matrix();
 
 /// The root's compatibility.json, unless it is older than the built-in one.
 Matrix load_matrix(const Root& root, Reporter& reporter);

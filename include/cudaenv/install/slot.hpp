@@ -1,33 +1,56 @@
 #pragma once
 
+#include <functional>
+
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/select/root.hpp"
 
 namespace cudaenv {
 
+/// The names, below the root, of what belongs to one install while it is being changed.
+struct WorkFiles {
+  WorkFiles(const Root& root, const Install& install);
+
+  Path lock;
+  Path staging;
+  Path replaced;  ///< The earlier tree, between the two renames of a reinstall.
+  Path removed;   ///< Stays until an uninstall is complete.
+  Path downloads;
+
+  /// Puts a replaced tree back if none has taken its place, and drops what is unfinished.
+  void recover(const Install& install) const;
+};
+
 /// The sole right to change one folder under versions/, which is always whole or absent. Taking
 /// it finishes or clears whatever a killed run left.
 class Slot {
  public:
   Slot(const Root& root, Install install, Reporter& reporter);
+  Slot(const Slot&) = delete;
+  Slot& operator=(const Slot&) = delete;
+  ~Slot();
 
   const Install& install() const { return m_install; }
   bool is_filled() const { return is_present(m_install.prefix); }
-  /// An empty private folder on the same file system.
-  const Path& staging() const { return m_staging.path(); }
+  /// A private folder on the same file system, made by whoever needs it.
+  const Path& staging() const { return m_files.staging; }
+  /// Outlives a failed install, so that the next one resumes.
+  const Path& downloads() const { return m_files.downloads; }
 
   /// Syncs `tree` and renames it into place, replacing what was there.
   void publish(const Path& tree) const;
   /// Syncs `tree` and moves its files into the existing one.
   void extend(const Path& tree) const;
-  void empty() const;
+  /// Deletes the tree and calls `forget`. If the run is killed before that returns, the next
+  /// `recover_root` does.
+  void empty(const std::function<void()>& forget) const;
 
  private:
   Install m_install;
+  WorkFiles m_files;
+  Path m_listing_lock;
   FileLock m_lock;
-  Path m_replaced;
-  ScratchDirectory m_staging;
 };
 
 /// A private folder for trees whose name is not known yet. One process at a time has it.

@@ -21,7 +21,4 @@ std::optional<Version> toolkit_release(const VersionEvidence& evidence, const Kn
 std::optional<Version> version_after(std::string_view text, std::string_view lead,
                                      std::size_t fewest_numbers = 2);
 
-/// The highest version that ends the name of a file `<library>.so.<version>` in a folder.
-Version newest_library_version(const Path& folder, const std::string& library);
-
 }  // namespace cudaenv

@@ -4,6 +4,7 @@
 
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/catalog/catalog.hpp"
+#include "cudaenv/install/file_hashes.hpp"
 #include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
@@ -15,6 +16,7 @@ struct Workshop {
   Platform platform;
   Catalog* catalog;
   Reporter* reporter;
+  FileHashes* hashes;
 };
 
 /// Fetches, checks and unpacks the plan's archives side by side, and returns the folder in the

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "cudaenv/base/text.hpp"
 #include "cudaenv/base/variables.hpp"
 #include "cudaenv/select/version.hpp"
 
@@ -16,6 +18,10 @@ struct DriverOffer {
 
 /// The drivers that apt or dnf offers, one for each branch, the oldest first. It reads their local
 /// lists and changes nothing.
-std::vector<DriverOffer> offered_drivers(const Variables& variables);
+std::vector<DriverOffer> offered_drivers(Variables variables);
+
+/// The lines that the package manager prints for these arguments.
+using Question = std::function<Strings(Strings)>;
+std::vector<DriverOffer> read_offers(bool is_dnf, const Question& ask);
 
 }  // namespace cudaenv

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <atomic>
+#include <condition_variable>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <thread>
 
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/net/network.hpp"
@@ -10,14 +14,17 @@
 
 namespace cudaenv {
 
-/// The bytes of one file, hashed as they are read. What comes from a server is also kept in
-/// `partial`, and the next Download with that file goes on where this one stopped.
+/// The bytes of one file, hashed as they are read. A thread of its own writes what the server sends
+/// to `partial`, ahead of the reader, so that neither the link nor a decoder waits for the other.
+/// The next Download with that file goes on where this one stopped.
 class Download final : public ByteSource {
  public:
-  /// Told the number of bytes so far; may throw to stop the download.
-  using Observer = std::function<void(std::uint64_t)>;
+  /// Told after each read how many bytes have been read, and how many more lie ready.
+  using Observer = std::function<void(std::uint64_t, std::uint64_t)>;
 
-  Download(const Network& network, std::string url, const Path& partial, Observer observer);
+  Download(const Network& network, const std::string& url, std::optional<std::uint64_t> size,
+           const Path& partial, Observer observer);
+  ~Download() override { m_abandoned = true; }
 
   std::size_t read(std::span<char> buffer) override;
   /// Reads whatever is left and returns the sha256 of the whole.
@@ -26,16 +33,25 @@ class Download final : public ByteSource {
   bool broken() const { return m_broken; }
 
  private:
-  std::size_t fetch(std::span<char> buffer);
+  void fetch(const Network& network, const std::string& url, std::optional<std::uint64_t> size,
+             const Path& partial);
+  void announce(std::uint64_t stored);
+  /// How many bytes lie ready; 0 at the end.
+  std::uint64_t await_bytes();
 
-  const Network* m_network;
-  std::string m_url;
   Observer m_observer;
-  std::unique_ptr<File> m_partial;
-  std::unique_ptr<ByteSource> m_remote;
+  std::unique_ptr<ByteSource> m_file;
   Sha256 m_hash;
   std::uint64_t m_position = 0;
   bool m_broken = false;
+
+  std::mutex m_mutex;
+  std::condition_variable m_news;
+  std::uint64_t m_stored = 0;
+  bool m_ended = false;
+  std::exception_ptr m_failure;
+  std::atomic<bool> m_abandoned{false};
+  std::jthread m_fetcher;
 };
 
 }  // namespace cudaenv

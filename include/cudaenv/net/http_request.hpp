@@ -17,19 +17,24 @@ struct HttpFailure {
   Error error;
   int retries = 0;  ///< How many more tries this kind of failure is worth.
   std::chrono::seconds retry_after{};
+  bool range_refused = false;
 };
 
 /// One GET, driven by its reader, so that a slow reader needs no buffer.
 class HttpRequest {
  public:
-  /// The body is given from `offset` on, whether or not the server honours ranges.
+  /// Asks for the file from `offset` on; `position` tells whether the server has obliged.
   HttpRequest(const std::string& url, std::uint64_t offset, const Variables& variables);
   HttpRequest(const HttpRequest&) = delete;
   HttpRequest& operator=(const HttpRequest&) = delete;
   ~HttpRequest();
 
-  /// 0 at the end, which `failure` tells from a break.
+  /// False at the end, which `failure` tells from a break.
+  bool await_bytes();
+  /// Takes bytes that have arrived, and never waits.
   std::size_t read(std::span<char> buffer);
+  /// The place in the file of the next byte, once the server has answered.
+  std::uint64_t position() const;
   std::optional<HttpFailure> failure() const;
   /// The size of the whole file, once the server has said.
   std::optional<std::uint64_t> total_size() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,7 +17,14 @@ class Network {
  public:
   Network(Variables variables, Reporter& reporter);
 
-  std::unique_ptr<ByteSource> open(const std::string& url, std::uint64_t offset = 0) const;
+  struct Rest {
+    std::unique_ptr<ByteSource> bytes;
+    std::uint64_t start;
+  };
+
+  std::unique_ptr<ByteSource> open(const std::string& url) const;
+  /// A server's file from `offset` on, or from 0 where it ignores or refuses the range.
+  Rest resume(const std::string& url, std::uint64_t offset) const;
   /// A small file; nothing if the server says that it has none. A folder gives its names.
   std::optional<std::string> fetch_text(const std::string& url) const;
   std::optional<std::uint64_t> size_of(const std::string& url) const;

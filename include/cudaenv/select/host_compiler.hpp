@@ -23,9 +23,6 @@ CompilerLimits read_compiler_limits(const Path& toolkit_prefix);
 
 bool is_admitted(const Version& compiler, const Version& limit);
 
-/// Told from the files around the program where possible, so that a shim starts no process.
-std::optional<Version> gcc_version(const Path& program, const Variables& variables);
-
 /// The g++ that nvcc would run.
 std::optional<Compiler> default_gcc(const Variables& variables);
 

@@ -39,6 +39,7 @@ struct Package {
 const std::vector<Package>& all_packages();
 const Package& toolkit_package();
 const Package* find_package(std::string_view name);
+Strings package_names();
 /// Throws a usage error that lists the known names.
 const Package& require_package(std::string_view name);
 

@@ -17,9 +17,14 @@ class PinFiles {
   /// The first request that the files make, narrowed by the project's lock.
   std::optional<Choice> choose(const Package& package);
 
+  /// The project files, from the nearest to the first that names a toolkit.
+  const std::vector<Pin>& projects() const { return m_projects; }
+  const std::vector<Error>& ignored() const { return m_ignored; }
   const std::vector<Path>& consulted() const { return m_consulted; }
 
  private:
+  /// Whether a project's file is there, and is not one that a stranger could have planted.
+  bool admit(const Path& file);
   const Pin* consult(const Path& file);
   void follow_lock(const Pin& pin, Choice& choice);
 
@@ -28,6 +33,7 @@ class PinFiles {
   std::map<Path, std::optional<Pin>> m_read;
   std::map<Path, std::optional<LockFile>> m_locks;
   std::vector<Path> m_consulted;
+  std::vector<Error> m_ignored;
 };
 
 }  // namespace cudaenv

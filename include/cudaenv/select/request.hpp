@@ -22,6 +22,8 @@ class Request {
   /// The parts of a name that were given. The version is empty for `latest`.
   const InstallName& pattern() const { return m_pattern; }
   const Version& version() const { return m_pattern.version; }
+  /// Whether it is nvcc's own number; `version` is then the newest release that has that nvcc.
+  bool names_a_compiler() const { return !m_same_compiler.empty(); }
   bool matches(const InstallName& name) const;
 
   const std::string& str() const { return m_text; }
@@ -34,6 +36,7 @@ class Request {
   const Package* m_package;
   InstallName m_pattern;
   std::string m_text;
+  std::vector<Version> m_same_compiler;
 };
 
 /// At most one request for each package, the toolkit's first.

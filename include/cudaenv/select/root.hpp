@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/base/variables.hpp"
 #include "cudaenv/select/request.hpp"
@@ -44,12 +46,16 @@ class Root {
   /// The user's own, then the site roots'.
   std::vector<Path> version_files() const;
   Path config_file() const { return m_path / "config"; }
+  /// Read once for this root and its copies; empty if there is no such file.
+  const std::string& config_text() const;
   Path shims() const { return m_path / "shims"; }
   /// A site root's shims serve a user who has none.
   Path shims_for_path() const;
   Path cache() const { return m_path / "cache"; }
   /// Locks and unfinished trees, on the same file system as the finished ones.
   Path work() const { return m_path / "work"; }
+  /// Held, briefly, by whoever renames a tree into or out of versions/, or goes through them all.
+  Path listing_lock() const { return work() / "rehash.lock"; }
   /// Rewritten whenever the installs change, so that prompts notice.
   Path stamp_file() const { return shims() / ".stamp"; }
 
@@ -58,14 +64,20 @@ class Root {
   /// The install of that name: the user's own, or else a site root's.
   std::optional<Install> find(const Package& package, const InstallName& name) const;
   /// The best first: the newest, and NVIDIA's own before others of the same version.
-  std::vector<Install> installs(const Package& package) const;
+  std::vector<Install> installs(const Package& package, std::string_view prefix = {}) const;
   std::vector<Install> all_installs() const;
   std::vector<Install> matching(const Request& request) const;
 
  private:
   Path m_path;
   std::vector<Root> m_sites;
+  std::shared_ptr<std::optional<std::string>> m_config_text =
+      std::make_shared<std::optional<std::string>>();
 };
+
+/// Adds "did you mean", if one of `installs` is close to the request.
+Error suggesting_an_install(const Error& error, const Request& request,
+                            const std::vector<Install>& installs);
 
 Path home_directory(const Variables& variables);
 

@@ -32,6 +32,8 @@ struct Selection {
   bool library_path = true;
   std::vector<Path> consulted{};  ///< The files, present or not, that decided this.
 
+  std::vector<Error> ignored{};  ///< Files that were passed over, and why.
+
   /// The toolkit's choice, then the libraries'.
   std::vector<const Choice*> choices() const;
   const Choice* find(const Package& package) const;

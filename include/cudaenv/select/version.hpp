@@ -39,6 +39,10 @@ class Version {
   std::string m_text;
 };
 
+/// What somebody who asked for `wanted` in vain may have meant: the same digits with other dots,
+/// or the closest of its major.
+std::optional<Version> nearest_version(const Version& wanted, std::vector<Version> known);
+
 std::vector<std::string> to_strings(const std::vector<Version>& versions);
 
 }  // namespace cudaenv

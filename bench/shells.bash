@@ -1,0 +1,158 @@
+# shellcheck shell=bash disable=SC2154,SC2317,SC2016  # Sourced by bench/run; in_turns calls by name.
+# What a shell waits for: shims, prompts, switches and start-up.
+
+project=$home/project
+deep=$project/a/b/c/d/e
+root=$home/.cudaenv
+
+# A machine with a driver and a GPU, so that the check has something to judge.
+describe_machine() {
+  local gpu=$work/system/sys/bus/pci/devices/0000:01:00.0
+  mkdir -p "$gpu" "$work/system/sys/module/nvidia"
+  echo 580.65.06 >"$work/system/sys/module/nvidia/version"
+  echo 0x10de >"$gpu/vendor"
+  echo 0x030200 >"$gpu/class"
+  echo 0x20b0 >"$gpu/device"
+}
+
+# Copies of the real toolkit, under other versions' names, until there are that many.
+have_installs() {
+  local index=0
+  if [[ ! -d $root ]]; then
+    describe_machine
+    as_user cudaenv --quiet install 12.9
+    cp /usr/bin/true "$root/versions/cuda/12.9.1/bin/tiny"
+    cp /usr/bin/ls "$root/versions/cuda/12.9.1/bin/small"
+    mkdir -p "$deep"
+    echo 12.9 >"$project/.cuda-version"
+  fi
+  find "$root/versions/cuda" -mindepth 1 -maxdepth 1 ! -name 12.9.1 -exec rm -rf {} +
+  for ((index = 0; index < $1 - 1; ++index)); do
+    cp -al "$root/versions/cuda/12.9.1" "$root/versions/cuda/12.$((index % 9)).$((index / 9))"
+  done
+  as_user cudaenv --quiet rehash
+  cd "$deep" || return
+}
+
+call=tiny
+direct_call() { median_ms 200 "$root/versions/cuda/12.9.1/bin/$call"; }
+shim_call() { median_ms 200 "$root/shims/$call"; }
+forwarded_call() { median_ms 200 "$tools/bench-forwarder $root/versions/cuda/12.9.1/bin/$call"; }
+rbenv_call() { median_ms 10 "$home/.rbenv/shims/tiny"; }
+
+have_rbenv() {
+  mkdir -p "$home/.rbenv/versions/3.3/bin"
+  cp /usr/bin/true "$home/.rbenv/versions/3.3/bin/tiny"
+  echo 3.3 >"$project/.ruby-version"
+  as_user /usr/bin/rbenv rehash
+}
+
+measure_shim() {
+  local direct shim forwarded call
+  local -A title=([tiny]=true [small]=ls ["nvcc --version"]="nvcc --version")
+  have_installs 5
+  have_rbenv
+  comparison_heading
+  for call in "nvcc --version" small tiny; do
+    read -r direct shim forwarded < <(in_turns 7 direct_call shim_call forwarded_call)
+    compared "\`${title[$call]}\` through a shim" "$shim" direct "$direct" ms 1.7
+    compared "(through a static program that only calls exec)" "$forwarded" direct "$direct" ms
+  done
+  compared "(\`true\` through rbenv's shim)" "$(rbenv_call)" direct "$direct" ms
+}
+
+# prompt_ms SHELL LOADING HOOK COUNT: what one more prompt costs.
+prompt_ms() {
+  local count times=()
+  for count in 1 $(($4 + 1)); do
+    if [[ $1 == fish ]]; then
+      echo "$2 | source; for turn in (seq $count); emit fish_prompt; end"
+    else
+      echo "eval \"\$($2)\"; for turn in {1..$count}; do $3; done"
+    fi >"$work/prompts"
+    times+=("$(median_ms 5 "$1 $work/prompts" MISE_OFFLINE=1)")
+  done
+  calculate "(${times[1]} - ${times[0]}) / $4"
+}
+
+measure_prompt() {
+  local shell ours direnv
+  have_installs 5
+  echo 'export CUDA=12.9' >"$project/.envrc"
+  as_user direnv allow "$project"
+  comparison_heading
+  for shell in bash zsh fish; do
+    ours=$(prompt_ms $shell "cudaenv init $shell" _cudaenv_hook 2000)
+    direnv=$(prompt_ms $shell "direnv hook $shell" _direnv_hook 100)
+    compared "An unchanged prompt in $shell" "$ours" direnv "$direnv" ms 0.1
+  done
+  compared "(mise's in bash)" "$(prompt_ms bash "$cache/peers/bin/mise activate bash" _mise_hook 50)" \
+    direnv "$(prompt_ms bash "direnv hook bash" _direnv_hook 100)" ms
+}
+
+use_call() { median_ms 50 "cudaenv --shell-code bash use 12.9"; }
+enter_call() { median_ms 50 "cudaenv --shell-code bash hook"; }
+lmod_call() {
+  median_ms 10 "/usr/share/lmod/lmod/libexec/lmod bash load cuda/12.9.1" MODULEPATH="$home/modules"
+}
+
+measure_switch() {
+  local use enter lmod
+  have_installs 5
+  as_user cudaenv --quiet modulefiles "$home/modules"
+  read -r use enter lmod < <(in_turns 5 use_call enter_call lmod_call)
+  comparison_heading
+  compared "\`use\`, check included" "$use" "Lmod's \`module load\`" "$lmod" ms 0.33
+  compared "Entering a project, check included" "$enter" "Lmod's \`module load\`" "$lmod" ms 0.33
+}
+
+bare_start() { median_ms 50 "bash -c :"; }
+our_start() { median_ms 50 "bash -c 'eval \"\$(cudaenv init bash)\"'"; }
+rbenv_start() { median_ms 10 "bash -c 'eval \"\$(/usr/bin/rbenv init - bash)\"'"; }
+
+measure_startup() {
+  local bare ours rbenv
+  have_installs 5
+  have_rbenv
+  read -r bare ours rbenv < <(in_turns 5 bare_start our_start rbenv_start)
+  comparison_heading
+  compared "What \`init\` adds to bash's start" "$(calculate "$ours - $bare")" \
+    "\`rbenv init\`" "$(calculate "$rbenv - $bare")" ms 0.25
+}
+
+list_call() { median_ms 20 "cudaenv list"; }
+prompt_call() { prompt_ms bash "cudaenv init bash" _cudaenv_hook 1000; }
+
+measure_growth() {
+  local count times
+  heading Installs Shim Prompt "\`list\`" "\`use\`"
+  for count in 5 50; do
+    have_installs $count
+    read -ra times < <(in_turns 5 shim_call prompt_call list_call use_call)
+    printf '| %s | %.2f ms | %.2f ms | %.1f ms | %.1f ms |\n' $count "${times[@]}"
+  done
+}
+
+# The calls that name a file, between the lines that match two patterns.
+calls_between() {
+  awk -v from="$1" -v to="$2" '$0 ~ to && on {exit} on && /"\// && !/\/(proc|dev)\// {++count}
+    $0 ~ from {on = 1} END {print count + 0}' "$work/trace"
+}
+
+measure_calls() {
+  local count shell loading
+  heading Installs Shim "bash prompt" "zsh prompt" "fish prompt"
+  for count in 5 50; do
+    have_installs $count
+    as_user strace -o "$work/trace" -e trace=%file "$root/shims/tiny"
+    printf '| %s | %s |' $count "$(calls_between execve execve)"
+    for shell in bash zsh fish; do
+      loading='eval "$(cudaenv init '$shell')"'
+      [[ $shell != fish ]] || loading='cudaenv init fish | source'
+      as_user strace -o "$work/trace" -e trace=%file \
+        $shell -c "$loading; test -e /BEGIN; _cudaenv_hook; test -e /END; true"
+      printf ' %s |' "$(calls_between '"/BEGIN"' '"/END"')"
+    done
+    echo
+  done
+}

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "cudaenv/base/byte_source.hpp"
+
+namespace cudaenv {
+
+/// The memory that decoders running side by side may use together. One that needs more than is
+/// left waits for the others.
+class DecoderMemory {
+ public:
+  explicit DecoderMemory(unsigned cores);
+
+  void take(std::uint64_t bytes);
+  void give_back(std::uint64_t bytes);
+
+ private:
+  std::uint64_t m_limit;
+  std::uint64_t m_taken = 0;
+  std::mutex m_mutex;
+  std::condition_variable m_freed;
+};
+
+/// What one decoder may use.
+struct DecoderShare {
+  unsigned threads = 1;
+  DecoderMemory* memory = nullptr;
+  bool has_known_hash = false;  ///< Then xz's own checksums would only cost time.
+};
+
+/// Decodes xz, on several threads where it comes in blocks. libarchive would use one.
+class XzDecoder final : public ByteSource {
+ public:
+  /// How much of a stream's start tells its kind.
+  static constexpr std::size_t k_telling_bytes = 14;
+  static bool recognises(std::string_view start);
+
+  /// `start` has been read from `input` already.
+  XzDecoder(const std::string& start, ByteSource& input, DecoderShare share);
+  ~XzDecoder() override;
+
+  std::size_t read(std::span<char> buffer) override;
+
+ private:
+  struct State;
+  std::unique_ptr<State> m_state;
+};
+
+}  // namespace cudaenv

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace cudaenv {
+
+/// The cores that this process may run on, which under Slurm are fewer than the node has.
+unsigned available_cores();
+
+/// Calls `work` with each index below `count`, in order, on up to `threads` threads. The first
+/// failure stops the others at their next `throw_if_interrupted`, and is thrown here.
+void in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
+
+}  // namespace cudaenv

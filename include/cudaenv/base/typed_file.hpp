@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cudaenv/base/files.hpp"
+
+namespace cudaenv {
+
+inline constexpr std::size_t k_typed_file_limit = std::size_t{64} * 1024;
+
+/// The text, in UTF-8, of a small file that people edit; nothing if it does not exist. What is too
+/// large, is not text or holds an unfinished merge is refused, with its file and line.
+std::optional<std::string> read_typed_file(const Path& file,
+                                           std::size_t limit = k_typed_file_limit);
+
+/// The same for bytes that have been read already.
+std::string decode_typed_file(std::string bytes, const Path& file,
+                              std::size_t limit = k_typed_file_limit);
+
+/// "FILE:LINE" for a place in the file's text.
+std::string place_in(const Path& file, std::string_view text, std::size_t offset);
+
+/// Throws where JSON is nested so deeply that copying it could overflow the stack.
+void require_shallow_json(std::string_view text);
+
+}  // namespace cudaenv

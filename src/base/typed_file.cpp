@@ -1,0 +1,86 @@
+#include "cudaenv/base/typed_file.hpp"
+
+#include "cudaenv/base/error.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// As PowerShell's `>` writes it. A path is the standard library's one converter from UTF-16.
+std::optional<std::string> from_utf16(std::string_view bytes) {
+  const bool low_first = bytes.starts_with("\xFF\xFE");
+  if (!low_first && !bytes.starts_with("\xFE\xFF")) {
+    return std::nullopt;
+  }
+  std::u16string units;
+  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+    const auto byte = [&](bool second) { return static_cast<unsigned char>(bytes[at + second]); };
+    units += static_cast<char16_t>((byte(low_first) * 256) + byte(!low_first));
+  }
+  try {
+    // A lone byte at the end is what `echo >>` leaves, and would be misread.
+    return bytes.size() % 2 == 0 ? std::optional(Path(units).string()) : std::nullopt;
+  } catch (const fs::filesystem_error&) {
+    return std::nullopt;
+  }
+}
+
+void refuse_merge_markers(std::string_view text, const Path& file) {
+  for (const std::string_view marker : {"<<<<<<<", "|||||||", "=======", ">>>>>>>"}) {
+    for (auto at = text.find(marker); at != text.npos; at = text.find(marker, at + 1)) {
+      if (at == 0 || text[at - 1] == '\n') {
+        throw Error("a merge conflict is still marked here")
+            .with_hint("keep one side, and remove the lines that mark it")
+            .in(place_in(file, text, at));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::string place_in(const Path& file, std::string_view text, std::size_t offset) {
+  return fmt::format("{}:{}", file.string(), 1 + std::ranges::count(text.substr(0, offset), '\n'));
+}
+
+std::string decode_typed_file(std::string bytes, const Path& file, std::size_t limit) {
+  if (bytes.size() > limit) {
+    throw Error("the file is larger than {} KiB", limit / 1024)
+        .with_hint("it should hold short lines of words; replace it")
+        .in(place_in(file, bytes, std::min(limit, bytes.find('\0'))));
+  }
+  std::string text = from_utf16(bytes).value_or(std::move(bytes));
+  if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
+    throw Error("this is binary, or UTF-16 that is unmarked or damaged")
+        .with_hint("save it as UTF-8")
+        .in(place_in(file, text, zero));
+  }
+  if (!contains(text, '\n')) {
+    std::ranges::replace(text, '\r', '\n');
+  }
+  refuse_merge_markers(text, file);
+  return text;
+}
+
+std::optional<std::string> read_typed_file(const Path& file, std::size_t limit) {
+  auto bytes = read_file(file, limit + 1);
+  return bytes ? std::optional(decode_typed_file(std::move(*bytes), file, limit)) : std::nullopt;
+}
+
+void require_shallow_json(std::string_view text) {
+  constexpr int k_deepest = 32;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (in_string || letter == '"') {
+      at += letter == '\\' ? 1 : 0;
+      in_string = in_string != (letter == '"');
+    } else if ((letter == '[' || letter == '{') && ++depth > k_deepest) {
+      throw Error("its JSON is nested more than {} deep", k_deepest);
+    } else if (letter == ']' || letter == '}') {
+      depth = std::max(depth - 1, 0);
+    }
+  }
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,50 @@
+#include "cudaenv/cli/command_info.hpp"
+
+namespace cudaenv::cli {
+
+const ParameterInfo* CommandInfo::option(const std::string& word) const {
+  const auto found = std::ranges::find_if(parameters, [&](const ParameterInfo& parameter) {
+    return parameter.is_option() && contains(parameter.names, word);
+  });
+  return found == parameters.end() ? nullptr : &*found;
+}
+
+Strings CommandInfo::option_names() const {
+  Strings names;
+  for (const auto* list : {&parameters, &common_options()}) {
+    for (const ParameterInfo& parameter : *list) {
+      if (parameter.is_option()) {
+        names.push_back(parameter.names.back());
+      }
+    }
+  }
+  return names;
+}
+
+const CommandInfo* find_command(const Commands& commands, const std::string& word) {
+  const auto found = std::ranges::find_if(commands, [&](const CommandInfo& command) {
+    return command.name == word || contains(command.aliases, word);
+  });
+  return found == commands.end() ? nullptr : &*found;
+}
+
+Strings command_names(const Commands& commands) {
+  Strings names;
+  for (const CommandInfo& command : commands) {
+    if (!command.group.empty()) {
+      names.push_back(command.name);
+      names.insert(names.end(), command.aliases.begin(), command.aliases.end());
+    }
+  }
+  return names;
+}
+
+const std::vector<ParameterInfo>& common_options() {
+  static const std::vector<ParameterInfo> k_options{
+      {{"-q", "--quiet"}, "", "Print only data, warnings and errors"},
+      {{"-v", "--verbose"}, "", "Also print requests and commands"},
+      {{"-h", "--help"}, "", "Explain the command"}};
+  return k_options;
+}
+
+}  // namespace cudaenv::cli

@@ -1,0 +1,133 @@
+#include "cudaenv/cli/completion.hpp"
+
+#include "cudaenv/commands/offers.hpp"
+
+namespace cudaenv::cli {
+namespace {
+
+using commands::Context;
+
+/// The words that follow the command, as far as they are complete.
+struct Typed {
+  Strings positionals;
+  Strings flags;
+  std::string awaited_option;
+};
+
+Typed sort_words(const CommandInfo& command, std::span<const std::string> words) {
+  Typed typed;
+  for (const std::string& word : words) {
+    const ParameterInfo* option = command.option(word);
+    if (option != nullptr && !option->placeholder.empty()) {
+      typed.awaited_option = option->names.back();
+    } else if (word.starts_with('-')) {
+      typed.flags.push_back(word);
+    } else if (typed.awaited_option.empty()) {
+      typed.positionals.push_back(word);
+    } else if (!command.option(typed.awaited_option)->placeholder.ends_with("...")) {
+      typed.awaited_option.clear();
+    }
+  }
+  return typed;
+}
+
+Strings versions_for(const std::string& command, const Package& package, const Context& context) {
+  if (contains(Strings{"install", "check", "recommend", "ci", "mirror", "arch"}, command)) {
+    return commands::available_versions(package, context);
+  }
+  Strings versions = commands::installed_versions(package, context.root);
+  if (command != "uninstall" && command != "prefix") {
+    versions.emplace_back(package.is_toolkit() ? "system" : "none");
+  }
+  return versions;
+}
+
+Strings values_for(const std::string& command, const std::string& option, const Context& context) {
+  static const std::map<std::string, std::string> k_words{
+      {"--profile", "minimal default full runtime"},
+      {"--source", "nvidia conda"},
+      {"--platform", "x86_64 sbsa jetson ppc64le"},
+      {"env --format", "sh fish csh dotenv json"},
+      {"ci --format", "github azure circleci sh dotenv"},
+      {"arch --format", "nvcc cmake torch"},
+      {"modulefiles --format", "lua tcl"}};
+  for (const std::string& key : {option, command + " " + option}) {
+    if (k_words.contains(key)) {
+      return split_words(k_words.at(key));
+    }
+  }
+  if (const Package* package = find_package(option.substr(2))) {
+    return versions_for(command, *package, context);
+  }
+  if (option == "--with" || option == "--without") {
+    return commands::component_names();
+  }
+  return option == "--for" ? commands::framework_names() : Strings();
+}
+
+Strings positionals_for(const CommandInfo& command, const Typed& typed, const Context& context) {
+  std::size_t passed = 0;
+  const auto slot = std::ranges::find_if(command.parameters, [&](const ParameterInfo& parameter) {
+    return !parameter.is_option() && (parameter.repeats || passed++ == typed.positionals.size());
+  });
+  const std::string name = slot == command.parameters.end() ? "" : slot->names.front();
+  if (name == "PACKAGE" || contains(typed.flags, "--unset")) {
+    return package_names();
+  }
+  if (name.starts_with("SPEC")) {
+    if (const Package* named =
+            typed.positionals.empty() ? nullptr : find_package(typed.positionals.back())) {
+      return versions_for(command.name, *named, context);
+    }
+    Strings offers = versions_for(command.name, toolkit_package(), context);
+    std::ranges::move(package_names(), std::back_inserter(offers));
+    return offers;
+  }
+  if (name == "PROGRAM") {
+    Strings shims = list_directory(context.root.shims_for_path());
+    std::erase_if(shims, [](const std::string& shim) { return shim.starts_with('.'); });
+    return shims;
+  }
+  if (name == "ACTION" && typed.positionals.empty()) {
+    return {"list", "copy", "build", "run"};
+  }
+  return name == "SHELL" ? Strings{"bash", "zsh", "fish", "tcsh"} : Strings();
+}
+
+Strings offers_for(const Commands& commands, const Strings& words, const Context& context) {
+  const auto last = words.end() - 1;
+  const auto named = std::find_if(words.begin(), last, [](const std::string& word) {
+    return !word.starts_with('-') && word != "help";
+  });
+  if (named == last) {
+    return last->starts_with('-') ? Strings{"--help", "--version", "--quiet", "--verbose"}
+                                  : command_names(commands);
+  }
+  const CommandInfo* command = find_command(commands, *named);
+  if (command == nullptr || std::find(named, last, "--") != last) {
+    return {};
+  }
+  if (last->starts_with('-')) {
+    return command->option_names();
+  }
+  const Typed typed = sort_words(*command, {named + 1, last});
+  return typed.awaited_option.empty() ? positionals_for(*command, typed, context)
+                                      : values_for(command->name, typed.awaited_option, context);
+}
+
+}  // namespace
+
+Strings complete(const Commands& commands, const Strings& words, const Context& context) {
+  const std::string& begun = words.back();
+  // In a list such as cublas,nvrtc only the last is being typed.
+  const std::string settled = begun.substr(0, begun.rfind(',') + 1);
+  Strings fitting;
+  for (const std::string& offer : offers_for(commands, words, context)) {
+    if ((settled + offer).starts_with(begun)) {
+      add_unique(fitting, settled + offer);
+    }
+  }
+  return fitting;
+}
+
+}  // namespace cudaenv::cli

@@ -1,0 +1,79 @@
+#include "cudaenv/cli/program.hpp"
+
+#include <cstdio>
+
+#include "cudaenv/base/process.hpp"
+
+namespace cudaenv::cli {
+namespace {
+
+OwnFiles own_files(const Program& program) {
+  const Path path = this_executable();
+  return {program.is_complete ? path.parent_path().parent_path().parent_path() / "bin/cudaenv"
+                              : path};
+}
+
+[[noreturn]] void hand_over(Strings words, const OwnFiles& own, const Variables& variables) {
+  if (!is_program(own.complete_program())) {
+    throw incomplete_installation(own.complete_program());
+  }
+  words.insert(words.begin(), own.complete_program());
+  replace_process(words, variables);
+}
+
+int run_command(const Program& program, const Strings& given, const Variables& variables,
+                commands::Console& console) {
+  Strings words = given;
+  // The integration leads with this where it will evaluate what is printed.
+  if (words.size() >= 2 && words.front() == "--shell-code") {
+    console.speak_to(parse_shell(words[1]));
+    words.erase(words.begin(), words.begin() + 2);
+  }
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  // pyenv's users type `init -`.
+  if (words.size() >= 2 && words[0] == "init" && words[1] == "-") {
+    words.erase(words.begin() + 1);
+  }
+  CommandLine line;
+  program.add_commands(line);
+  if (!program.is_complete && line.command_for(words) == nullptr) {
+    hand_over(given, own_files(program), variables);
+  }
+  const CommandLine::Action action = line.parse(words, console);
+  if (!action) {
+    return 0;
+  }
+  commands::Context context{
+      {Root::locate(variables), variables, working_directory()}, console, own_files(program)};
+  action(context);
+  return context.exit_code;
+}
+
+int run_and_report(const Program& program, const Strings& words) {
+  const Variables variables = process_variables();
+  commands::Console console(variables);
+  try {
+    return run_command(program, words, variables, console);
+  } catch (const Error& error) {
+    console.fail(error);
+    return error.exit_code();
+  } catch (const fs::filesystem_error& error) {
+    console.fail(system_error("use", error.path1(), error.code().value()));
+    return 1;
+  }
+}
+
+}  // namespace
+int run(const Program& program, int argc, char** argv) noexcept {
+  try {
+    return run_and_report(program, Strings(argv + 1, argv + argc));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
+  }
+}
+
+}  // namespace cudaenv::cli

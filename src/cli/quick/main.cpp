@@ -1,0 +1,10 @@
+#include "cudaenv/cli/program.hpp"
+
+int main(int argc, char** argv) {
+  using namespace cudaenv::cli;
+  const auto add_commands = [](CommandLine& line) {
+    add_switch_commands(line);
+    add_shell_commands(line);
+  };
+  return run({add_commands, false}, argc, argv);
+}

@@ -1,0 +1,87 @@
+#include "cudaenv/install/leftovers.hpp"
+
+#include "cudaenv/install/slot.hpp"
+
+namespace cudaenv {
+namespace {
+
+Strings names_inside(const Root& root, const Path& folder) {
+  return lies_inside(root, folder) ? list_directory(folder) : Strings();
+}
+
+/// The install that a work file such as `cuda-12.4.1.staging` belongs to.
+std::optional<Install> install_named(const Root& root, const std::string& stem) {
+  for (const Package& package : all_packages()) {
+    std::string_view rest = stem;
+    if (const auto name =
+            consume(rest, package.name + "-") ? InstallName::parse(rest) : std::nullopt) {
+      return root.install(package, *name);
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_unfinished(const Path& name) {
+  return contains(Strings{".staging", ".replaced", ".removed"}, name.extension());
+}
+
+Path lock_for(const Root& root, const std::string& stem) { return root.work() / (stem + ".lock"); }
+
+}  // namespace
+
+bool lies_inside(const Root& root, const Path& path) {
+  const Path real = real_path(path);
+  return !real.empty() && (real / "").native().starts_with((real_path(root.path()) / "").native());
+}
+
+std::uint64_t size_of_tree(const Path& path) {
+  std::error_code gone;
+  std::uint64_t total =
+      fs::is_regular_file(fs::symlink_status(path, gone)) ? fs::file_size(path, gone) : 0;
+  for (const std::string& name : is_real_folder(path) ? list_directory(path) : Strings()) {
+    total += size_of_tree(path / name);
+  }
+  return gone ? 0 : total;
+}
+
+void recover_root(const Root& root, const std::function<void(const Install&)>& forget) {
+  for (const std::string& name : names_inside(root, root.work())) {
+    const std::string stem = Path(name).stem();
+    const auto lock = is_unfinished(name) ? FileLock::if_free(lock_for(root, stem)) : nullptr;
+    if (!lock) {
+      continue;
+    }
+    if (const auto install = install_named(root, stem)) {
+      const WorkFiles files(root, *install);
+      if (is_present(files.removed)) {
+        forget(*install);
+      }
+      files.recover(*install);
+    } else {
+      fs::remove_all(root.work() / name);
+    }
+  }
+}
+
+std::vector<Leftover> find_leftovers(const Root& root) {
+  std::vector<Leftover> found;
+  for (const std::string& name : names_inside(root, root.work())) {
+    if (name.ends_with(".staging")) {
+      found.push_back({"unfinished tree", root.work() / name, lock_for(root, Path(name).stem())});
+    }
+  }
+  const Path downloads = root.cache() / "downloads";
+  for (const std::string& name : names_inside(root, downloads)) {
+    found.push_back({"partial download", downloads / name, lock_for(root, name)});
+  }
+  const Path conda = root.cache() / "conda";
+  for (const std::string& name : names_inside(root, conda / "pkgs")) {
+    // The index is read without the lock.
+    if (name != "cache" && is_real_folder(conda / "pkgs" / name)) {
+      found.push_back({"conda packages", conda / "pkgs" / name, conda / "packages.lock"});
+    }
+  }
+  return found;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,31 @@
+// What the benchmark's figures rest on, counted and not timed.
+
+#include "support/testing.hpp"
+
+namespace cudaenv::test {
+
+TEST_CASE("the program that shells call loads neither libcurl nor libarchive") {
+  const Sandbox box;
+  box.install({"12.4.1"});
+  const std::string command = GENERATE("init bash", "--shell-code bash use 12.4",
+                                       "--shell-code bash hook", "exec true", "current --short");
+  box.output("strace -o trace -e trace=%file cudaenv " + command);
+  CHECK_THAT(read(box.home() / "trace"),
+             has("libc.so") && !has("libcurl") && !has("libcrypto") && !has("libarchive"));
+}
+
+TEST_CASE("a shim's file-system calls are few and do not grow with the installs") {
+  const Sandbox box;
+  box.install({"12.4.1"});
+  box.pin("project", "12.4");
+  const std::string count =
+      "mkdir -p project/a/b/c/d/e; cd project/a/b/c/d/e\n"
+      "strace -o ~/trace -e trace=%file ~/.cudaenv/shims/nvcc > /dev/null\n"
+      "sed '1d; /execve/,$d' ~/trace | grep -c \"\\\"$HOME\"";
+  const std::string few = box.output(count);
+  CHECK(parse_number(few).value() <= 17);
+  box.output("for minor in $(seq 5 53); do mkdir .cudaenv/versions/cuda/12.$minor.0; done");
+  CHECK(box.output(count) == few);
+}
+
+}  // namespace cudaenv::test

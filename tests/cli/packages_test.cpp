@@ -1,0 +1,64 @@
+#include "cudaenv/install/file_list.hpp"
+#include "support/testing.hpp"
+
+namespace cudaenv::test {
+namespace {
+
+/// A tarball of this build, laid out as the portable one is, and `sum` to go with it.
+std::string pack_this_build(Sandbox& box) {
+  box.variables()["INSTALL"] = source_directory() / "scripts/install";
+  box.variables()["BUILD"] = build_directory();
+  box.variables()["MIRROR"] = box.mirror();
+  return box.output(R"sh(
+    cmake --install "$BUILD" --prefix tree --strip > /dev/null
+    tar -c tree | gzip -1 > cudaenv.tar.gz; rm -r tree
+    sha256sum cudaenv.tar.gz > SHA256SUMS
+    mkdir -p "$MIRROR"; cp cudaenv.tar.gz SHA256SUMS "$MIRROR"; cut -c1-64 SHA256SUMS)sh");
+}
+
+}  // namespace
+
+TEST_CASE("the installer takes a file or an address, and an upgrade keeps all working") {
+  Sandbox box;
+  const std::string sum = pack_this_build(box);
+  box.publish("12.4.1");
+  check_ending(box, "dash \"$INSTALL\" cudaenv.tar.gz " + std::string(64, '0'), 1, {sum});
+  CHECK(list_directory(box.home() / ".local").empty());
+  box.output(
+      "dash \"$INSTALL\" cudaenv.tar.gz " + sum +
+      "\n.local/bin/cudaenv install 12.4; touch .local/libexec/cudaenv/stale .local/bin/mine\n"
+      "echo old > .cudaenv/shims/.cudaenv-shim\n"
+      "dash \"$INSTALL\" $CUDAENV_MIRROR/cudaenv.tar.gz $CUDAENV_MIRROR/SHA256SUMS");
+  CHECK(box.output(".cudaenv/shims/nvcc") == "nvcc 12.4.1");
+  CHECK(list_directory(box.home() / ".local") == Strings{"bin", "libexec", "share"});
+  CHECK(list_directory(box.home() / ".local/bin") == Strings{"cudaenv", "mine"});
+  CHECK_FALSE(is_present(box.home() / ".local/libexec/cudaenv/stale"));
+  CHECK_THAT(box.output("man --warnings -M .local/share/man cudaenv 2>&1"),
+             has("COMMANDS: SWITCH") && has("CUDAENV_MIRROR") && !has("warning:"));
+
+  box.output(
+      ".local/bin/cudaenv setup bash; mv .local 'new place'; 'new place/bin/cudaenv' setup bash");
+  CHECK(box.output(". .bashrc; cudaenv use 12.4; cudaenv list --bare; nvcc") ==
+        "12.4.1\nnvcc 12.4.1");
+}
+
+TEST_CASE("what an earlier release has stored still opens") {
+  const Path fixtures = source_directory() / "tests/fixtures/releases";
+  const std::string release = GENERATE_COPY(from_range(list_directory(fixtures)));
+  CAPTURE(release);
+  Sandbox box;
+  box.variables().erase("CUDAENV_MACHINE");
+  box.variables()["STORED"] = fixtures / release;
+  box.output("tar -xzf \"$STORED\"; cudaenv rehash");
+  CHECK(box.output("cudaenv list --bare") == "12.4.1\n11.8.0\ncudnn 9.1.0-cuda12");
+  CHECK(box.output("cudaenv list --json | jq '[.installed[].size > 0] | all'") == "true");
+  CHECK(box.output(".cudaenv/shims/nvcc") == "nvcc 11.8.0");
+  CHECK(box.output(". .cudaenv/versions/cuda/12.4.1/activate; nvcc") == "nvcc 12.4.1");
+  CHECK_THAT(box.output("cudaenv current"), has("550.54.15"));
+  CHECK(box.output("cd project; cudaenv install --locked; cudaenv exec nvcc") == "nvcc 12.4.1");
+  CHECK_THAT(box.output("cd project; cudaenv lock 2>&1"), has("unchanged"));
+  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults == Strings());
+  CHECK(box.server().take_requests().empty());
+}
+
+}  // namespace cudaenv::test
