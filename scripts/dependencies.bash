@@ -41,13 +41,20 @@ test_requirements=(
   "lmod /usr/share/lmod/lmod/libexec/lmod"
 )
 
+# shellcheck disable=SC2034
+sanitizer_requirements=(
+  "clang-22 clang++-22"
+  "libclang-rt-22-dev /usr/lib/llvm-22/lib/clang/22/lib/linux/libclang_rt.asan-$(uname -m).a"
+)
+
 is_available() {
   local probe
   for probe in "$@"; do
     if [[ $probe != \<* ]]; then
+      [[ $probe == /* && -e $probe ]] && return
       command -v "$probe" >/dev/null && return
     elif printf '#if !__has_include(%s)\n#error\n#endif\n' "$probe" |
-      "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1; then
+      "${CXX:-c++}" ${CUDAENV_BUILD_ENV:+"-I$CUDAENV_BUILD_ENV/include"} -E -x c++ - >/dev/null 2>&1; then
       return
     fi
   done

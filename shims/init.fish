@@ -5,7 +5,7 @@ function _cudaenv_look
         if test -f $file -a -r $file
             read -lz -n 65536 text <$file
             # read stops at a zero byte, which in UTF-16 comes with the first letter.
-            if string match -qr '^[^\t\n\r -~]{2}.?$' -- $text
+            if string match -qr '^.{0,3}$' -- "$text"
                 set text (string escape <$file)
             end
             set _cudaenv_now "$_cudaenv_now|$file|$text"

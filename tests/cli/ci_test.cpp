@@ -119,7 +119,7 @@ TEST_CASE("the manual's commands for GitLab and Docker work") {
   Sandbox box;
   publish_project(box);
   box.output("cudaenv lock");
-  box.variables()["PAGE"] = source_directory() / "docs/teams.md";
+  box.variables()["PAGE"] = source_directory() / "docs/guides/ci.md";
   const std::string lead = GENERATE("    - ", "RUN ");
   CHECK(box.output(fmt::format(R"(sed -n 's/^{}//p' "$PAGE" > job; sh -e job)", lead)) ==
         "nvcc 12.4.1 --version");

@@ -84,24 +84,6 @@ TEST_CASE("check gives the verdict and its reason (pitfalls 23 24 29 31)") {
   CHECK_THAT(outcome.output, has(text));
 }
 
-TEST_CASE("the manual's transcripts are what the program prints") {
-  const Sandbox box;
-  const std::string manual = read(source_directory() / "docs/compatibility.md");
-  std::string printed;
-  std::size_t checked = 0;
-  for (const std::string& line : split(manual, '\n')) {
-    if (line.starts_with("$ ")) {
-      printed = box.run(line.substr(2)).output;
-    } else if (line.starts_with("```")) {
-      printed.clear();
-    } else if (!printed.empty()) {
-      CHECK_THAT(printed, has(line));
-      ++checked;
-    }
-  }
-  CHECK(checked > 10);
-}
-
 TEST_CASE("a GPU's name is taken as people type it or asked about") {
   const Sandbox box;
   const auto [name, capability] =

@@ -1,4 +1,5 @@
 #include "real/real.hpp"
+#include "support/examples.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
@@ -20,7 +21,14 @@ TEST_CASE("a conda lock gives a fresh root the same real toolkit, under the umas
   CHECK(box.output("find .cudaenv/versions ! -type l -perm /027").empty());
 }
 
-TEST_CASE("actionlint accepts the action and the manual's use of it", "[real]") {
+TEST_CASE("the README's transcript is real", "[real]") {
+  Sandbox box;
+  if (use_conda(box)) {
+    check_examples(box, source_directory() / "README.md");
+  }
+}
+
+TEST_CASE("actionlint accepts the action and its example and the release workflow", "[real]") {
   Sandbox box;
   if (!use_conda(box)) {
     return;
@@ -33,7 +41,7 @@ TEST_CASE("actionlint accepts the action and the manual's use of it", "[real]") 
     mkdir -p .git .github/workflows tools/cudaenv
     cp "$SOURCE/action.yml" tools/cudaenv
     { printf 'on: push\njobs:\n  build:\n    runs-on: ubuntu-latest\n    steps:\n'
-      sed -n '/^- id: cuda/,/^- run:/s/^/      /p' "$SOURCE/docs/teams.md"
+      sed -n '/^- id: cuda/,/^- run:/s/^/      /p' "$SOURCE/docs/guides/ci.md"
       echo '      - run: echo "${{ steps.cuda.outputs.prefix }}"'
     } > .github/workflows/build.yml
     # actionlint reads an action's steps only where they stand in a workflow.
@@ -41,7 +49,8 @@ TEST_CASE("actionlint accepts the action and the manual's use of it", "[real]") 
       sed -n '/^inputs:/,/^outputs:/s/^  \([a-z-]*\):$/      \1: {type: string}/p' "$SOURCE/action.yml"
       printf 'jobs:\n  action:\n    runs-on: ubuntu-latest\n'
       sed -n '/^  steps:/,$s/^/  /p' "$SOURCE/action.yml"
-    } > .github/workflows/steps.yml)sh");
+    } > .github/workflows/steps.yml
+    cp "$SOURCE/.github/workflows/release.yml" .github/workflows)sh");
   check_ending(box, "\"$TOOL/bin/actionlint\"", 0, {});
   check_ending(
       box, "sed -i s/profile:/profiles:/ .github/workflows/build.yml; \"$TOOL/bin/actionlint\" >&2",

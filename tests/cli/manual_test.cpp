@@ -1,0 +1,73 @@
+#include "support/examples.hpp"
+#include "support/testing.hpp"
+
+namespace cudaenv::test {
+namespace {
+
+Path docs() { return source_directory() / "docs"; }
+
+void add_stand_ins(const Sandbox& box) {
+  for (const char* name : {"python", "jupyter", "code"}) {
+    write_program(box.bin() / name, "test -x \"$CUDA_HOME/bin/nvcc\" && ls \"$CUDNN_HOME\"");
+  }
+  write_program(box.bin() / "srun", "shift 3; exec \"$@\"");
+}
+
+}  // namespace
+
+TEST_CASE("the examples in the guides work") {
+  const Path page = docs() / "guides" / GENERATE(from_range(list_directory(docs() / "guides")));
+  CHECK_THAT(read(page), !has("```sh"));
+  Sandbox box;
+  box.publish("12.4.1");
+  box.publish("11.8.0");
+  publish_cudnn(box.mirror(), "9.1.0", {"12"});
+  publish_cudnn(box.mirror(), "8.9.7", {"11", "12"});
+  box.set_machine(R"("driver": "550.54.15", "gpus": ["A100"])");
+  add_stand_ins(box);
+  check_examples(box, page,
+                 "export SHELL=/bin/bash SITE=$HOME/site; . /usr/share/lmod/lmod/init/bash");
+  if (page.stem() == "editors") {
+    box.variables()["PAGE"] = page;
+    CHECK_THAT(box.output(R"sh(cd notebooks
+      eval "$(sed -n '/^{/,/^}/p' "$PAGE" | jq -r '.argv | @sh')")sh"),
+               has("include"));
+  }
+}
+
+TEST_CASE("the transcripts of verdicts are what the program prints") {
+  check_examples(Sandbox(), docs() / "compatibility.md");
+}
+
+TEST_CASE("the generated pages are current; scripts/docs writes them") {
+  const Sandbox box;
+  box.output(fmt::format("'{}/scripts/docs' cudaenv .", source_directory().string()));
+  for (const char* page : {"commands.md", "tables.md"}) {
+    CAPTURE(page);
+    CHECK((read(box.home() / page) == read(docs() / page)));
+  }
+}
+
+TEST_CASE("every link in the manual leads to a file and a heading") {
+  Sandbox box;
+  box.variables()["SOURCE"] = source_directory();
+  CHECK(box.output(R"sh(cd "$SOURCE"
+    grep -roP '\]\(\K[^)]+' --include='*.md' *.md docs | while IFS=':#' read -r page file anchor; do
+      target=$(dirname "$page")/${file:-$(basename "$page")}
+      test -f "$target" || echo "$page: $file"
+      test -z "$anchor" || sed -n 's/^#* //p' "$target" | tr 'A-Z ' a-z- | tr -cd 'a-z0-9\n-' |
+        grep -x -- "$anchor" > /dev/null || echo "$page: $file#$anchor"
+    done)sh") == std::string());
+}
+
+TEST_CASE("the manual's way to remove cudaenv leaves no file") {
+  Sandbox box;
+  box.variables()["BUILD"] = build_directory();
+  box.variables()["PAGE"] = docs() / "getting-cudaenv.md";
+  box.install({"12.4.1"});
+  CHECK(box.output(R"sh(cmake --install "$BUILD" --prefix .local > /dev/null
+    (eval "$(sed -n '/^rm -rf/,/cudaenv.fish$/p' "$PAGE")"); find . ! -type d)sh") ==
+        std::string());
+}
+
+}  // namespace cudaenv::test
