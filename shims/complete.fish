@@ -2,9 +2,9 @@ function _cudaenv_complete
     set -l program $_cudaenv_program cudaenv
     set -l before (commandline -opc)
     set -l begun (commandline -ct)
-    set -l offers (command $program[1] complete -- $before[2..] "$begun" 2>/dev/null)
-    string join -- \n $offers
-    set -q offers[1]; or __fish_complete_path "$begun"
+    set -g _cudaenv_offers (command $program[1] complete -- $before[2..] "$begun" 2>/dev/null)
+    set -q _cudaenv_offers[1]
 end
 complete -c cudaenv -e
-complete -c cudaenv -f -a '(_cudaenv_complete)'
+# Where cudaenv offers nothing, fish offers files.
+complete -c cudaenv -f -n _cudaenv_complete -a '$_cudaenv_offers'

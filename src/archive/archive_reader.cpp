@@ -19,11 +19,13 @@ void enable_formats(archive* reader, std::string_view start) {
   archive_read_support_filter_compress(reader);
   archive_read_support_filter_zstd(reader);
   // libarchive gives these two any memory that they ask for, so it gets them only where it must.
-  if (start.starts_with("\xED\xAB\xEE\xDB")) {
+  if (start.starts_with(k_rpm_magic)) {
     archive_read_support_filter_rpm(reader);
     archive_read_support_filter_xz(reader);
     archive_read_support_filter_lzma(reader);
-  } else if (start.starts_with(']')) {
+  } else if (start.starts_with(']') && start.size() > 4 &&
+             static_cast<unsigned char>(start[4]) <= 0x10) {
+    // The fifth byte is the top of an .lzma dictionary's size, here 256 MiB at most.
     archive_read_support_filter_lzma(reader);
   }
   archive_read_support_format_tar(reader);

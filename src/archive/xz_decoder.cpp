@@ -6,6 +6,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/parallel.hpp"
 #include "cudaenv/base/text.hpp"
 
 namespace cudaenv {
@@ -26,6 +27,8 @@ bool comes_in_blocks(std::string_view start) {
 }
 
 }  // namespace
+
+unsigned decoding_cores() { return std::min(available_cores(), 8U); }
 
 DecoderMemory::DecoderMemory(unsigned cores) : m_limit(cores * k_memory_per_core) {}
 

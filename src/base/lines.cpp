@@ -78,7 +78,10 @@ std::vector<Line> parse_settings(std::string_view text) {
       consume(value, ":");
     }
     line.value = std::string(unquoted(trim(value)));
-    line.key = replace_all(unquoted(line.key), "_", "-");
+    line.key = std::string(unquoted(line.key));
+    if (!line.key.empty() && !is_digit(line.key.front())) {
+      line.key = replace_all(line.key, "_", "-");
+    }
   }
   return lines;
 }

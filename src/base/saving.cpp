@@ -19,6 +19,13 @@ std::string draft_prefix(const Path& file) { return "." + file.filename().string
 
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
+/// A draft lives for a moment. This catches those of other hosts, and from before a reboot.
+bool is_old(const Path& draft) {
+  std::error_code gone;
+  const auto written = fs::last_write_time(draft, gone);
+  return !gone && written + std::chrono::hours(1) < fs::file_time_type::clock::now();
+}
+
 void give_same_access(const File& draft, const Path& original) {
   if (struct stat status{}; ::stat(original.c_str(), &status) == 0) {
     // Only root may give a file away, but anyone may keep a group that they are in.
@@ -57,7 +64,8 @@ void remove_abandoned_drafts(const Path& file) {
     const auto holder = rest.ends_with(k_draft_ending)
                             ? Holder::parse(rest.substr(0, rest.size() - k_draft_ending.size()))
                             : std::nullopt;
-    if (std::error_code not_ours; holder && holder->has_ended()) {
+    if (std::error_code not_ours;
+        holder && (holder->has_ended() || is_old(folder_of(file) / name))) {
       fs::remove_all(folder_of(file) / name, not_ours);
     }
   }

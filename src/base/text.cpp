@@ -10,7 +10,9 @@
 namespace cudaenv {
 namespace {
 
-bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; }
+bool is_blank(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+}
 
 /// How many letters must be added, dropped, changed or swapped with their neighbour.
 std::size_t slips_between(const std::string& from, const std::string& to) {
@@ -53,7 +55,8 @@ Strings split(std::string_view text, char separator) {
 
 Strings split_words(std::string_view text) {
   Strings words;
-  for (auto start = text.begin(); (start = std::find_if_not(start, text.end(), is_blank)) != text.end();) {
+  for (auto start = text.begin();
+       (start = std::find_if_not(start, text.end(), is_blank)) != text.end();) {
     const auto end = std::find_if(start, text.end(), is_blank);
     words.emplace_back(start, end);
     start = end;
@@ -120,6 +123,10 @@ bool consume(std::string_view& text, std::string_view prefix) {
 }
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
+
+bool is_sha256(std::string_view text) {
+  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
 
 std::optional<std::uint64_t> parse_number(std::string_view digits) {
   std::uint64_t number = 0;

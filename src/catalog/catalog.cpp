@@ -53,8 +53,8 @@ Catalog::Catalog(const Situation& situation, const std::string& source_option, R
     : m_root(situation.root),
       m_reporter(&reporter),
       m_network(situation.variables, reporter),
-      m_micromamba(m_root.cache() / "conda", detect_platform(situation.variables),
-                   situation.variables, reporter) {
+      m_micromamba(CondaHome(m_root), detect_platform(situation.variables), situation.variables,
+                   reporter) {
   const Settings settings(m_root, situation.variables);
   const Platform platform = detect_platform(situation.variables);
   m_nvidia = std::make_unique<NvidiaSource>(m_network, KnownReleases::load(m_root), platform,
@@ -173,8 +173,10 @@ void Catalog::ask_in_turn(const Package& package, const std::function<void(Sourc
       add_unique(m_out_of_reach, *source);
       if (!fall_back || source + 1 == sources.end()) {
         throw error.hints().empty()
-            ? error.with_hint(
-                  "check the network and any proxy; `--source conda` installs from conda-forge")
+            ? error
+                  .with_hint(
+                      "check the network, any proxy, and the `mirror` setting or CUDAENV_MIRROR")
+                  .with_hint("`--source conda` installs from conda-forge")
             : error;
       }
       m_reporter->warn(Error("{}; trying {} instead", error.what(), source[1]->title()));

@@ -14,7 +14,7 @@ std::string consume_and_hash(Download& download, const Archive& archive,
     if (error.failure() == Failure::unreachable) {
       throw error.with_hint("run the command again; it goes on from where this one stopped");
     }
-    if (error.failure() == Failure::missing) {
+    if (error.failure() == Failure::missing && error.hints().empty()) {
       throw error.with_hint("a mirror holds only the components that `cudaenv mirror` was given");
     }
     if (download.broken() || error.failure() == Failure::interrupted ||
@@ -40,10 +40,11 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
   }
   std::string received;
   for (int attempt = 0; attempt < 2; ++attempt) {
-    Download download(network, archive.url, archive.size, partial, [&](std::uint64_t done, std::uint64_t ready) {
-      consumer.pace(ready);
-      reporter.progress(archive.component, done, archive.size);
-    });
+    Download download(network, archive.url, archive.size, partial,
+                      [&](std::uint64_t done, std::uint64_t ready) {
+                        consumer.pace(ready);
+                        reporter.progress(archive.component, done, archive.size);
+                      });
     received = consume_and_hash(download, archive, consumer.consume);
     if (archive.accepts(received)) {
       reporter.finished(archive.component);

@@ -5,7 +5,6 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/net/sha256.hpp"
 
 namespace cudaenv {
 namespace {

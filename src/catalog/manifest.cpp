@@ -3,8 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cudaenv/base/error.hpp"
-#include "cudaenv/base/typed_file.hpp"
-#include "cudaenv/net/sha256.hpp"
+#include "cudaenv/base/json_depth.hpp"
 
 namespace cudaenv {
 namespace {

@@ -118,15 +118,26 @@ void index_cache(const Path& folder, std::multimap<std::string, Path>& index, in
 
 }  // namespace
 
-Micromamba::Micromamba(Path home, const Platform& platform, Variables variables, Reporter& reporter)
+std::vector<Path> CondaHome::packages() const {
+  std::vector<Path> found;
+  for (const std::string& name : list_directory(path / "pkgs")) {
+    if (name != "cache") {
+      found.push_back(path / "pkgs" / name);
+    }
+  }
+  return found;
+}
+
+Micromamba::Micromamba(CondaHome home, const Platform& platform, Variables variables,
+                       Reporter& reporter)
     : m_home(std::move(home)), m_variables(std::move(variables)), m_reporter(&reporter) {
   keep_settings_of_root_prefix(m_variables);
-  m_variables["MAMBA_ROOT_PREFIX"] = m_home;
+  m_variables["MAMBA_ROOT_PREFIX"] = m_home.path;
   m_variables["CONDA_SUBDIR"] = platform.conda_subdir;
   // Otherwise the solver refuses toolkits that this host's driver cannot run; cudaenv only warns.
   m_variables["CONDA_OVERRIDE_CUDA"] = "";
   if (value_of(m_variables, "CONDA_PKGS_DIRS").empty()) {
-    m_variables["CONDA_PKGS_DIRS"] = m_home / "pkgs";
+    m_variables["CONDA_PKGS_DIRS"] = m_home.path / "pkgs";
   }
 }
 
@@ -169,7 +180,7 @@ void Micromamba::download(const std::vector<Archive>& archives) {
       }
     }
   };
-  const ScratchDirectory environments(m_home / "unused");
+  const ScratchDirectory environments(m_home.path / "unused");
   const Outcome outcome =
       run(create_arguments({"--download-only", "--no-deps"}, specs), show_progress);
   if (outcome.status != 0) {
@@ -202,10 +213,8 @@ std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
 }
 
 void Micromamba::discard_packages() const {
-  for (const std::string& name : list_directory(m_home / "pkgs")) {
-    if (name != "cache") {
-      fs::remove_all(m_home / "pkgs" / name);
-    }
+  for (const Path& package : m_home.packages()) {
+    fs::remove_all(package);
   }
 }
 
@@ -221,12 +230,12 @@ Outcome Micromamba::run(Strings arguments, const std::function<void()>& while_ru
   arguments.insert(arguments.begin(), locate_program(m_variables));
   arguments.insert(arguments.end(), {"--channel", "conda-forge", "--override-channels", "--json"});
   m_reporter->detail(join(arguments, " "));
-  make_directories(m_home / "pkgs");
+  make_directories(m_home.path / "pkgs");
   return run_process({arguments, m_variables, std::nullopt, while_running});
 }
 
 Strings Micromamba::create_arguments(const Strings& options, const Strings& specs) const {
-  Strings arguments{"create", "--yes", "--no-pin", "--prefix", m_home / "unused/env"};
+  Strings arguments{"create", "--yes", "--no-pin", "--prefix", m_home.path / "unused/env"};
   arguments.insert(arguments.end(), options.begin(), options.end());
   arguments.insert(arguments.end(), specs.begin(), specs.end());
   return arguments;

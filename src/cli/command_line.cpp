@@ -21,7 +21,8 @@ std::string usual_name_of(const std::string& word) {
                                                           {"pin", "local"},
                                                           {"default", "global"},
                                                           {"run", "exec"},
-                                                          {"status", "current"}};
+                                                          {"status", "current"},
+                                                          {"whence", "which"}};
   return k_names.contains(word) ? k_names.at(word) : "";
 }
 
@@ -121,7 +122,7 @@ void Arguments::words_after_dashes(Strings& field) const {
 }
 
 CommandLine::CommandLine() : m_app(std::make_unique<CLI::App>("", "cudaenv")) {
-  m_app->set_version_flag("--version", "cudaenv " + own_version());
+  m_app->set_version_flag("-V,--version", "cudaenv " + own_version());
   m_app->add_flag("-q,--quiet", m_quiet);
   m_app->add_flag("-v,--verbose", m_verbose);
   m_app->require_subcommand(0, 1)->fallthrough();

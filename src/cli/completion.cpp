@@ -65,6 +65,12 @@ Strings values_for(const std::string& command, const std::string& option, const 
   return option == "--for" ? commands::framework_names() : Strings();
 }
 
+Strings shim_names(const Context& context) {
+  Strings shims = list_directory(context.root.shims_for_path());
+  std::erase_if(shims, [](const std::string& shim) { return shim.starts_with('.'); });
+  return shims;
+}
+
 Strings positionals_for(const CommandInfo& command, const Typed& typed, const Context& context) {
   std::size_t passed = 0;
   const auto slot = std::ranges::find_if(command.parameters, [&](const ParameterInfo& parameter) {
@@ -84,9 +90,7 @@ Strings positionals_for(const CommandInfo& command, const Typed& typed, const Co
     return offers;
   }
   if (name == "PROGRAM") {
-    Strings shims = list_directory(context.root.shims_for_path());
-    std::erase_if(shims, [](const std::string& shim) { return shim.starts_with('.'); });
-    return shims;
+    return shim_names(context);
   }
   if (name == "ACTION" && typed.positionals.empty()) {
     return {"list", "copy", "build", "run"};
@@ -104,8 +108,8 @@ Strings offers_for(const Commands& commands, const Strings& words, const Context
                                   : command_names(commands);
   }
   const CommandInfo* command = find_command(commands, *named);
-  if (command == nullptr || std::find(named, last, "--") != last) {
-    return {};
+  if (const auto dashes = std::find(named, last, "--"); command == nullptr || dashes != last) {
+    return command != nullptr && dashes + 1 == last ? shim_names(context) : Strings();
   }
   if (last->starts_with('-')) {
     return command->option_names();
@@ -117,13 +121,24 @@ Strings offers_for(const Commands& commands, const Strings& words, const Context
 
 }  // namespace
 
-Strings complete(const Commands& commands, const Strings& words, const Context& context) {
-  const std::string& begun = words.back();
+Strings complete(const Commands& commands, Strings words, const Context& context) {
+  std::string settled;
+  // bash hands `--profile=m` over as three words, and the other shells as one.
+  if (words.back() == "=") {
+    words.back().clear();
+  } else if (const auto equals = words.back().find('=');
+             words.back().starts_with("--") && equals != std::string::npos) {
+    settled = words.back().substr(0, equals + 1);
+    words.push_back(words.back().substr(equals + 1));
+    words[words.size() - 2].resize(equals);
+  }
+  std::erase(words, "=");
   // In a list such as cublas,nvrtc only the last is being typed.
-  const std::string settled = begun.substr(0, begun.rfind(',') + 1);
+  const std::size_t start = words.back().rfind(',') + 1;
+  settled += words.back().substr(0, start);
   Strings fitting;
   for (const std::string& offer : offers_for(commands, words, context)) {
-    if ((settled + offer).starts_with(begun)) {
+    if (offer.starts_with(words.back().substr(start))) {
       add_unique(fitting, settled + offer);
     }
   }

@@ -123,7 +123,7 @@ std::string roff_list(const std::vector<ParameterInfo>& parameters) {
 std::string overview(const Commands& commands, std::size_t width) {
   constexpr std::size_t k_indent = 15;
   std::vector<ParameterInfo> options = common_options();
-  options.push_back({{"--version"}, "", "Print cudaenv's own version"});
+  options.push_back({{"-V", "--version"}, "", "Print cudaenv's own version"});
   return wrapped("", k_purpose, 0, width) + "\nUsage: cudaenv COMMAND [OPTIONS]\n" +
          by_group(
              commands, [](const std::string& group) { return "\n" + group + ":\n"; },

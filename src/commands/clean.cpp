@@ -10,10 +10,12 @@ void clean(const CleanOptions& options, Context& context) {
   std::vector<Strings> rows;
   std::vector<Json> entries;
   std::uint64_t total = 0;
+  bool spared = false;
   for (const Leftover& leftover : find_leftovers(context.root)) {
     const auto lock = FileLock::if_free(leftover.lock);
     if (!lock) {
       context.console.note(fmt::format("{} is in use, and stays.", context.display(leftover.path)));
+      spared = true;
       continue;
     }
     const std::uint64_t size = size_of_tree(leftover.path);
@@ -32,7 +34,7 @@ void clean(const CleanOptions& options, Context& context) {
                                      : table(rows));
   context.console.note(
       rows.empty()
-          ? "There is nothing to clean."
+          ? (spared ? "Nothing was dropped." : "There is nothing to clean.")
           : fmt::format("{} {}.", options.dry_run ? "Would free" : "Freed", format_size(total)));
 }
 

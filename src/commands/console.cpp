@@ -133,7 +133,7 @@ void Console::finished(const std::string& item) {
   const std::scoped_lock lock(m_mutex);
   m_bars.erase(item);
   erase_bars();
-  m_log->log(m_terminal ? spdlog::level::debug : spdlog::level::info, "  unpacked " + item);
+  m_log->log(m_terminal ? spdlog::level::debug : spdlog::level::info, "  finished " + item);
 }
 
 std::string Console::labelled(const char* label, const char* colour, const Error& error) const {

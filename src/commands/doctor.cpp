@@ -1,3 +1,4 @@
+#include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/commands/judging.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/install/file_list.hpp"
@@ -39,6 +40,7 @@ void doctor(const ReportOptions& options, Context& context) {
   Findings findings;
   try {
     findings = examine(context);
+    const Catalog reads_the_source_and_mirror(context, "", context.console);
   } catch (const Error& error) {
     findings = {{"settings-faulty", Verdict::limited, error.what(), join(error.hints(), "\n")}};
   }

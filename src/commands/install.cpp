@@ -39,6 +39,20 @@ std::vector<Plan> plan_for_framework(InstallOptions options, const Judge& judge,
   return plan_installs(options, catalog, context);
 }
 
+void mention_unselected_libraries(const std::vector<Plan>& plans, const Context& context) {
+  try {
+    const Selection selection = select(context);
+    for (const Plan& plan : plans) {
+      if (selection.find(*plan.package) == nullptr) {
+        context.console.note(fmt::format("To select it: `cudaenv global {}`, or `local` or `use`.",
+                                         plan.package->spec(plan.name.version.series().str())));
+      }
+    }
+  } catch (const Error& error) {
+    context.console.detail(error.what());
+  }
+}
+
 void install_from_sources(const InstallOptions& options, const Context& context) {
   Catalog catalog(context, options.source, context.console);
   const Judge judge(context);
@@ -55,6 +69,9 @@ void install_from_sources(const InstallOptions& options, const Context& context)
     } else {
       carry_out(plan, options.force, catalog, context);
     }
+  }
+  if (!options.dry_run && !options.specs.empty()) {
+    mention_unselected_libraries(plans, context);
   }
   if (options.json) {
     context.console.print(Json::object({{"installs", Json::array(entries)}}).str());

@@ -1,5 +1,8 @@
 #include "cudaenv/commands/installing.hpp"
 
+#include <fcntl.h>
+
+#include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/install/layouts.hpp"
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/net/url.hpp"
@@ -10,12 +13,9 @@
 namespace cudaenv::commands {
 namespace {
 
-/// A toolkit with no shims yet is one whose install was killed just before its end.
-bool is_the_first(const Install& toolkit, const Root& root) {
-  const std::vector<Install> all = root.installs(toolkit_package());
-  return all.empty() || (all.size() == 1 && all.front().prefix == toolkit.prefix &&
-                         !is_present(root.shims() / "nvcc"));
-}
+/// There from just before the first toolkit is published until it has become the global one, so
+/// that the run after a kill finishes the job.
+Path first_toolkit_marker(const Root& root) { return root.work() / "first-toolkit"; }
 
 void make_global_unless_chosen(const Install& toolkit, const Context& context) {
   PinEditor editor(context.root.version_file());
@@ -62,20 +62,26 @@ void install_and_report(const Plan& plan,
                         const std::function<InstallResult(const Installer&)>& change,
                         const Context& context) {
   const Install install = context.root.install(*plan.package, plan.name);
-  const bool is_first_toolkit = plan.package->is_toolkit() && is_the_first(install, context.root);
+  const Path marker = first_toolkit_marker(context.root);
+  const bool is_toolkit = plan.package->is_toolkit();
   const InstallResult result =
       change({context, context.console, [&](const Path& tree, const Install& published) {
                 write_activate_scripts(tree, published, context.root);
+                if (is_toolkit && context.root.installs(toolkit_package()).empty()) {
+                  File(marker, O_WRONLY | O_CREAT).close();
+                }
               }});
-  report(plan, install, result, context);
-  try {
-    if (is_first_toolkit) {
-      make_global_unless_chosen(install, context);
-    }
-  } catch (const Error& error) {
-    context.console.warn(error);
-  }
   cudaenv::rehash(context.root, context.own);
+  report(plan, install, result, context);
+  if (is_toolkit && is_present(marker)) {
+    const FileLock one_at_a_time(context.root.listing_lock());
+    try {
+      make_global_unless_chosen(install, context);
+    } catch (const Error& error) {
+      context.console.warn(error);
+    }
+    fs::remove(marker);
+  }
 }
 
 std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins) {

@@ -5,8 +5,8 @@
 #include "cudaenv/machine/machine_file.hpp"
 #include "cudaenv/machine/probe.hpp"
 #include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/file_versions.hpp"
 #include "cudaenv/select/settings.hpp"
-#include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv::commands {
 namespace {

@@ -36,7 +36,13 @@ Selection selection_of(const Pin& pin, const Specs& specs, Scope scope, const Co
 }
 
 void mention_overrides(const Specs& specs, const Path& file, const Context& context) {
-  const Selection now = select(context);
+  const Selection now = context.select_aloud();
+  const Choice* first = now.find(specs.front().package());
+  if (first != nullptr && first->scope == Scope::project && !first->locked &&
+      !first->request.steps_aside() && is_file(lock_file_beside(first->origin))) {
+    context.console.note(
+        fmt::format("note: {} no longer matches; run `cudaenv lock`", k_lock_name));
+  }
   for (const Request& request : specs) {
     const Choice* choice = now.find(request.package());
     if (choice != nullptr && choice->origin != file) {
@@ -84,6 +90,11 @@ void remove_requests(const Path& file, const SwitchOptions& options, const Conte
     editor.remove(*package);
   }
   editor.save();
+  try {
+    editor.result();
+  } catch (const Error& error) {
+    context.console.warn(error);
+  }
 }
 
 void change_pin(const Path& file, Scope scope, const SwitchOptions& options,

@@ -22,7 +22,7 @@ std::vector<Pin> project_pins(const Context& context) {
 /// With `--update` a damaged lock is written over, but one from a later cudaenv never is.
 LockFile earlier_lock(const Path& file, bool update) {
   try {
-    return read_lock(file).value_or(LockFile());
+    return is_planted(file) ? LockFile() : read_lock(file).value_or(LockFile());
   } catch (const Error& error) {
     if (!update || !contains_text(error.hints().empty() ? "" : error.hints().back(), "--update")) {
       throw;
@@ -142,7 +142,7 @@ void lock(const LockOptions& options, Context& context) {
   const LockFile result = locker.run();
   const bool changed = read_file(locker.file()) != result.text();
   if (changed) {
-    save_users_file(locker.file(), result.text());
+    replace_file(locker.file(), result.text());
   }
   for (const LockedInstall& install : result.installs) {
     context.console.note(fmt::format("{}: {} {} from {}", install.platform, install.package->title,

@@ -2,6 +2,7 @@
 
 #include "cudaenv/install/receipt.hpp"
 #include "cudaenv/net/url.hpp"
+#include "cudaenv/select/pin_files.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -86,6 +87,7 @@ Plan plan_locked(const LockedInstall& locked, const InstallOptions& options, Cat
     const Plan receipt = read_receipt(*install);
     require_same_archives(receipt, locked);
     if (missing_archives(plan, &receipt).empty()) {
+      plan.lacks_addresses = true;
       return plan;
     }
   }
@@ -97,6 +99,10 @@ Plan plan_locked(const LockedInstall& locked, const InstallOptions& options, Cat
 
 Error why_unlocked(const Choice& choice, const Situation& situation) {
   const Path file = lock_file_beside(choice.origin);
+  if (is_planted(file)) {
+    return Error("{} belongs to another user, and is ignored", file.string())
+        .with_hint("if you trust it, make it yours");
+  }
   const auto lock = read_lock(file);
   if (!lock) {
     return Error("there is no {}", file.string()).with_hint("run `cudaenv lock`, and commit it");

@@ -28,7 +28,10 @@ Strings component_names() {
   Strings names{"static"};
   for (const Component& component : known_components()) {
     if (component.role != Role::driver) {
-      names.push_back(component.name);
+      const std::string& name = component.name;
+      names.insert(names.end(), {name, name.substr(name.starts_with("cuda_") ? 5
+                                                   : name.starts_with("lib") ? 3
+                                                                             : 0)});
     }
   }
   return names;

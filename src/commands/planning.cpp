@@ -148,6 +148,10 @@ Order read_order(const InstallOptions& options, const Context& context) {
         .with_hint("change {} and run `cudaenv lock`, or leave out --locked", k_pin_name)
         .as(Failure::usage);
   }
+  if (!options.cuda.empty() && specs.size() == 1 && specs.front().package().is_toolkit()) {
+    context.console.warn(
+        Error("--cuda is for libraries, and none is named").with_hint("leave it out"));
+  }
   Order order;
   for (const Request& request : specs) {
     order.choices.push_back({request, Scope::command, "the command line"});

@@ -7,7 +7,8 @@ namespace cudaenv::commands {
 void rehash(const NoOptions& /*options*/, Context& context) {
   recover_from_killed_runs(context);
   const std::size_t count = cudaenv::rehash(context.root, context.own);
-  context.console.note(fmt::format("{} shims in {}", count, context.display(context.root.shims())));
+  context.console.note(fmt::format("{} shim{} in {}", count, count == 1 ? "" : "s",
+                                   context.display(context.root.shims())));
 }
 
 }  // namespace cudaenv::commands

@@ -37,8 +37,9 @@ void forget(const Install& install, const Context& context) {
 
 std::vector<Install> recover_from_killed_runs(const Context& context) {
   std::vector<Install> removed;
-  recover_root(context.root,
-               [&](const Install& install) { forget(removed.emplace_back(install), context); });
+  recover_root(
+      context.root, [&](const Install& install) { forget(removed.emplace_back(install), context); },
+      context.console);
   return removed;
 }
 

@@ -8,7 +8,10 @@ namespace {
 
 // "The newest match wins" is for choosing, not for deleting.
 Install the_only_match(const Request& request, const Root& root) {
-  const std::vector<Install> matches = root.matching(request);
+  std::vector<Install> matches = root.matching(request);
+  if (request.names_a_compiler()) {
+    std::erase_if(matches, [&](const Install& match) { return match.name.str() != request.str(); });
+  }
   if (matches.empty()) {
     throw suggesting_an_install(Error("{} is not installed", request.title()), request,
                                 root.installs(request.package()))

@@ -53,6 +53,10 @@ const Install* selected_cudnn(const Selection& selection) {
 }
 
 void add_run_steps(const Path& program, const Workplace& place, Steps& steps) {
+  if (!is_program(program)) {
+    steps.push_back({"start", k_failed, "nvcc reported no fault, but wrote no program"});
+    return;
+  }
   const Outcome outcome = run_process({{program}, place.variables, k_time_limit});
   Strings lines = split(printed(outcome), '\n');
   if (outcome.status != k_no_gpu) {

@@ -191,7 +191,8 @@ Binary parse_binary(std::string_view bytes) {
 
 Binary read_binary(const Path& file) {
   if (!is_file(file)) {
-    throw Error("{}: there is no such file", file.string())
+    throw Error("{}: {}", file.string(),
+                is_folder(file) ? "it is a folder" : "there is no such file")
         .with_hint("give the path of a program or library, as `command -v NAME` prints it");
   }
   const File opened(file, O_RDONLY);

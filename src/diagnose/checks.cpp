@@ -1,6 +1,6 @@
 #include "cudaenv/diagnose/checks.hpp"
 
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/select/file_versions.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
 
 namespace cudaenv {

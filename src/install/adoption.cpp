@@ -4,7 +4,7 @@
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/standard_tree.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/system_toolkit.hpp"
+#include "cudaenv/select/file_versions.hpp"
 
 namespace cudaenv {
 namespace {

@@ -125,9 +125,7 @@ InstallResult Installer::fetch(
   if (added.archives.empty()) {
     return InstallResult::unchanged;
   }
-  if (!has_packaging(added, Packaging::conda) &&
-      !contains_text(added.archives.front().url, "://")) {
-    // The plan was a receipt, which has no addresses.
+  if (plan.lacks_addresses) {
     throw Error("{} was removed while this install began", plan.title())
         .with_hint("run the install again");
   }
@@ -137,8 +135,6 @@ InstallResult Installer::fetch(
   const Workshop workshop{slot.staging(), slot.downloads(), detect_platform(situation.variables),
                           &catalog,       &reporter,        &hashes};
   const Path tree = unpack_archives(added, earlier ? &*earlier : nullptr, workshop);
-  // Before the sync, which would otherwise write them to the disk for nothing.
-  fs::remove_all(workshop.downloads);
   return put_in_place(*this, slot, added, tree, earlier, hashes);
 }
 

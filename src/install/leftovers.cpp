@@ -1,5 +1,6 @@
 #include "cudaenv/install/leftovers.hpp"
 
+#include "cudaenv/catalog/micromamba.hpp"
 #include "cudaenv/install/slot.hpp"
 
 namespace cudaenv {
@@ -25,7 +26,23 @@ bool is_unfinished(const Path& name) {
   return contains(Strings{".staging", ".replaced", ".removed"}, name.extension());
 }
 
-Path lock_for(const Root& root, const std::string& stem) { return root.work() / (stem + ".lock"); }
+void recover(const Root& root, const std::string& name,
+             const std::function<void(const Install&)>& forget) {
+  const std::string stem = Path(name).stem();
+  const auto lock = is_unfinished(name) ? FileLock::if_free(work_lock(root, stem)) : nullptr;
+  if (!lock) {
+    return;
+  }
+  if (const auto install = install_named(root, stem)) {
+    const WorkFiles files(root, *install);
+    if (is_present(files.removed)) {
+      forget(*install);
+    }
+    files.recover(*install);
+  } else {
+    fs::remove_all(root.work() / name);
+  }
+}
 
 }  // namespace
 
@@ -44,21 +61,15 @@ std::uint64_t size_of_tree(const Path& path) {
   return gone ? 0 : total;
 }
 
-void recover_root(const Root& root, const std::function<void(const Install&)>& forget) {
+void recover_root(const Root& root, const std::function<void(const Install&)>& forget,
+                  Reporter& reporter) {
   for (const std::string& name : names_inside(root, root.work())) {
-    const std::string stem = Path(name).stem();
-    const auto lock = is_unfinished(name) ? FileLock::if_free(lock_for(root, stem)) : nullptr;
-    if (!lock) {
-      continue;
-    }
-    if (const auto install = install_named(root, stem)) {
-      const WorkFiles files(root, *install);
-      if (is_present(files.removed)) {
-        forget(*install);
-      }
-      files.recover(*install);
-    } else {
-      fs::remove_all(root.work() / name);
+    // What cannot be cleared must not stand in the way of other versions.
+    try {
+      recover(root, name, forget);
+    } catch (const std::runtime_error& fault) {
+      reporter.warn(Error("{} is left for now: {}", (root.work() / name).string(), fault.what())
+                        .with_hint("once nothing uses it, run `cudaenv clean`"));
     }
   }
 }
@@ -67,18 +78,17 @@ std::vector<Leftover> find_leftovers(const Root& root) {
   std::vector<Leftover> found;
   for (const std::string& name : names_inside(root, root.work())) {
     if (name.ends_with(".staging")) {
-      found.push_back({"unfinished tree", root.work() / name, lock_for(root, Path(name).stem())});
+      found.push_back({"unfinished tree", root.work() / name, work_lock(root, Path(name).stem())});
     }
   }
-  const Path downloads = root.cache() / "downloads";
+  const Path downloads = downloads_folder(root);
   for (const std::string& name : names_inside(root, downloads)) {
-    found.push_back({"partial download", downloads / name, lock_for(root, name)});
+    found.push_back({"partial download", downloads / name, work_lock(root, name)});
   }
-  const Path conda = root.cache() / "conda";
-  for (const std::string& name : names_inside(root, conda / "pkgs")) {
-    // The index is read without the lock.
-    if (name != "cache" && is_real_folder(conda / "pkgs" / name)) {
-      found.push_back({"conda packages", conda / "pkgs" / name, conda / "packages.lock"});
+  const CondaHome conda(root);
+  for (const Path& path : conda.packages()) {
+    if (is_real_folder(path) && lies_inside(root, path)) {
+      found.push_back({"conda packages", path, conda.lock_file()});
     }
   }
   return found;

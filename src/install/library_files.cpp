@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cudaenv/install/standard_tree.hpp"
-#include "cudaenv/select/system_toolkit.hpp"
+#include "cudaenv/select/file_versions.hpp"
 
 namespace cudaenv {
 namespace {

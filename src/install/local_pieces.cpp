@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/runfile_layout.hpp"
@@ -113,14 +112,14 @@ class Unpacker {
     refuse_non_archives(*start);
     WatchedFile watched(file, reporter);
     HashingSource bytes(watched);
-    m_allowance = Allowance({.threads = std::min(available_cores(), 8U)});
+    m_allowance = Allowance({.threads = decoding_cores()});
     if (start->starts_with("#!")) {
       unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
         return unpack_runfile(bytes, m_allowance, writer, sieve, m_platform);
       });
     } else {
       // An rpm starts with its own name and version.
-      const bool is_rpm = start->starts_with("\xED\xAB\xEE\xDB") && start->size() > 76;
+      const bool is_rpm = start->starts_with(k_rpm_magic) && start->size() > 76;
       unpack_package(bytes, is_rpm ? start->substr(10, 66) : "");
     }
     bytes.drain();

@@ -1,7 +1,7 @@
 #include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/local_plans.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/system_toolkit.hpp"
+#include "cudaenv/select/file_versions.hpp"
 
 namespace cudaenv {
 namespace {

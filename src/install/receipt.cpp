@@ -36,6 +36,7 @@ Plan plan_from(const Json& receipt, const Install& install) {
   Plan plan{install.package, install.name, receipt.at("source")};
   plan.choice = {parse_profile(receipt.at("profile").get<std::string>()), receipt.at("with"),
                  receipt.at("without")};
+  plan.lacks_addresses = true;
   plan.components = receipt.at("components").get<Strings>();
   if (receipt.contains("size")) {
     plan.size = receipt.at("size").get<std::uint64_t>();

@@ -6,6 +6,7 @@
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/install/layouts.hpp"
+#include "cudaenv/net/network.hpp"
 #include "cudaenv/net/url.hpp"
 #include "cudaenv/select/settings.hpp"
 

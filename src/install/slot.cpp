@@ -4,6 +4,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <random>
+
 #include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/file_list.hpp"
 
@@ -13,6 +15,16 @@ namespace {
 void sync_file_system(const Path& folder) {
   if (const File handle(folder, O_RDONLY); ::syncfs(handle.descriptor()) != 0) {
     throw errno_error("write", folder);
+  }
+}
+
+/// NFS deletes no file that a job has open. Such a folder is set aside for a later run to clear.
+void discard(const Path& folder) {
+  std::error_code busy;
+  fs::remove_all(folder, busy);
+  if (busy) {
+    fs::rename(folder,
+               folder.parent_path() / fmt::format("busy-{:x}.staging", std::random_device()()));
   }
 }
 
@@ -30,23 +42,27 @@ bool exchange(const Path& first, const Path& second) {
 
 }  // namespace
 
+Path work_lock(const Root& root, const std::string& stem) { return root.work() / (stem + ".lock"); }
+
+Path downloads_folder(const Root& root) { return root.cache() / "downloads"; }
+
 WorkFiles::WorkFiles(const Root& root, const Install& install) {
   const std::string stem = install.package->name + "-" + install.name.str();
-  lock = root.work() / (stem + ".lock");
+  lock = work_lock(root, stem);
   staging = root.work() / (stem + ".staging");
   replaced = root.work() / (stem + ".replaced");
   removed = root.work() / (stem + ".removed");
-  downloads = root.cache() / "downloads" / stem;
+  downloads = downloads_folder(root) / stem;
 }
 
 void WorkFiles::recover(const Install& install) const {
+  discard(staging);
   if (is_present(replaced)) {
     // Under its own name a half-deleted tree could be taken for a whole one.
-    fs::remove_all(staging);
     fs::rename(replaced, is_present(install.prefix) ? staging : install.prefix);
+    discard(staging);
   }
-  fs::remove_all(staging);
-  fs::remove_all(removed);
+  discard(removed);
 }
 
 Slot::Slot(const Root& root, Install install, Reporter& reporter)
@@ -63,10 +79,11 @@ Slot::~Slot() {
 }
 
 Workbench::Workbench(const Root& root, Reporter& reporter)
-    : m_lock(root.work() / "local.lock", "installing local files", reporter),
+    : m_lock(work_lock(root, "local"), "installing local files", reporter),
       m_folder(root.work() / "local.staging") {}
 
 void Slot::publish(const Path& tree) const {
+  fs::remove_all(downloads());
   sync_file_system(tree);
   const Path& prefix = m_install.prefix;
   make_directories(prefix.parent_path());
@@ -87,6 +104,7 @@ void Slot::publish(const Path& tree) const {
 }
 
 void Slot::extend(const Path& tree) const {
+  fs::remove_all(downloads());
   // The list goes last, so that it never names a file that has not arrived.
   make_directories(staging());
   const Path list = staging() / "list";
@@ -106,10 +124,11 @@ void Slot::empty(const std::function<void()>& forget) const {
   // The room is freed first, since `forget` writes and the disk may be full.
   for (const std::string& name :
        is_real_folder(m_files.removed) ? list_directory(m_files.removed) : Strings()) {
-    fs::remove_all(m_files.removed / name);
+    std::error_code busy;
+    fs::remove_all(m_files.removed / name, busy);
   }
   forget();
-  fs::remove(m_files.removed);
+  discard(m_files.removed);
 }
 
 }  // namespace cudaenv

@@ -6,7 +6,7 @@
 
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/system_toolkit.hpp"
+#include "cudaenv/select/file_versions.hpp"
 
 namespace cudaenv {
 namespace {

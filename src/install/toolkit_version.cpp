@@ -1,7 +1,7 @@
 #include "cudaenv/install/toolkit_version.hpp"
 
 #include "cudaenv/install/receipt.hpp"
-#include "cudaenv/select/system_toolkit.hpp"
+#include "cudaenv/select/file_versions.hpp"
 
 namespace cudaenv {
 namespace {

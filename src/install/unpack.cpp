@@ -11,9 +11,6 @@
 namespace cudaenv {
 namespace {
 
-/// More would be held up by the link or the disk, and only take memory.
-constexpr unsigned k_most_cores = 8;
-
 /// One archive on its way into a folder of its own, so that no two threads share a file.
 struct Job {
   const Plan* plan;
@@ -52,7 +49,7 @@ void download_in_parallel(std::vector<Job>& all, const Workshop& workshop) {
   std::vector<Job*> jobs;
   std::ranges::transform(all, std::back_inserter(jobs), [](Job& job) { return &job; });
   std::ranges::sort(jobs, std::greater(), [](const Job* job) { return job->archive->size; });
-  const unsigned cores = std::min(available_cores(), k_most_cores);
+  const unsigned cores = decoding_cores();
   const std::uint64_t total =
       std::max<std::uint64_t>(download_size(jobs.front()->plan->archives), 1);
   DecoderMemory memory(cores);

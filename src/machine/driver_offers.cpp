@@ -1,8 +1,9 @@
 #include "cudaenv/machine/driver_offers.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/process.hpp"
 
 namespace cudaenv {
@@ -29,8 +30,7 @@ bool is_apt_driver(const std::string& name) {
 std::vector<DriverOffer> from_apt(const Question& ask) {
   std::map<std::string, std::optional<Version>> drivers;
   Strings policy{"policy"};
-  for (const std::string& line :
-       ask({"search", "--names-only", "^(nvidia-|cuda-drivers)"})) {
+  for (const std::string& line : ask({"search", "--names-only", "^(nvidia-|cuda-drivers)"})) {
     if (const std::string name = line.substr(0, line.find(' ')); is_apt_driver(name)) {
       drivers[name] =
           upstream_version(name.substr(std::min(name.find_first_of("0123456789"), name.size())));
@@ -58,9 +58,8 @@ std::vector<DriverOffer> from_apt(const Question& ask) {
 
 std::vector<DriverOffer> from_dnf(const Question& ask) {
   std::vector<DriverOffer> offers;
-  for (const std::string& line :
-       ask({"--quiet", "--cacheonly", "list", "--showduplicates", "akmod-nvidia*",
-                     "nvidia-driver"})) {
+  for (const std::string& line : ask({"--quiet", "--cacheonly", "list", "--showduplicates",
+                                      "akmod-nvidia*", "nvidia-driver"})) {
     const Strings words = split_words(line);
     if (const auto driver = words.size() == 3 ? upstream_version(words[1]) : std::nullopt) {
       const std::string package = words[0].substr(0, words[0].rfind('.'));

@@ -1,9 +1,11 @@
 #include "cudaenv/machine/machine_file.hpp"
 
 #include <array>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/json_depth.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
@@ -29,13 +31,27 @@ Error with_example(const Error& error) {
 
 /// Other keys are the user's own, but a misspelt one would silently drop a fact from the verdict.
 Json with_known_keys(const Json& object, std::string_view keys) {
+  // nvidia-smi's names, and others that people guess.
+  static const std::map<std::string, std::string> k_synonyms{{"driver_version", "driver"},
+                                                             {"compute_cap", "compute_capability"},
+                                                             {"model", "name"},
+                                                             {"gpu", "gpus"},
+                                                             {"gpu_name", "gpus"}};
+  const Strings known = split_words(keys);
   Json plain = Json::object();
   for (const auto& [key, value] : object.items()) {
     plain[replace_all(lowercase(trim(key)), "-", "_")] = value;
   }
+  for (const auto& [synonym, key] : k_synonyms) {
+    if (contains(known, key) && plain.contains(synonym) && !plain.contains(key)) {
+      const Json value = plain[synonym];
+      plain[key] = key == "gpus" && !value.is_array() ? Json::array({value}) : value;
+    }
+  }
   for (const auto& [key, value] : plain.items()) {
-    const auto meant = key.size() > 2 ? closest(key, split_words(keys)) : std::nullopt;
-    if (meant && !plain.contains(*meant)) {
+    // "cpus" and "libc" are other things, not slips.
+    const auto meant = key.size() > 2 ? closest(key, known) : std::nullopt;
+    if (meant && meant->front() == key.front() && !plain.contains(*meant)) {
       throw Error("{} is not a key", excerpt(key)).suggesting(key, {*meant});
     }
   }
@@ -52,7 +68,7 @@ std::optional<std::string> text_at(const Json& object, const char* key) {
   }
   // As a number, 550.10 would lose its zero.
   if (!value.is_string()) {
-    throw Error("\"{}\" is {}, but has to be text in double quotes", key, excerpt(value.dump()));
+    throw Error("\"{}\" has to be text in double quotes", key);
   }
   return value.get<std::string>();
 }
@@ -100,6 +116,10 @@ Machine machine_from(const Json& content) {
   machine.gcc = version_at(content, "gcc");
   machine.glibc = version_at(content, "glibc");
   machine.jetson = content.value("jetson", false);
+  if (machine.driver && machine.driver->part(0) < 20 && machine.os != System::macos) {
+    throw Error("\"driver\" is {}, which is a version of CUDA", machine.driver->str())
+        .with_hint("give the driver's own, such as 550.54.15");
+  }
   machine.container = content.value("container", false);
   machine.driver_library = version_at(content, "driver_library");
   machine.driver_cuda = version_at(content, "driver_cuda");
@@ -161,8 +181,10 @@ Machine parse_machine(const std::string& typed, const Path& file) {
     return machine_from(with_known_keys(Json::parse(text, nullptr, true, true), k_machine_keys));
   } catch (const Json::parse_error& fault) {
     const std::string_view cause = fault.what();
-    throw with_example(Error("this is not JSON: {}", excerpt(cause.substr(cause.find(": ") + 2)))
-                           .in(place_in(file, text, fault.byte - 1)));
+    throw with_example(
+        Error("this is not JSON: {}", excerpt(cause.substr(cause.find(": ") + 2)))
+            .with_hint("a comment starts with //, and no comma goes before a closing bracket")
+            .in(place_in(file, text, fault.byte - 1)));
   } catch (const Json::exception& fault) {
     const std::string_view cause = fault.what();
     throw with_example(

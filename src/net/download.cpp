@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -90,7 +89,8 @@ std::uint64_t Download::await_bytes() {
 std::size_t Download::read(std::span<char> buffer) {
   m_broken = true;
   const std::uint64_t ready = await_bytes();
-  const std::size_t count = m_file->read(buffer.first(std::min<std::uint64_t>(buffer.size(), ready)));
+  const std::size_t count =
+      m_file->read(buffer.first(std::min<std::uint64_t>(buffer.size(), ready)));
   m_hash.update({buffer.data(), count});
   m_position += count;
   m_observer(m_position, ready - count);

@@ -97,7 +97,9 @@ class ResumingTransfer final : public ByteSource {
 
 void require_local_file(const Path& file) {
   if (!is_file(file)) {
-    throw Error("cannot read {}: there is no such file", file.string()).as(Failure::missing);
+    throw Error("cannot read {}: there is no such file", file.string())
+        .with_hint("add it to the mirror with `cudaenv mirror`, or take a release that it has")
+        .as(Failure::missing);
   }
 }
 

@@ -41,8 +41,4 @@ std::string sha256_of_file(const Path& path) {
   return hash.finish();
 }
 
-bool is_sha256(std::string_view text) {
-  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
 }  // namespace cudaenv

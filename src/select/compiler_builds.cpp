@@ -7,8 +7,14 @@
 namespace cudaenv {
 
 bool is_compiler_build(const Version& version) {
-  constexpr std::uint32_t k_above_any_update = 10;
-  return version.size() == 3 && version.part(0) >= 11 && version.part(2) >= k_above_any_update;
+  constexpr std::uint32_t k_lowest_build = 20;
+  if (version.size() != 3 || version.part(0) < 11 || version.part(2) < k_lowest_build) {
+    return false;
+  }
+  // In a series whose builds are known, any other number is a slip.
+  const bool series_is_known =
+      contains_text(embedded::k_compiler_builds, " " + version.series().str() + ".");
+  return !series_is_known || !releases_with_compiler(version).empty();
 }
 
 std::vector<Version> releases_with_compiler(const Version& build) {

@@ -64,7 +64,8 @@ std::optional<Path> real_compiler(const Path& program) {
 }
 
 /// Told from the files around the program where possible, so that a shim starts no process.
-std::optional<Version> gcc_version(const Path& real, const Variables& variables) {
+std::optional<Version> gcc_version(const Path& program, const Path& real,
+                                   const Variables& variables) {
   const std::string name = real.filename();
   if (auto numbered = Version::parse(name.substr(name.rfind('-') + 1))) {
     return numbered;
@@ -74,7 +75,7 @@ std::optional<Version> gcc_version(const Path& real, const Variables& variables)
   }
   try {
     const Outcome outcome = run_process(
-        {{real, "-dumpfullversion", "-dumpversion"}, variables, std::chrono::seconds(5)});
+        {{program, "-dumpfullversion", "-dumpversion"}, variables, std::chrono::seconds(5)});
     return Version::parse(trim(outcome.output));
   } catch (const Error&) {
     return std::nullopt;
@@ -85,7 +86,7 @@ void add_gccs_in(const Path& folder, const Variables& variables, std::vector<Com
   for (const std::string& name : list_directory(folder, "g++")) {
     if (name == "g++" || matches_glob(name, "g++-[0-9]*")) {
       const auto real = real_compiler(folder / name);
-      if (const auto version = real ? gcc_version(*real, variables) : std::nullopt) {
+      if (const auto version = real ? gcc_version(folder / name, *real, variables) : std::nullopt) {
         found.push_back({folder / name, *version});
       }
     }
@@ -118,7 +119,7 @@ std::optional<Compiler> default_gcc(const Variables& variables) {
   for (const std::string& folder : split(value_of(variables, "PATH"), ':')) {
     const Path program = Path(folder) / "g++";
     if (const auto real = real_compiler(program)) {
-      const auto version = gcc_version(*real, variables);
+      const auto version = gcc_version(program, *real, variables);
       return version ? std::optional(Compiler{program, *version}) : std::nullopt;
     }
   }

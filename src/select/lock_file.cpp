@@ -41,7 +41,7 @@ LockedArchive parse_archive(const Strings& words) {
   }
   const Strings hashes = split(lowercase(join({words.begin() + 4, words.end()}, " ")), ' ');
   for (const std::string& hash : hashes) {
-    if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    if (!is_sha256(hash)) {
       throw Error("{} is not a sha256", excerpt(hash));
     }
   }

@@ -86,6 +86,11 @@ const Package& require_package(std::string_view name) {
   if (const Package* package = find_package(name)) {
     return *package;
   }
+  if (Version::parse(name)) {
+    throw Error("{} is a version, and a package's name belongs here", excerpt(name))
+        .with_hint("write `cuda` or `cudnn`, or leave it out")
+        .as(Failure::usage);
+  }
   throw Error("there is no package {}", excerpt(name))
       .suggesting(std::string(name), package_names())
       .with_hint("the packages are {}", enumerate(package_names()))

@@ -22,6 +22,10 @@ void read_line(Pin& pin, const Line& line) {
   if (!contains(settings, line.key) && line.key != "with" && closest(line.key, settings)) {
     throw Error("there is no setting {}", excerpt(line.key)).suggesting(line.key, settings);
   }
+  if ((line.key + line.value).find_first_of("<>~^") != std::string::npos) {
+    throw Error("ranges are not supported")
+        .with_hint("`12` means the newest 12.x, and `12.4` the newest 12.4.x");
+  }
   if (line.key == "schema") {
     require_schema(line.value);
   } else if (line.key == "profile") {
@@ -36,7 +40,8 @@ void read_line(Pin& pin, const Line& line) {
     const std::string words = line.key + " " + line.value;
     const Specs specs = parse_specs({words.substr(0, words.find('#'))});
     if (specs.empty()) {
-      throw Error("the line names no version").with_hint("write one, such as 12.4, or remove the line");
+      throw Error("the line names no version")
+          .with_hint("write one, such as 12.4, or remove the line");
     }
     for (const Request& request : specs) {
       add_request(pin.requests, request);
@@ -81,7 +86,9 @@ Pin parse_pin(std::string_view text, const Path& file) {
     try {
       read_line(pin, line);
     } catch (const Error& error) {
-      throw error.in(fmt::format("{}:{}", file.string(), line.number)).as(Failure::general);
+      throw error.in(fmt::format("{}:{}", file.string(), line.number))
+          .with_hint("edit that line, or delete the file")
+          .as(Failure::general);
     }
   }
   return pin;
@@ -154,7 +161,7 @@ void PinEditor::save() const {
     fs::remove(m_file);
   } else {
     make_directories(m_file.parent_path());
-    save_users_file(m_file, text());
+    replace_file(m_file, text());
   }
 }
 

@@ -15,6 +15,12 @@ std::optional<Choice> from_pin(const Pin* pin, const Package& package, Scope sco
 
 }  // namespace
 
+bool is_planted(const Path& file) {
+  struct stat status{};
+  return ::lstat(file.c_str(), &status) == 0 && status.st_uid != ::geteuid() &&
+         ::stat(file.parent_path().c_str(), &status) == 0 && (status.st_mode & S_IWOTH) != 0;
+}
+
 PinFiles::PinFiles(const Situation& situation) : m_situation(&situation) {
   for (const Path& file : pin_candidates(situation.directory)) {
     if (auto pin = admit(file) ? read_pin(file) : std::nullopt) {
@@ -32,9 +38,7 @@ bool PinFiles::admit(const Path& file) {
   if (::lstat(file.c_str(), &status) != 0) {
     return false;
   }
-  if (struct stat folder{}; status.st_uid != ::geteuid() &&
-                            ::stat(file.parent_path().c_str(), &folder) == 0 &&
-                            (folder.st_mode & S_IWOTH) != 0) {
+  if (status.st_uid != ::geteuid() && is_planted(file)) {
     m_ignored.push_back(
         Error("{} is ignored: it belongs to another user, in a folder that anyone can write to",
               file.string())

@@ -51,7 +51,7 @@ Setting site_setting(const Root& root, const Variables& variables) {
   try {
     return Settings(root, variables).get("site-roots").value_or(Setting());
   } catch (const Error&) {
-    // A faulty `config` must not stop every command; those that need it say what is wrong.
+    // Whatever needs the settings, or might have found a toolkit through them, names the fault.
     return {value_of(variables, "CUDAENV_SITE_ROOTS"), "CUDAENV_SITE_ROOTS"};
   }
 }

@@ -23,14 +23,18 @@ void check_line(const Line& line) {
 }  // namespace
 
 Settings::Settings(const Root& root, const Variables& variables) {
-  for (const Line& line : parse_settings(root.config_text())) {
+  for (Line& line : parse_settings(root.config_text())) {
+    line.key = replace_all(line.key, "cudaenv-", "");
     const std::string origin = fmt::format("{}:{}", root.config_file().string(), line.number);
     try {
       check_line(line);
     } catch (const Error& error) {
       throw error.in(origin);
     }
-    m_settings[line.key] = {line.value, origin};
+    // A relative path means the working folder only where nothing of that name is beside the file.
+    const Path beside = root.path() / line.value;
+    m_settings[line.key] = {line.key == "machine" && is_file(beside) ? beside.string() : line.value,
+                            origin};
   }
   for (const std::string& key : known_keys()) {
     const std::string variable = "CUDAENV_" + replace_all(uppercase(key), "-", "_");
@@ -40,8 +44,9 @@ Settings::Settings(const Root& root, const Variables& variables) {
   }
   // No shell has been at a `~` in the file.
   for (auto& [key, setting] : m_settings) {
-    if (setting.value.starts_with("~/")) {
-      setting.value = home_directory(variables) / setting.value.substr(2);
+    if (contains_text(":" + setting.value, ":~/")) {
+      const std::string home = home_directory(variables) / "";
+      setting.value = replace_all(":" + setting.value, ":~/", ":" + home).substr(1);
     }
   }
 }

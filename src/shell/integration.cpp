@@ -38,11 +38,6 @@ std::string_view script_for(Shell shell) {
 
 }  // namespace
 
-Error incomplete_installation(const Path& missing) {
-  return Error("a part of cudaenv is missing: {}", missing.string())
-      .with_hint("install cudaenv again; bin, libexec and share must stay side by side");
-}
-
 std::string completion_code(Shell shell) {
   switch (shell) {
     case Shell::bash: return std::string(embedded::k_complete_bash);

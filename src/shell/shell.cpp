@@ -16,7 +16,8 @@ Shell parse_shell(std::string_view name) {
   name.remove_prefix(name.rfind('/') + 1);
   const auto* const found = std::ranges::find(k_names, name == "csh" ? "tcsh" : name);
   if (found == k_names.end()) {
-    throw Error("cudaenv does not know the shell {}", excerpt(name))
+    throw(name.empty() ? Error("no shell is named, and SHELL is not set")
+                       : Error("cudaenv does not know the shell {}", excerpt(name)))
         .with_hint("name one of bash, zsh, fish and tcsh")
         .as(Failure::usage);
   }

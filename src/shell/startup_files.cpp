@@ -24,14 +24,11 @@ std::vector<Path> bash_files(const Path& home) {
   const Path interactive = home / ".bashrc";
   for (const char* name : {".bash_profile", ".bash_login", ".profile"}) {
     if (const auto content = read_file(home / name)) {
-      if (has_code(*content, "*/.bashrc*")) {
-        break;
-      }
-      return is_file(interactive) ? std::vector{interactive, home / name}
-                                  : std::vector{home / name};
+      return has_code(*content, "*/.bashrc*") ? std::vector{interactive}
+                                              : std::vector{interactive, home / name};
     }
   }
-  return {interactive};
+  return {interactive, home / ".profile"};
 }
 
 Path folder_from(const Variables& variables, const char* name, const Path& fallback) {

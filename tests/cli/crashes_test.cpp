@@ -16,7 +16,8 @@ constexpr const char* k_every_file =
     "find . -path ./saved -prune -o -type f ! -path '*/work/*.lock' ! -name .stamp "
     "! -name .cudaenv-shim -print | sort | xargs cksum";
 
-constexpr const char* k_installed = "cudaenv list --json | jq -c '[.installed[] | .name, .components]'";
+constexpr const char* k_installed =
+    "cudaenv list --json | jq -c '[.installed[] | .name, .components]'";
 
 /// Kills one command again and again, each time from the same start.
 class Crashes {
@@ -157,7 +158,8 @@ TEST_CASE("a first toolkit becomes the global one even if its install is killed 
   const std::string command = with_faults("FAULT_LOG=log FAULT_KILL_AT=$at") + k_install;
   box.output("at=0; " + command +
              "; at=$(grep -n 'cuda/12.4.1$' log | tail -1 | cut -d: -f1); at=$((at + 1))\n"
-             "rm -r .cudaenv; ! " + command + "; test -d .cudaenv/versions/cuda/12.4.1");
+             "rm -r .cudaenv; ! " +
+             command + "; test -d .cudaenv/versions/cuda/12.4.1");
   CHECK(box.output(std::string(k_install) + "; .cudaenv/shims/nvcc") == "nvcc 12.4.1");
 }
 

@@ -30,7 +30,8 @@ TEST_CASE("an install gives the standard tree (pitfall 10)") {
   CHECK(read(tree / "licenses/libcublas/LICENSE") == "licence of libcublas");
   CHECK(read(tree / "licenses/cuda_nvcc/LICENSE") == "licence of cuda_nvcc");
   CHECK_THAT(outcome.errors, has("~/.cudaenv/versions/cuda/12.4.1/licenses"));
-  CHECK(outcome.errors.find("to download") < outcome.errors.find("unpacked"));
+  CHECK(outcome.errors.find("to download") < outcome.errors.find("finished"));
+  CHECK_THAT(outcome.errors, has("finished"));
   CHECK_FALSE(contains(outcome.errors, '\033'));
   CHECK(outcome.output.empty());
   CHECK(fs::equivalent(box.output("cudaenv exec -- pkg-config --variable=includedir cudart"),

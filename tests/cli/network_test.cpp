@@ -28,16 +28,15 @@ Strings ranges_asked(Sandbox& box) {
 TEST_CASE("a transfer survives what servers and links do to it", "[installer]") {
   const Fault cut{.cut_after = 100'000};
   const std::string rest = "bytes=100000-";
-  const auto [why, faults, ranges] =
-      GENERATE_COPY(table<std::string, std::vector<Fault>, Strings>({
-          {"a break", {cut}, {"", rest}},
-          {"a stall", {{.cut_after = 100'000, .stall = true}}, {"", rest}},
-          {"no byte at all", {{.cut_after = 0}}, {"", ""}},
-          {"busy", {{.status = 503}, {.status = 429}, {.status = 500}}, {"", "", "", ""}},
-          {"a server without ranges", {cut, {.ignore_range = true}}, {"", rest}},
-          {"a range refused", {cut, {.status = 416}}, {"", "", rest}},
-          {"a redirect", {{.location = "?again"}}, {"", ""}},
-      }));
+  const auto [why, faults, ranges] = GENERATE_COPY(table<std::string, std::vector<Fault>, Strings>({
+      {"a break", {cut}, {"", rest}},
+      {"a stall", {{.cut_after = 100'000, .stall = true}}, {"", rest}},
+      {"no byte at all", {{.cut_after = 0}}, {"", ""}},
+      {"busy", {{.status = 503}, {.status = 429}, {.status = 500}}, {"", "", "", ""}},
+      {"a server without ranges", {cut, {.ignore_range = true}}, {"", rest}},
+      {"a range refused", {cut, {.status = 416}}, {"", "", rest}},
+      {"a redirect", {{.location = "?again"}}, {"", ""}},
+  }));
   INFO(why);
   Sandbox box;
   publish_with(box, {{"cuda_nvcc", {{"bin/large", noise(k_size)}}}});
@@ -110,8 +109,9 @@ TEST_CASE("offline all that is installed still works") {
   box.output("cudaenv lock; cudaenv list --remote cuda");
   box.server().meddle(on("", {.status = 403}));
   box.server().take_requests();
-  CHECK(box.output("for command in list current check install 'ci --locked' 'local 12.4' clean; do\n"
-                   "  cudaenv $command > /dev/null; done; cudaenv exec nvcc") == "nvcc 12.4.1");
+  CHECK(
+      box.output("for command in list current check install 'ci --locked' 'local 12.4' clean; do\n"
+                 "  cudaenv $command > /dev/null; done; cudaenv exec nvcc") == "nvcc 12.4.1");
   CHECK(box.server().take_requests().empty());
 }
 

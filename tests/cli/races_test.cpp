@@ -69,7 +69,8 @@ TEST_CASE("with no locks at all, a holder on another host is waited for until it
   box.output(with_faults(kinds_of_lock().back()) +
              "cudaenv install 12.4 2> said &\n"
              "until grep -q Waiting said; do kill -0 $!; sleep 0.05; done\n"
-             "test ! -e .cudaenv/versions; touch -c -d yesterday " + holder + "; wait $!");
+             "test ! -e .cudaenv/versions; touch -c -d yesterday " +
+             holder + "; wait $!");
   CHECK(is_folder(box.toolkit("12.4.1")));
 }
 
@@ -91,6 +92,16 @@ TEST_CASE("install and uninstall and clean and shims run together", "[installer]
   for (const std::string& name : list_directory(box.toolkit(""))) {
     CHECK(check_files(box.toolkit(name), Scrutiny::hashes).faults == Strings());
   }
+  CHECK(unfinished_work(box).empty());
+}
+
+TEST_CASE("a file that a job holds open on NFS blocks no later command") {
+  const Sandbox box;
+  box.install({"12.4.1"});
+  write(box.toolkit("12.4.1") / "bin/.nfs0001", "");
+  check_ending(box, with_faults("") + "cudaenv uninstall 12.4 --force", 0, {"Removed"});
+  check_ending(box, with_faults("") + "cudaenv install 12.4", 0, {"is left for now", "Installed"});
+  box.output("cudaenv clean");
   CHECK(unfinished_work(box).empty());
 }
 
@@ -126,7 +137,9 @@ TEST_CASE("uninstall and clean never follow a link out of the root") {
   write(box.home() / "outside/9.1.0-cuda12/precious", "x");
   box.output(fmt::format("rm -rf .cudaenv/{0}; ln -s ~/outside .cudaenv/{0}", link));
   const std::string before = box.output("find outside");
-  const std::string specs = link == "versions/cudnn" ? "cudnn 9" : link == "versions/cuda/12.0.0" ? "12.0" : "12.4";
+  const std::string specs = link == "versions/cudnn"         ? "cudnn 9"
+                            : link == "versions/cuda/12.0.0" ? "12.0"
+                                                             : "12.4";
   check_ending(box, "cudaenv clean && cudaenv uninstall --force " + specs, status, {});
   CHECK(box.output("find outside") == before);
 }

@@ -1,7 +1,7 @@
-#include "support/faults.hpp"
 #include "support/runfiles.hpp"
 
 #include "cudaenv/archive/runfile.hpp"
+#include "support/faults.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
@@ -216,7 +216,8 @@ TEST_CASE("a runfile of more than 4 GiB is streamed") {
       "head -c -1 head > large.run; truncate -s 4299999232 driver.run\n"
       "(tar -c driver.run || :) | head -c 512 >> large.run; truncate -s +4300000256 large.run; cat "
       "tail >> large.run\n"
-      "ulimit -f 20000; " + with_memory_cap() + "cudaenv install --from large.run");
+      "ulimit -f 20000; " +
+      with_memory_cap() + "cudaenv install --from large.run");
   CHECK(box.output(".cudaenv/shims/nvcc") == "nvcc 12.8.1");
 }
 

@@ -167,7 +167,7 @@ TEST_CASE("a prompt notices an edited pin and a new install") {
   CHECK(count_of(outcome.errors, "CUDA 13 is not installed") == 1);
 }
 
-TEST_CASE("an unchanged prompt starts no cudaenv and keeps the status") {
+TEST_CASE("an unchanged prompt starts no cudaenv and keeps the status (pitfall 36)") {
   const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
   CAPTURE(shell);
   const Sandbox box;
@@ -255,8 +255,8 @@ TEST_CASE("use without the integration says how to get it") {
 
 TEST_CASE("setup picks the file that the shell will read") {
   const auto [shell, existing, changed] = GENERATE(table<std::string, Strings, Strings>({
-      {"bash", {}, {".bashrc"}},
-      {"bash", {".bash_profile"}, {".bash_profile"}},
+      {"bash", {}, {".bashrc", ".profile"}},
+      {"bash", {".bash_profile"}, {".bash_profile", ".bashrc"}},
       {"bash", {".bash_profile", ".bashrc"}, {".bash_profile", ".bashrc"}},
       {"zsh", {}, {".zshrc"}},
       {"fish", {}, {".config/fish/config.fish"}},
@@ -278,8 +278,9 @@ TEST_CASE("setup picks the file that the shell will read") {
   CHECK(read(box.home() / changed.front()) == first);
   CHECK(lines_of(box.output("grep -rl '>>> cudaenv' . | cut -c3- | sort")) == changed);
   box.variables().erase("CUDAENV_ROOT");
-  const std::string start = shell == "bash" && !existing.empty() ? "bash -l" : shell;
-  CHECK_THAT(box.output(fmt::format("echo nvcc | setsid -w {} -i", start)), has("nvcc 12.4.1"));
+  for (const std::string& start : shell == "bash" ? Strings{"bash", "bash -l"} : Strings{shell}) {
+    CHECK_THAT(box.output(fmt::format("echo nvcc | setsid -w {} -i", start)), has("nvcc 12.4.1"));
+  }
 }
 
 TEST_CASE("setup keeps a linked start-up file and respects what is there") {

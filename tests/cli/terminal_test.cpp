@@ -20,6 +20,10 @@ TEST_CASE("completions know commands and options and installed and available ver
   CHECK(offers("install 14") == "14.7 14.7.0");
   CHECK(offers("install --profile minimal --dr") == "--dry-run");
   CHECK(offers("install --with static,libcubl") == "static,libcublas");
+  CHECK(offers("install --profile=m") == "--profile=minimal");
+  CHECK(offers("install --profile = m") == "minimal");
+  CHECK(offers("install --with cubl") == "cublas");
+  CHECK(offers("exec -- nv") == "nvcc");
   CHECK(offers("env --format d") == "dotenv");
   CHECK(offers("which nv") == "nvcc");
   CHECK(offers("install --from a ''").empty());

@@ -43,6 +43,8 @@ TEST_CASE("nvcc's own number selects and installs the release that has that nvcc
   const Request request(toolkit_package(), "V12.1.105");
   CHECK(request.matches(InstallName::parse("12.1-conda").value()));
   CHECK(Request(toolkit_package(), "V10.2.89").version() == Version("10.2.89"));
+  check_ending(box, "cudaenv exec --cuda 12.1.55 nvcc", 1, {"12.1.55 is not installed"});
+  check_ending(box, "cudaenv uninstall V12.1.105", 1, {"is not installed"});
   CHECK(Request(toolkit_package(), "cu92").str() == "9.2");
   CHECK(Request(toolkit_package(), "cu12").str() == "12");
 }
@@ -70,7 +72,8 @@ TEST_CASE("a wrong pin gets a short message with its line and never another tool
   const Outcome outcome = box.run(".cudaenv/shims/nvcc");
   CHECK(outcome.status == 1);
   CHECK(outcome.output.empty());
-  CHECK_THAT(outcome.errors, has("/.cuda-version:") && has(complaint) && has("hint:") && !has("\033"));
+  CHECK_THAT(outcome.errors,
+             has("/.cuda-version:") && has(complaint) && has("hint:") && !has("\033"));
   CHECK(outcome.errors.size() < 400);
 }
 
@@ -89,9 +92,8 @@ TEST_CASE("a prompt notices an edited UTF-16 pin and names a fault once") {
   box.pin("project", utf16("11.8\r\n"));
   write(box.home() / "next", utf16("12.6\r\n"));
   write(box.home() / "junk", noise(2'000'000));
-  const Outcome outcome =
-      box.type(shell, {"cd project", "nvcc", "cp ../next .cuda-version", "nvcc",
-                       "cp ../junk .cuda-version", "true", "true"});
+  const Outcome outcome = box.type(shell, {"cd project", "nvcc", "cp ../next .cuda-version", "nvcc",
+                                           "cp ../junk .cuda-version", "true", "true"});
   CHECK(lines_of(outcome.output) == Strings{"nvcc 11.8.0", "nvcc 12.6.0"});
   CHECK(count_of(outcome.errors, "warning") == 1);
 }
@@ -125,7 +127,8 @@ TEST_CASE("the search for a pin ends wherever it starts (pitfall 39)") {
   // Without its capabilities root is bound by modes like anyone else.
   const std::string unprivileged = ::geteuid() == 0 ? " setpriv --bounding-set=-all" : "";
   CHECK(box.output("mkdir -p project/shut/in; cd project/shut/in; chmod 0 ..\n"
-                   "trap 'chmod 700 ~/project/shut' EXIT;" + unprivileged + nvcc) == "nvcc 11.8.0");
+                   "trap 'chmod 700 ~/project/shut' EXIT;" +
+                   unprivileged + nvcc) == "nvcc 11.8.0");
 }
 
 TEST_CASE("config and machine files and locks get the same care") {
@@ -133,14 +136,17 @@ TEST_CASE("config and machine files and locks get the same care") {
   box.install({"12.4.1"});
   box.pin(".", "12.4\n");
   box.variables().erase("CUDAENV_MACHINE");
-  write(box.home() / "My Node.json",
-        utf16("// gpu partition\r\n{\"Schema\": 1,\r\n\t\"DRIVER\": \"470\", \"note\": \"x\"}\r\n"));
-  const std::string config = GENERATE(as<std::string>(), "\uFEFFMachine:\u00A0\"~/My Node.json\" # x\r\n",
-                                      utf16("machine='~/My Node.json'\r\nhost_compiler = off\r\n"));
+  write(
+      box.home() / "My Node.json",
+      utf16("// gpu partition\r\n{\"Schema\": 1,\r\n\t\"DRIVER\": \"470\", \"note\": \"x\"}\r\n"));
+  const std::string config =
+      GENERATE(as<std::string>(), "\uFEFFMachine:\u00A0\"~/My Node.json\" # x\r\n",
+               utf16("machine='~/My Node.json'\r\nhost_compiler = off\r\n"));
   write(box.root() / "config", config);
   CHECK(box.run("cudaenv check 12.4").status == 3);
   box.output("cudaenv lock");
-  write(box.home() / "cudaenv.lock", utf16(replace_all(read(box.home() / "cudaenv.lock"), "\n", "\r\n")));
+  write(box.home() / "cudaenv.lock",
+        utf16(replace_all(read(box.home() / "cudaenv.lock"), "\n", "\r\n")));
   CHECK(box.run("cudaenv install --locked").status == 0);
 }
 
@@ -162,6 +168,15 @@ TEST_CASE("a faulty config or machine file or lock is named with its line") {
       }));
   write(box.home() / file, content);
   check_ending(box, "cudaenv install", 1, {file + ":2: ", complaint});
+}
+
+TEST_CASE("a machine file may use nvidia-smi's names and keys of its own") {
+  const Sandbox box;
+  const std::string fields =
+      GENERATE(R"("driver_version": "470", "cpus": 64)", R"("gpu_name": "K80")",
+               R"("gpus": [{"compute_cap": "3.7"}], "libc": "musl")");
+  box.set_machine(fields);
+  CHECK(box.run("cudaenv check 12.4").status == 3);
 }
 
 TEST_CASE("a faulty config does not pass for having no site root") {

@@ -89,7 +89,8 @@ Sandbox::Sandbox(const std::string& home_name)
     m_variables["ASAN_OPTIONS"] = "exitcode=99:verify_asan_link_order=0";
     m_variables["UBSAN_OPTIONS"] = m_variables["TSAN_OPTIONS"] = "exitcode=99:halt_on_error=1";
     // LeakSanitizer cannot work under a tracer.
-    write_program(bin() / "strace", "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 exec /usr/bin/strace \"$@\"");
+    write_program(bin() / "strace",
+                  "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 exec /usr/bin/strace \"$@\"");
   }
 }
 

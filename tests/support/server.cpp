@@ -21,7 +21,7 @@ void send(httplib::Response& response, std::string body, const Fault& fault) {
   response.set_content_provider(
       size, "application/octet-stream",
       [bytes = std::move(body), fault](std::size_t offset, std::size_t length,
-                                           httplib::DataSink& sink) {
+                                       httplib::DataSink& sink) {
         sink.write(bytes.data() + offset, std::min(length, fault.cut_after.value_or(length)));
         while (fault.stall && sink.is_writable()) {
           std::this_thread::sleep_for(std::chrono::milliseconds(20));

@@ -16,7 +16,7 @@ struct Fault {
   bool stall = false;                      ///< In place of dropping it, keeps it open in silence.
   bool ignore_range = false;
   std::string retry_after{};
-  std::string body{};                      ///< Sent in place of the file.
+  std::string body{};  ///< Sent in place of the file.
   std::string location{};
 };
 

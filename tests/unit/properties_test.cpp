@@ -29,9 +29,23 @@ class Dice {
   std::string text(bool with_line_breaks) {
     std::string made;
     for (std::size_t left = below(9); left > 0; --left) {
-      made += one_of({" ", "  ", "\t", "'", "\"", "\\", "$", "$HOME", "$(id)", "`id`", "!", "!!",
-                      "*", "?", "[a]", "{a,b}", "~", "#", ";", "&", "|", "<", ">", "(", ")", "%",
-                      "%2C", ",", ":", "=", "-n", "a", "é", with_line_breaks ? "\n" : "n"});
+      made += one_of({" ",     "  ",
+                      "\t",    "'",
+                      "\"",    "\\",
+                      "$",     "$HOME",
+                      "$(id)", "`id`",
+                      "!",     "!!",
+                      "*",     "?",
+                      "[a]",   "{a,b}",
+                      "~",     "#",
+                      ";",     "&",
+                      "|",     "<",
+                      ">",     "(",
+                      ")",     "%",
+                      "%2C",   ",",
+                      ":",     "=",
+                      "-n",    "a",
+                      "é",     with_line_breaks ? "\n" : "n"});
     }
     return made;
   }
@@ -94,11 +108,12 @@ TEST_CASE("a request selects the newest install that starts with its numbers") {
 }
 
 TEST_CASE("any text comes back from each real shell as it went in") {
-  const auto [shell, program] = GENERATE(table<Shell, std::string>({{Shell::sh, "dash"},
-                                                                    {Shell::bash, "bash"},
-                                                                    {Shell::zsh, "zsh -f"},
-                                                                    {Shell::fish, "fish --no-config"},
-                                                                    {Shell::tcsh, "tcsh -f"}}));
+  const auto [shell, program] =
+      GENERATE(table<Shell, std::string>({{Shell::sh, "dash"},
+                                          {Shell::bash, "bash"},
+                                          {Shell::zsh, "zsh -f"},
+                                          {Shell::fish, "fish --no-config"},
+                                          {Shell::tcsh, "tcsh -f"}}));
   Dice dice;
   VariableChanges changes;
   for (int index = 0; index < 300; ++index) {

@@ -50,6 +50,8 @@ class ArchiveReader final : public ByteSource {
   std::unique_ptr<archive, int (*)(archive*)> m_archive;
 };
 
+inline constexpr std::string_view k_rpm_magic = "\xED\xAB\xEE\xDB";
+
 /// The path with no `.` parts. Throws if it is absolute or has a `..` part.
 std::string safe_member_path(const std::string& path);
 

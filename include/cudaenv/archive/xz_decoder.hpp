@@ -26,6 +26,9 @@ class DecoderMemory {
   std::condition_variable m_freed;
 };
 
+/// The cores worth decoding on. More would be held up by the link or the disk, and take memory.
+unsigned decoding_cores();
+
 /// What one decoder may use.
 struct DecoderShare {
   unsigned threads = 1;

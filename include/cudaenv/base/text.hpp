@@ -28,6 +28,7 @@ bool matches_glob(const std::string& text, const std::string& pattern);
 bool consume(std::string_view& text, std::string_view prefix);
 
 bool is_digit(char character);
+bool is_sha256(std::string_view text);
 std::optional<std::uint64_t> parse_number(std::string_view digits);
 
 /// Untrusted text made fit for a message: quoted, short and free of control characters.

@@ -22,7 +22,4 @@ std::string decode_typed_file(std::string bytes, const Path& file,
 /// "FILE:LINE" for a place in the file's text.
 std::string place_in(const Path& file, std::string_view text, std::size_t offset);
 
-/// Throws where JSON is nested so deeply that copying it could overflow the stack.
-void require_shallow_json(std::string_view text);
-
 }  // namespace cudaenv

@@ -10,6 +10,7 @@
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/catalog/plan.hpp"
 #include "cudaenv/select/platform.hpp"
+#include "cudaenv/select/root.hpp"
 
 namespace cudaenv {
 
@@ -19,11 +20,23 @@ struct CondaRecord {
   Strings depends;
 };
 
+/// The folder in the root where micromamba works.
+struct CondaHome {
+  explicit CondaHome(const Root& root) : path(root.cache() / "conda") {}
+
+  /// All in its cache but the index, which is read without the lock.
+  std::vector<Path> packages() const;
+  /// To be held from `fetch` until `discard_packages`.
+  Path lock_file() const { return path / "packages.lock"; }
+
+  Path path;
+};
+
 /// Runs the user's own micromamba or mamba against the channel conda-forge, so that their proxy
 /// and mirror settings apply. It keeps its index and downloads in `home`, or in CONDA_PKGS_DIRS.
 class Micromamba {
  public:
-  Micromamba(Path home, const Platform& platform, Variables variables, Reporter& reporter);
+  Micromamba(CondaHome home, const Platform& platform, Variables variables, Reporter& reporter);
 
   /// Every build of a package, the newest first.
   const std::vector<CondaRecord>& search(const std::string& name);
@@ -33,8 +46,7 @@ class Micromamba {
   std::vector<Path> fetch(const std::vector<Archive>& archives);
   /// Removes what `fetch` put into `home`. The index stays.
   void discard_packages() const;
-  /// To be held from `fetch` until `discard_packages`.
-  Path lock_file() const { return m_home / "packages.lock"; }
+  Path lock_file() const { return m_home.lock_file(); }
   void refresh();
 
  private:
@@ -44,7 +56,7 @@ class Micromamba {
   /// Every archive and unpacked package in the package caches, by name.
   std::multimap<std::string, Path> cached_packages() const;
 
-  Path m_home;
+  CondaHome m_home;
   Variables m_variables;
   Reporter* m_reporter;
   std::map<std::string, std::vector<CondaRecord>> m_searches;

@@ -43,6 +43,7 @@ struct Plan {
   Path adopted_from{};
   std::string manifest_url{};  ///< Where NVIDIA lists the archives, if it does.
 
+  bool lacks_addresses = false;  ///< Made from a receipt or a lock, for a tree that was there.
   std::optional<std::uint64_t> size{};  ///< Of the tree's files. Earlier receipts lack it.
 
   std::string title() const { return package->title + " " + name.str(); }

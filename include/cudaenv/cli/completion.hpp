@@ -6,6 +6,6 @@
 namespace cudaenv::cli {
 
 /// What the last of `words`, which may be empty, could become. With none, shells offer files.
-Strings complete(const Commands& commands, const Strings& words, const commands::Context& context);
+Strings complete(const Commands& commands, Strings words, const commands::Context& context);
 
 }  // namespace cudaenv::cli

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "cudaenv/base/reporter.hpp"
 #include "cudaenv/select/root.hpp"
 
 namespace cudaenv {
@@ -12,7 +13,8 @@ namespace cudaenv {
 
 /// Finishes or clears what killed runs have left. `forget` is called for each install whose
 /// removal was cut short.
-void recover_root(const Root& root, const std::function<void(const Install&)>& forget);
+void recover_root(const Root& root, const std::function<void(const Install&)>& forget,
+                  Reporter& reporter);
 
 /// Something that only saves time, or that a killed run has left.
 struct Leftover {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "cudaenv/net/network.hpp"
+#include "cudaenv/base/reporter.hpp"
 #include "cudaenv/select/selection.hpp"
 
 namespace cudaenv {

@@ -8,6 +8,10 @@
 
 namespace cudaenv {
 
+/// The lock over everything in work/ and the downloads whose name has this stem.
+Path work_lock(const Root& root, const std::string& stem);
+Path downloads_folder(const Root& root);
+
 /// The names, below the root, of what belongs to one install while it is being changed.
 struct WorkFiles {
   WorkFiles(const Root& root, const Install& install);
@@ -38,6 +42,7 @@ class Slot {
   /// Outlives a failed install, so that the next one resumes.
   const Path& downloads() const { return m_files.downloads; }
 
+  // Both first drop the downloads, which the sync would write to the disk for nothing.
   /// Syncs `tree` and renames it into place, replacing what was there.
   void publish(const Path& tree) const;
   /// Syncs `tree` and moves its files into the existing one.

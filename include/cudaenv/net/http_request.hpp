@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
-#include "cudaenv/base/byte_source.hpp"
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/variables.hpp"
 

@@ -41,6 +41,5 @@ class HashingSource final : public ByteSource {
 };
 
 std::string sha256_of_file(const Path& path);
-bool is_sha256(std::string_view text);
 
 }  // namespace cudaenv

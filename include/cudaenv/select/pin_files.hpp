@@ -6,6 +6,9 @@
 
 namespace cudaenv {
 
+/// Whether the file is another user's, in a folder where anyone could have put it.
+bool is_planted(const Path& file);
+
 /// Reads pin and lock files only as far as they are needed, and remembers which it tried.
 class PinFiles {
  public:

@@ -14,7 +14,6 @@ struct Platform {
   std::string conda_subdir;  ///< Empty where conda-forge has no CUDA for it.
 
   bool is_x86_64() const { return name == "linux-x86_64"; }
-  bool is_jetson() const { return name == "linux-aarch64"; }
 };
 
 /// This machine's platform, or the one that CUDAENV_PLATFORM names.
