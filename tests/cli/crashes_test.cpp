@@ -77,7 +77,7 @@ class Crashes {
     INFO(state);
     CHECK(contains(m_states, state));
     for (const std::string& name : list_directory(m_box.toolkit(""))) {
-      CHECK(check_files(m_box.toolkit(name), Scrutiny::hashes).faults == Strings());
+      CHECK(check_files(m_box.toolkit(name), Scrutiny::hashes).faults.empty());
     }
     CHECK(m_box.output("CUDAENV_VERSION=11.8 .cudaenv/shims/nvcc") == "nvcc 11.8.0");
     if (m_box.output(k_every_file) != m_end || !unfinished_work(m_box).empty()) {
@@ -204,7 +204,7 @@ TEST_CASE("a disk that fills midway loses nothing", "[installer]") {
                {"No space left", "make room"});
   CHECK(box.output(look) == before);
   CHECK(unfinished_work(box).empty());
-  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults == Strings());
+  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults.empty());
   CHECK(box.run("cudaenv " + command).status == 0);
 }
 

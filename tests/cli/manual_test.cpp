@@ -57,7 +57,8 @@ TEST_CASE("every link in the manual leads to a file and a heading") {
       test -f "$target" || echo "$page: $file"
       test -z "$anchor" || sed -n 's/^#* //p' "$target" | tr 'A-Z ' a-z- | tr -cd 'a-z0-9\n-' |
         grep -x -- "$anchor" > /dev/null || echo "$page: $file#$anchor"
-    done)sh") == std::string());
+    done)sh")
+            .empty());
 }
 
 TEST_CASE("the manual's way to remove cudaenv leaves no file") {

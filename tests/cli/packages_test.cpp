@@ -57,7 +57,7 @@ TEST_CASE("what an earlier release has stored still opens") {
   CHECK_THAT(box.output("cudaenv current"), has("550.54.15"));
   CHECK(box.output("cd project; cudaenv install --locked; cudaenv exec nvcc") == "nvcc 12.4.1");
   CHECK_THAT(box.output("cd project; cudaenv lock 2>&1"), has("unchanged"));
-  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults == Strings());
+  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults.empty());
   CHECK(box.server().take_requests().empty());
 }
 

@@ -41,7 +41,7 @@ TEST_CASE("eight installs make one download and say whom they wait for (pitfalls
   CHECK(box.server().take_requests("cuda_nvcc-").size() == 1);
   const std::string winner = box.output("file=$(grep -l ^Installed said.*); cat pid.${file#*.}");
   CHECK(count_of(box.output("cat said.*"), "(process " + winner + " on ") == 7);
-  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults == Strings());
+  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults.empty());
   CHECK(unfinished_work(box).empty());
   CHECK(box.output("~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
 }
@@ -87,10 +87,10 @@ TEST_CASE("install and uninstall and clean and shims run together", "[installer]
     repeat 20 cudaenv clean > /dev/null &
     while jobs -r | grep -q .; do .cudaenv/shims/nvcc >> ran 2>&1 || :; done; wait)sh");
   CHECK(box.output("sort -u ran") == "nvcc 11.8.0");
-  CHECK(box.run("grep error: said | grep -v -e 'is not installed' -e 'was removed while'").output ==
-        std::string());
+  CHECK(box.run("grep error: said | grep -v -e 'is not installed' -e 'was removed while'")
+            .output.empty());
   for (const std::string& name : list_directory(box.toolkit(""))) {
-    CHECK(check_files(box.toolkit(name), Scrutiny::hashes).faults == Strings());
+    CHECK(check_files(box.toolkit(name), Scrutiny::hashes).faults.empty());
   }
   CHECK(unfinished_work(box).empty());
 }
