@@ -38,10 +38,9 @@ TEST_CASE("an absolute member or a top folder that is a link fails the install")
   const Sandbox box;
   const std::string outside = box.home() / "outside";
   make_directories(outside);
-  const bool absolute = GENERATE(true, false);
-  write(box.home() / "a.txz",
-        pack(absolute ? Entries{{outside + "/x", "x"}}
-                      : Entries{link(k_top, outside)} + under(k_top, {{"bin/nvcc", "x"}})));
+  const Entries absolute{{outside + "/x", "x"}};
+  const Entries linked = Entries{link(k_top, outside)} + under(k_top, {{"bin/nvcc", "x"}});
+  write(box.home() / "a.txz", pack(GENERATE(true, false) ? absolute : linked));
   check_refused(box, "a.txz", "do not trust");
   CHECK(list_directory(outside).empty());
 }

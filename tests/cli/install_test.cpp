@@ -224,7 +224,8 @@ TEST_CASE("the installed program can be moved") {
                          build_directory().string()));
   box.output("second/bin/cudaenv install 12.4 && rm -r second");
   CHECK(box.output("~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
-  CHECK_THAT(box.output("readelf -l ~/.cudaenv/shims/nvcc"), !has("INTERP"));
+  // The shim is static, except with a sanitizer, which cannot be.
+  CHECK(contains_text(box.output("readelf -l ~/.cudaenv/shims/nvcc"), "INTERP") == k_sanitized);
 }
 
 }  // namespace cudaenv::test

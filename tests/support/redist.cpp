@@ -67,10 +67,11 @@ Entries cudnn_files(const std::string& version, const std::string& cuda) {
       fmt::format("#define CUDNN_MAJOR {}\n#define CUDNN_MINOR  {}\n#define CUDNN_PATCHLEVEL {}\n",
                   release.part(0), release.part(1), release.part(2));
   const std::string soname = "libcudnn.so." + release.first(1).str();
-  const Entries headers = release.part(0) >= 8
-                              ? Entries{{"include/cudnn.h", "#include \"cudnn_version.h\"\n"},
-                                        {"include/cudnn_version.h", defines}}
-                              : Entries{{"include/cudnn.h", defines}};
+  Entries headers{{"include/cudnn.h", defines}};
+  if (release.part(0) >= 8) {
+    headers = {{"include/cudnn.h", "#include \"cudnn_version.h\"\n"},
+               {"include/cudnn_version.h", defines}};
+  }
   return headers + Entries{link("lib/libcudnn.so", soname),
                            link("lib/" + soname, "libcudnn.so." + version),
                            {"lib/libcudnn.so." + version, version + " for " + cuda},

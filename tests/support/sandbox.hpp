@@ -34,6 +34,11 @@ class Sandbox {
  public:
   explicit Sandbox(const std::string& home_name = "home");
 
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  // The server's threads may still be running scripts in here.
+  ~Sandbox() { m_server.stop(); }
+
   Path home() const { return m_home; }
   Path root() const { return m_home / ".cudaenv"; }
   Path toolkit(const std::string& name) const { return root() / "versions/cuda" / name; }

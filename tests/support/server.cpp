@@ -88,9 +88,13 @@ Server::Server(const Path& folder) : m_state(std::make_unique<State>()) {
   }
 }
 
-Server::~Server() {
-  m_state->http.stop();
-  m_state->thread.join();
+Server::~Server() { stop(); }
+
+void Server::stop() {
+  if (m_state->thread.joinable()) {
+    m_state->http.stop();
+    m_state->thread.join();
+  }
 }
 
 std::string Server::url() const { return fmt::format("http://127.0.0.1:{}", m_state->port); }

@@ -31,6 +31,8 @@ class Server {
   Server& operator=(const Server&) = delete;
   ~Server();
 
+  /// Waits for the requests that are being answered.
+  void stop();
   std::string url() const;
   void meddle(Meddler meddler);
   /// "PATH" or "PATH RANGE" for each request since the last call, if it holds `part`.
