@@ -7,5 +7,6 @@ if(TARGET PkgConfig::HTTPLIB)
   set(httplib PkgConfig::HTTPLIB)
 else()
   find_package(httplib REQUIRED)
-  set(httplib httplib::httplib)
+  # It calls getaddrinfo_a, which older glibcs keep in libanl.
+  set(httplib httplib::httplib anl)
 endif()

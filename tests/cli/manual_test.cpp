@@ -39,7 +39,7 @@ TEST_CASE("the transcripts of verdicts are what the program prints") {
   check_examples(Sandbox(), docs() / "compatibility.md");
 }
 
-TEST_CASE("the generated pages are current; scripts/docs writes them") {
+TEST_CASE("the generated pages are as scripts/docs writes them") {
   const Sandbox box;
   box.output(fmt::format("'{}/scripts/docs' cudaenv .", source_directory().string()));
   for (const char* page : {"commands.md", "tables.md"}) {

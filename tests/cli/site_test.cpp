@@ -54,8 +54,13 @@ TEST_CASE("two users select different versions from one read-only root (pitfall 
   box.publish("12.4.1");
   box.publish("11.8.0");
   box.variables()["BUILD"] = build_directory();
+  box.output("cmake --install \"$BUILD\" --prefix tool");
+  if (contains_text(box.run("setpriv --reuid=64001 tool/bin/cudaenv -V").errors,
+                    "shared libraries")) {
+    skip("this build's libraries are where other users cannot read them");
+    return;
+  }
   const std::string output = box.output(R"sh(
-    cmake --install "$BUILD" --prefix tool >/dev/null
     (umask 027; export CUDAENV_ROOT=site
      for version in 12.4 11.8; do cudaenv install $version --profile minimal; done)
     find site ! -type l \( -perm /027 -o ! -group 64000 \)
