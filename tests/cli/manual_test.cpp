@@ -67,8 +67,8 @@ TEST_CASE("the manual's way to remove cudaenv leaves no file") {
   box.variables()["PAGE"] = docs() / "getting-cudaenv.md";
   box.install({"12.4.1"});
   CHECK(box.output(R"sh(cmake --install "$BUILD" --prefix .local > /dev/null
-    (eval "$(sed -n '/^rm -rf/,/cudaenv.fish$/p' "$PAGE")"); find . ! -type d)sh") ==
-        std::string());
+    (eval "$(sed -n '/^rm -rf/,/cudaenv.fish$/p' "$PAGE")"); find . ! -type d)sh")
+            .empty());
 }
 
 }  // namespace cudaenv::test
