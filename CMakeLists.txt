@@ -78,13 +78,7 @@ target_link_libraries(cudaenv-complete PRIVATE cudaenv_cli fmt::fmt)
 set_target_properties(cudaenv-complete PROPERTIES
   OUTPUT_NAME cudaenv RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
 
-add_executable(cudaenv-shim shims/shim.cpp shims/static_fmt.cpp)
-target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell)
-if(NOT CUDAENV_SANITIZE)
-  target_link_options(cudaenv-shim PRIVATE -static)
-endif()
-set_source_files_properties(shims/static_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
-set_target_properties(cudaenv-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
+include(cmake/Shim.cmake)
 add_dependencies(cudaenv cudaenv-complete cudaenv-shim)
 
 file(GLOB tcsh_scripts CONFIGURE_DEPENDS shims/*.csh)

@@ -16,9 +16,13 @@ build_requirements=(
   "libssl-dev <openssl/evp.h>"
 )
 
+# Not needed, but shims start sooner with it.
+musl_requirement="musl-dev /usr/lib/$(uname -m)-linux-musl/libc.a"
+
 # shellcheck disable=SC2034  # Used by the scripts that source this file.
 test_requirements=(
   "${build_requirements[@]}"
+  "$musl_requirement"
   "catch2 <catch2/catch.hpp> <catch2/catch_test_macros.hpp>"
   "libcpp-httplib-dev <httplib.h>"
   "ccache ccache"

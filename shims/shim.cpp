@@ -33,10 +33,18 @@ Root own_root(const Variables& variables) {
   return physical.with_sites(variables);
 }
 
+// Not fprintf: Ubuntu's compiler turns that into a function that musl lacks.
+void print_line(std::initializer_list<const char*> pieces) {
+  for (const char* piece : pieces) {
+    std::fputs(piece, stderr);
+  }
+  std::fputc('\n', stderr);
+}
+
 void print(const char* label, const Error& error) {
-  std::fprintf(stderr, "cudaenv: %s: %s\n", label, error.what());
+  print_line({"cudaenv: ", label, ": ", error.what()});
   for (const std::string& hint : error.hints()) {
-    std::fprintf(stderr, "hint: %s\n", hint.c_str());
+    print_line({"hint: ", hint.c_str()});
   }
 }
 
@@ -120,7 +128,7 @@ int main(int argc, char** argv) {
   try {
     return cudaenv::run(cudaenv::Strings(argv, argv + argc));
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "cudaenv: error: %s\n", error.what());
+    cudaenv::print_line({"cudaenv: error: ", error.what()});
     return 1;
   }
 }

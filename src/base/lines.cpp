@@ -14,10 +14,12 @@ constexpr std::array<std::string_view, 7> k_quotes{"\"",     "'",      "`",     
                                                    "\u201D", "\u2018", "\u2019"};
 
 std::string_view without_comment(std::string_view line) {
-  if (line.starts_with('#')) {
-    return {};
+  for (auto at = line.find('#'); at != line.npos; at = line.find('#', at + 1)) {
+    if (at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t') {
+      return line.substr(0, at);
+    }
   }
-  return line.substr(0, std::min(line.find(" #"), line.find("\t#")));
+  return line;
 }
 
 std::vector<Line> cut_lines(std::string_view text, const char* key_enders) {

@@ -147,8 +147,13 @@ int run_process_into(const Command& command, const File& output) {
 void replace_process(const Strings& arguments, const Variables& variables) {
   const CStrings argv(arguments);
   const CStrings envp = assignments(variables);
-  // Given a path, execvpe searches nothing, but it does hand a script with no #! line to sh.
-  ::execvpe(arguments.front().c_str(), argv.get(), envp.get());
+  ::execve(arguments.front().c_str(), argv.get(), envp.get());
+  if (errno == ENOEXEC) {
+    // A script with no #! line, which a shell would run too.
+    Strings script{"/bin/sh"};
+    script.insert(script.end(), arguments.begin(), arguments.end());
+    ::execve(script.front().c_str(), CStrings(script).get(), envp.get());
+  }
   const Failure failure = errno == ENOENT ? Failure::no_program : Failure::general;
   throw errno_error("run", arguments.front()).as(failure);
 }

@@ -17,18 +17,34 @@ std::optional<std::uint64_t> number_after(std::string_view line, std::string_vie
   return parse_number(line.substr(0, line.find_first_not_of("0123456789")));
 }
 
-/// The `#if` line that guards the last `#error` with these words.
-std::string_view condition_for(std::string_view header, std::string_view complaint) {
-  for (auto at = header.rfind("\n#error"); at != std::string_view::npos && at > 0;
-       at = header.rfind("\n#error", at - 1)) {
-    const auto line_at = [&](std::size_t line_break) {
-      return header.substr(line_break + 1, header.find('\n', line_break + 1) - line_break - 1);
-    };
-    if (contains_text(line_at(at), complaint)) {
-      return line_at(header.rfind("\n#if", at));
+/// The `#if` lines that guard the header's last `#error` about each compiler.
+struct Conditions {
+  std::string_view gcc;
+  std::string_view clang;
+};
+
+Conditions conditions_in(std::string_view header) {
+  const auto line_at = [&](std::size_t start) {
+    return header.substr(start, header.find('\n', start) - start);
+  };
+  Conditions conditions;
+  std::size_t guard = 0;
+  // Every shim reads this, and one pass from `#` to `#` is the quickest.
+  for (auto at = header.find('#', 1); at != header.npos; at = header.find('#', at + 1)) {
+    const std::string_view directive = header.substr(at - 1);
+    if (directive.starts_with("\n#if")) {
+      guard = at;
+    } else if (directive.starts_with("\n#error")) {
+      const std::string_view error = line_at(at);
+      const auto complaint = error.substr(std::min(error.find("unsupported "), error.size()));
+      if (complaint.starts_with("unsupported GNU")) {
+        conditions.gcc = line_at(guard);
+      } else if (complaint.starts_with("unsupported clang")) {
+        conditions.clang = line_at(guard);
+      }
     }
   }
-  return {};
+  return conditions;
 }
 
 Version gcc_limit(std::string_view condition) {
@@ -102,9 +118,9 @@ CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
   }
   CompilerLimits limits;
   if (header) {
-    limits.gcc = gcc_limit(condition_for(*header, "unsupported GNU"));
-    if (const auto too_new =
-            number_after(condition_for(*header, "unsupported clang"), "__clang_major__ >= ")) {
+    const Conditions conditions = conditions_in(*header);
+    limits.gcc = gcc_limit(conditions.gcc);
+    if (const auto too_new = number_after(conditions.clang, "__clang_major__ >= ")) {
       limits.clang = Version(std::to_string(*too_new - 1));
     }
   }

@@ -173,6 +173,26 @@ TEST_CASE("a shim runs the real file by its real path (pitfalls 2 and 5)") {
   CHECK(shimmed.status == 7);
 }
 
+TEST_CASE("a shim runs a script with no first line and reports what the system refuses") {
+  const Sandbox box;
+  box.install({"12.4.1"});
+  box.output(
+      "cd .cudaenv/versions/cuda/12.4.1/bin; echo 'echo \"$0 got $1\"' > bare\n"
+      "echo '#!/' > refused; chmod +x bare refused; cudaenv rehash");
+  const std::string bare = box.toolkit("12.4.1") / "bin/bare";
+  CHECK(box.output(".cudaenv/shims/bare 'a b'") == bare + " got a b");
+  CHECK(box.output("cudaenv exec -- bare 'a b'") == bare + " got a b");
+  check_ending(box, ".cudaenv/shims/refused", 1, {"cannot run", "Permission denied"});
+}
+
+TEST_CASE("a shim passes on an environment of any size") {
+  const Sandbox box;
+  box.install({"12.4.1"});
+  CHECK(box.output("for n in $(seq 3000); do printf -v V$n %0$((n % 400))d $n; export V$n; done\n"
+                   "cmp <(env | grep ^V | sort) <(.cudaenv/shims/run-with env | grep ^V | sort)\n"
+                   ".cudaenv/shims/run-with env | grep -c '^V[0-9]'") == "3000");
+}
+
 TEST_CASE("a shim with no program says why and never takes another toolkit's") {
   const Sandbox box;
   box.install({"12.4.1"});

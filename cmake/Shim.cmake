@@ -1,0 +1,23 @@
+# The program behind every shim. docs/performance.md gives the reasons for how it is linked.
+
+add_executable(cudaenv-shim shims/shim.cpp shims/static_fmt.cpp)
+target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell)
+set_source_files_properties(shims/static_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
+set_target_properties(cudaenv-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
+if(CUDAENV_SANITIZE)
+  return()
+endif()
+
+target_sources(cudaenv-shim PRIVATE shims/arena.cpp shims/musl_bridge.cpp)
+target_link_options(cudaenv-shim PRIVATE -static)
+
+# Only on x86 does glibc start slowly.
+option(CUDAENV_MUSL "Link the shim with musl, where that is installed and works" ON)
+if(CUDAENV_MUSL AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  find_path(CUDAENV_MUSL_FOLDER libc.a NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+    PATHS /usr/lib/x86_64-linux-musl /usr/x86_64-linux-musl/lib64 /usr/lib/musl/lib)
+  if(CUDAENV_MUSL_FOLDER)
+    set_property(TARGET cudaenv-shim PROPERTY CXX_LINKER_LAUNCHER "${PROJECT_SOURCE_DIR}/cmake/link-shim"
+      "${CUDAENV_MUSL_FOLDER}" "${PROJECT_BINARY_DIR}/libexec/cudaenv/cudaenv-shim")
+  endif()
+endif()
