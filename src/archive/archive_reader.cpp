@@ -42,6 +42,7 @@ Member describe(archive_entry* entry) {
   }
   Member member{safe_member_path(path)};
   member.executable = (archive_entry_perm(entry) & 0111) != 0;
+  member.stated_size = static_cast<std::uint64_t>(archive_entry_size(entry));
   const auto type = archive_entry_filetype(entry);
   if (const char* original = archive_entry_hardlink(entry)) {
     member.kind = Member::Kind::hard_link;
@@ -127,8 +128,7 @@ std::optional<Member> ArchiveReader::next() {
     return std::nullopt;
   }
   Member member = describe(entry);
-  m_allowance->count_member(member.path, member.link_target,
-                            static_cast<std::uint64_t>(archive_entry_size(entry)));
+  m_allowance->count_member(member.path, member.link_target, member.stated_size);
   return member;
 }
 

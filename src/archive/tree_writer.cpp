@@ -5,11 +5,13 @@
 #include <unistd.h>
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/tandem.hpp"
 
 namespace cudaenv {
 namespace {
 
 constexpr std::size_t k_writeback_step = std::size_t{8} << 20U;
+constexpr std::uint64_t k_worth_a_thread = std::uint64_t{2} << 20U;
 
 Error through_link(const std::string& link) {
   return distrust(Error("a member is to be written through the link {}", excerpt(link)));
@@ -55,6 +57,9 @@ void TreeWriter::add(const Member& member, ByteSource& content, const Layout& la
   }
   if (member.kind == Member::Kind::symbolic_link) {
     note_link(member, *placed, layout);
+  } else if (member.kind == Member::Kind::file && member.stated_size >= k_worth_a_thread) {
+    // The decoder sets the pace of an install, so it is spared the hashing and the writing.
+    in_tandem(content, [&](ByteSource& bytes) { write_file(*placed, bytes, member.executable); });
   } else if (member.kind == Member::Kind::file) {
     write_file(*placed, content, member.executable);
   } else if (const auto original = layout(member.link_target);
@@ -132,6 +137,7 @@ void TreeWriter::copy(ByteSource& content, const Path& path, bool executable) {
     unsent += count;
     if (unsent >= k_writeback_step) {
       file.start_writeback();
+      file.drop_from_cache();
       unsent = 0;
     }
   }

@@ -54,6 +54,8 @@ void File::write(std::string_view bytes) {
 
 void File::start_writeback() const { ::sync_file_range(m_descriptor, 0, 0, SYNC_FILE_RANGE_WRITE); }
 
+void File::drop_from_cache() const { ::posix_fadvise(m_descriptor, 0, 0, POSIX_FADV_DONTNEED); }
+
 void File::close() {
   if (::close(std::exchange(m_descriptor, -1)) != 0 && errno != EINTR) {
     throw errno_error("write", m_name);

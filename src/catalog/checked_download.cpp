@@ -38,13 +38,14 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
   if (archive.sha256.empty()) {
     fs::remove(partial);
   }
+  const auto on_read = [&](std::uint64_t done, std::uint64_t ready) {
+    consumer.pace_reader(ready);
+    reporter.progress(archive.component, done, archive.size);
+  };
   std::string received;
   for (int attempt = 0; attempt < 2; ++attempt) {
     Download download(network, archive.url, archive.size, partial,
-                      [&](std::uint64_t done, std::uint64_t ready) {
-                        consumer.pace(ready);
-                        reporter.progress(archive.component, done, archive.size);
-                      });
+                      {consumer.pace_transfer, on_read});
     received = consume_and_hash(download, archive, consumer.consume);
     if (archive.accepts(received)) {
       reporter.finished(archive.component);

@@ -43,6 +43,7 @@ void link_toolkit(const ForeignToolkit& toolkit, bool force, const Context& cont
         .with_hint("it needs include/cuda.h, a version file or a working nvcc");
   }
   const Workbench bench(context.root, context.console);
+  FileHashes hashes;
   for (const LocalPlan& local :
        plan_adoption(toolkit, *release, bench.path(), detect_platform(context.variables))) {
     try {
@@ -57,7 +58,8 @@ void link_toolkit(const ForeignToolkit& toolkit, bool force, const Context& cont
       continue;
     }
     install_and_report(
-        local.plan, [&](const Installer& installer) { return installer.publish(local, true); },
+        local.plan,
+        [&](const Installer& installer) { return installer.publish(local, true, hashes); },
         context);
   }
 }

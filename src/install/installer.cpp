@@ -138,14 +138,13 @@ InstallResult Installer::fetch(
   return put_in_place(*this, slot, added, tree, earlier, hashes);
 }
 
-InstallResult Installer::publish(const LocalPlan& local, bool reinstall) const {
+InstallResult Installer::publish(const LocalPlan& local, bool reinstall, FileHashes& hashes) const {
   const Slot slot(situation.root, situation.root.install(*local.plan.package, local.plan.name),
                   reporter);
   const auto earlier = receipt_to_extend(slot, reinstall && !local.is_addition);
   if (earlier && !reinstall && adds_nothing(local, *earlier, slot.install().prefix)) {
     return InstallResult::unchanged;
   }
-  FileHashes hashes;
   return put_in_place(*this, slot, local.plan, local.tree, earlier, hashes);
 }
 

@@ -76,8 +76,11 @@ std::optional<Archive> redist_component(const std::string& folder, const Platfor
 
 class Unpacker {
  public:
-  Unpacker(const Plan& sieving, Path scratch, Platform platform)
-      : m_sieving(&sieving), m_scratch(std::move(scratch)), m_platform(std::move(platform)) {}
+  Unpacker(const Plan& sieving, Path scratch, Platform platform, FileHashes& hashes)
+      : m_sieving(&sieving),
+        m_scratch(std::move(scratch)),
+        m_platform(std::move(platform)),
+        m_hashes(&hashes) {}
 
   std::vector<Piece> unpack(const Path& file, Reporter& reporter) {
     m_found.clear();
@@ -146,7 +149,7 @@ class Unpacker {
     Piece piece = new_piece();
     Sieve sieve(*m_sieving, piece.archive, nullptr);
     const Layout layout = sieve.around(package_layout(piece));
-    TreeWriter writer(piece.tree);
+    TreeWriter writer(piece.tree, m_hashes->while_writing());
     writer.add_folder(
         folder, [&](const std::string& path) { return layout(name + "/" + path); }, false);
     keep(piece, writer);
@@ -156,7 +159,7 @@ class Unpacker {
     Piece piece = new_piece();
     piece.archive.component = toolkit_package().name;
     Sieve sieve(*m_sieving, piece.archive, nullptr);
-    TreeWriter writer(piece.tree);
+    TreeWriter writer(piece.tree, m_hashes->while_writing());
     piece.clues = unpack_into(writer, sieve);
     const bool whole =
         is_file(piece.tree / "targets" / m_platform.target / "include/cuda_runtime.h");
@@ -173,7 +176,7 @@ class Unpacker {
     Piece piece = new_piece();
     piece.clues = {name};
     Sieve sieve(*m_sieving, piece.archive, nullptr);
-    TreeWriter writer(piece.tree);
+    TreeWriter writer(piece.tree, m_hashes->while_writing());
     read_members(bytes, piece, writer, sieve.around(package_layout(piece)));
     keep(piece, writer);
   }
@@ -233,6 +236,7 @@ class Unpacker {
   const Plan* m_sieving;
   Path m_scratch;
   Platform m_platform;
+  FileHashes* m_hashes;
   Allowance m_allowance;
   std::size_t m_folders = 0;
   std::vector<Piece> m_found;
@@ -242,8 +246,8 @@ class Unpacker {
 
 std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan& sieving,
                                       const Path& scratch, const Platform& platform,
-                                      Reporter& reporter) {
-  Unpacker unpacker(sieving, scratch, platform);
+                                      FileHashes& hashes, Reporter& reporter) {
+  Unpacker unpacker(sieving, scratch, platform, hashes);
   std::vector<Piece> pieces;
   for (const Path& file : files) {
     try {

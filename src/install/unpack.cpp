@@ -5,6 +5,7 @@
 #include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/install/decoder_turns.hpp"
 #include "cudaenv/install/library_files.hpp"
+#include "cudaenv/install/link_share.hpp"
 #include "cudaenv/install/runfile_layout.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -54,6 +55,10 @@ void download_in_parallel(std::vector<Job>& all, const Workshop& workshop) {
       std::max<std::uint64_t>(download_size(jobs.front()->plan->archives), 1);
   DecoderMemory memory(cores);
   DecoderTurns turns(jobs.size(), cores);
+  std::vector<std::uint64_t> sizes;
+  std::ranges::transform(jobs, std::back_inserter(sizes),
+                         [](const Job* job) { return job->archive->size.value_or(0); });
+  LinkShare link(sizes);
   in_parallel(jobs.size(), std::max(cores, 3U), [&](std::size_t index) {
     Job& job = *jobs[index];
     Archive& archive = *job.archive;
@@ -66,7 +71,8 @@ void download_in_parallel(std::vector<Job>& all, const Workshop& workshop) {
         {[&](ByteSource& bytes) {
            unpack_stream(bytes, job, {threads, &memory, !archive.sha256.empty()}, workshop);
          },
-         [&](std::uint64_t ready) { turns.await_turn(index, ready); }});
+         [&](std::uint64_t ready) { turns.await_turn(index, ready); },
+         [&](std::uint64_t stored) { link.give_way(index, stored); }});
   });
 }
 

@@ -21,6 +21,7 @@ struct Member {
   Kind kind = Kind::file;
   std::string link_target{};
   bool executable = false;
+  std::uint64_t stated_size = 0;  ///< A zip may not say.
 };
 
 /// Reads a tar, zip, ar or cpio stream in any common compression, told by its content. As a

@@ -27,6 +27,8 @@ class File final : public ByteSource {
   void write(std::string_view bytes);
   /// Has the disk begin on what is written so far, so that a later sync finds little to do.
   void start_writeback() const;
+  /// Frees the memory of what has reached the disk, so that a large file reuses a few pages.
+  void drop_from_cache() const;
   /// Closes now, to hear of write errors that a network file system reports late.
   void close();
   int descriptor() const { return m_descriptor; }

@@ -12,7 +12,9 @@ namespace cudaenv {
 struct Consumer {
   std::function<void(ByteSource&)> consume = [](ByteSource& /*bytes*/) {};
   /// Told before each block how many bytes lie ready; may hold the reader back.
-  std::function<void(std::uint64_t)> pace = [](std::uint64_t /*ready*/) {};
+  std::function<void(std::uint64_t)> pace_reader = [](std::uint64_t /*ready*/) {};
+  /// Told, on another thread, how many have arrived; may hold the transfer back.
+  std::function<void(std::uint64_t)> pace_transfer = [](std::uint64_t /*stored*/) {};
 };
 
 /// Fetches `archive` into `partial` while `consumer` reads it, and returns its sha256. A file with

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "cudaenv/catalog/catalog.hpp"
+#include "cudaenv/install/file_hashes.hpp"
 #include "cudaenv/install/local_plans.hpp"
 
 namespace cudaenv {
@@ -21,7 +22,8 @@ struct Installer {
   /// `announce` is told which archives are needed, before the first byte is fetched.
   InstallResult fetch(const Plan& plan, bool reinstall, Catalog& catalog,
                       const std::function<void(const std::vector<Archive>&)>& announce) const;
-  InstallResult publish(const LocalPlan& local, bool reinstall) const;
+  /// `hashes` holds what was learnt while the tree was written.
+  InstallResult publish(const LocalPlan& local, bool reinstall, FileHashes& hashes) const;
 };
 
 }  // namespace cudaenv

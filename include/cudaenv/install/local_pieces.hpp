@@ -5,6 +5,7 @@
 
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/install/file_hashes.hpp"
 #include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
@@ -28,6 +29,6 @@ struct Piece {
 /// `sieving` says which components to keep. Errors name the file.
 std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan& sieving,
                                       const Path& scratch, const Platform& platform,
-                                      Reporter& reporter);
+                                      FileHashes& hashes, Reporter& reporter);
 
 }  // namespace cudaenv

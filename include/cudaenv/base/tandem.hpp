@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+#include "cudaenv/base/byte_source.hpp"
+
+namespace cudaenv {
+
+/// As `consume(source)`, but on two threads: this one reads `source`, a little ahead of another
+/// that consumes. A failure of either stops both, and is thrown here.
+void in_tandem(ByteSource& source, const std::function<void(ByteSource&)>& consume);
+
+}  // namespace cudaenv
