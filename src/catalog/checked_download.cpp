@@ -39,7 +39,7 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
     fs::remove(partial);
   }
   const auto on_read = [&](std::uint64_t done, std::uint64_t ready) {
-    consumer.pace_reader(ready);
+    consumer.pace_reader(done, ready);
     reporter.progress(archive.component, done, archive.size);
   };
   std::string received;

@@ -1,5 +1,7 @@
 #include "cudaenv/install/unpack.hpp"
 
+#include <numeric>
+
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/checked_download.hpp"
@@ -46,33 +48,60 @@ void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const Worksh
   job.outward_links = writer.finish();
 }
 
+/// The cores, the memory and the link, as archives that arrive side by side share them.
+class Shares {
+ public:
+  /// The largest comes first.
+  explicit Shares(const std::vector<std::uint64_t>& sizes)
+      : m_sizes(sizes), m_memory(m_cores), m_turns(sizes.size(), m_cores), m_link(sizes) {}
+
+  unsigned archives_at_once() const { return std::max(m_cores, 3U); }
+
+  /// An archive that would outlast the others gets as many threads as it takes to keep up.
+  DecoderShare decoder_for(std::size_t archive, bool has_known_hash) {
+    const std::uint64_t total = std::reduce(m_sizes.begin(), m_sizes.end());
+    const std::uint64_t size = m_sizes[archive];
+    const auto threads = size == 0 ? m_cores : static_cast<unsigned>(((size * m_cores) + total - 1) / total);
+    return {threads, &m_memory, has_known_hash};
+  }
+
+  Consumer pacing_for(std::size_t archive) {
+    return {.pace_reader =
+                [this, archive](std::uint64_t done, std::uint64_t ready) {
+                  m_turns.await_turn(archive, std::max(m_sizes[archive], done + ready) - done);
+                  if (ready == 0) {
+                    m_turns.step_aside(archive);
+                  }
+                },
+            .pace_transfer = [this, archive](std::uint64_t stored) { m_link.give_way(archive, stored); }};
+  }
+
+ private:
+  unsigned m_cores = decoding_cores();
+  std::vector<std::uint64_t> m_sizes;
+  DecoderMemory m_memory;
+  DecoderTurns m_turns;
+  LinkShare m_link;
+};
+
 void download_in_parallel(std::vector<Job>& all, const Workshop& workshop) {
   std::vector<Job*> jobs;
   std::ranges::transform(all, std::back_inserter(jobs), [](Job& job) { return &job; });
   std::ranges::sort(jobs, std::greater(), [](const Job* job) { return job->archive->size; });
-  const unsigned cores = decoding_cores();
-  const std::uint64_t total =
-      std::max<std::uint64_t>(download_size(jobs.front()->plan->archives), 1);
-  DecoderMemory memory(cores);
-  DecoderTurns turns(jobs.size(), cores);
   std::vector<std::uint64_t> sizes;
   std::ranges::transform(jobs, std::back_inserter(sizes),
                          [](const Job* job) { return job->archive->size.value_or(0); });
-  LinkShare link(sizes);
-  in_parallel(jobs.size(), std::max(cores, 3U), [&](std::size_t index) {
+  Shares shares(sizes);
+  in_parallel(jobs.size(), shares.archives_at_once(), [&](std::size_t index) {
     Job& job = *jobs[index];
     Archive& archive = *job.archive;
-    // An archive that would outlast the others gets as many threads as it takes to keep up.
-    const auto threads =
-        static_cast<unsigned>(((archive.size.value_or(total) * cores) + total - 1) / total);
+    Consumer consumer = shares.pacing_for(index);
+    consumer.consume = [&](ByteSource& bytes) {
+      unpack_stream(bytes, job, shares.decoder_for(index, !archive.sha256.empty()), workshop);
+    };
     archive.sha256 = download_checked(
         archive, workshop.downloads / fmt::format("{}-{}.part", archive.component, archive.sha256),
-        workshop.catalog->network(), *workshop.reporter,
-        {[&](ByteSource& bytes) {
-           unpack_stream(bytes, job, {threads, &memory, !archive.sha256.empty()}, workshop);
-         },
-         [&](std::uint64_t ready) { turns.await_turn(index, ready); },
-         [&](std::uint64_t stored) { link.give_way(index, stored); }});
+        workshop.catalog->network(), *workshop.reporter, consumer);
   });
 }
 
