@@ -55,14 +55,27 @@ download_then() {
 only_download() { download_then :; }
 by_hand() { download_then "sha256sum \$1; tar -C $target -xf \$1"; }
 
+nvcc_archive=$cache/mirrors/single/compute/cuda/redist/cuda_nvcc/cuda_nvcc.tar.xz
+debians_xz() { seconds /usr/bin/xz -t -T1 "$nvcc_archive"; }
+newer_xz() { seconds "$cache/peers/bin/xz" -t -T1 "$nvcc_archive"; }
+seven_zip() { seconds "$cache/peers/bin/7zz" t -mmt=1 "$nvcc_archive"; }
+
+measure_decoders() {
+  local debians newer seven
+  read -r debians newer seven < <(in_turns 3 debians_xz newer_xz seven_zip)
+  comparison_heading
+  compared "Decoding nvcc with liblzma 5.8" "$newer" "liblzma 5.4" "$debians" s
+  compared "Decoding nvcc with 7-Zip" "$seven" "liblzma 5.4" "$debians" s
+}
+
 measure_install() {
   local kind least ours newer
   local -A title=([single]="Three archives, one xz block each" [multi]="Three archives in blocks"
-    [alone]="nvcc alone, in blocks")
+    [single-nvcc]="nvcc alone, in one block" [multi-nvcc]="nvcc alone, in blocks")
   comparison_heading
-  for kind in single multi alone; do
+  for kind in single multi single-nvcc multi-nvcc; do
     serve $kind
-    read -r least ours newer < <(in_turns 3 floor install_plainly install_with_new_liblzma)
+    read -r least ours newer < <(in_turns 5 floor install_plainly install_with_new_liblzma)
     compared "${title[$kind]}" "$ours" "the floor" "$least" s 1.3
     compared "The same with liblzma 5.8" "$newer" "the floor" "$least" s 1.0
     [[ $kind != single ]] || compared "(curl, sha256sum and tar in turn)" "$(by_hand)" "the floor" "$least" s
@@ -74,11 +87,11 @@ measure_link() {
   comparison_heading
   for kind in single multi; do
     mirror=$kind
-    least=$(floor)
+    least=$(in_turns 3 floor)
     bytes=$(archives_of $kind | xargs stat -c %s | jq -s add)
     serve $kind "$(calculate "$bytes / $least | floor")"
     download=$(only_download)
-    ours=$(in_turns 3 install_plainly)
+    read -r least ours < <(in_turns 5 floor install_plainly)
     compared "Over a link at the decoder's pace, $kind-block" "$ours" "the slower of the two" \
       "$(calculate "[$least, $download] | max")" s 1.3
   done
@@ -115,7 +128,7 @@ disk_mb() { du -sb "$target" 2>/dev/null | jq -R 'split("\t")[0] | tonumber / 1e
 measure_size() {
   local kind time watcher
   heading Archives Time "Peak memory" "Peak disk" "Disk afterwards"
-  for kind in single multi alone large; do
+  for kind in single multi multi-nvcc large; do
     serve $kind
     rm -rf "$target"
     while sleep 0.3; do disk_mb; done >"$work/disk" &

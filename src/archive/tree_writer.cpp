@@ -1,7 +1,6 @@
 #include "cudaenv/archive/tree_writer.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cudaenv/base/error.hpp"
@@ -22,13 +21,6 @@ std::optional<std::string> target_inside(const Member& link) {
   const Path target = (Path(link.path).parent_path() / link.link_target).lexically_normal();
   const bool leaves = target.empty() || target.is_absolute() || *target.begin() == "..";
   return leaves ? std::nullopt : std::optional(safe_member_path(target));
-}
-
-/// Whether a hard link to `file` would have the group and mode that a copy in `folder` gets.
-bool has_same_access(const Path& file, const struct stat& folder) {
-  struct stat status{};
-  return ::stat(file.c_str(), &status) == 0 && status.st_gid == folder.st_gid &&
-         (status.st_mode & 0777U) == (folder.st_mode & (is_program(file) ? 0777U : 0666U));
 }
 
 }  // namespace
@@ -74,11 +66,9 @@ void TreeWriter::add_all(ArchiveReader& reader, const Layout& layout) {
   }
 }
 
-void TreeWriter::add_folder(const Path& folder, const Layout& layout, bool share) {
-  // A new folder shows what the umask and a setgid parent give to whatever is made here.
+void TreeWriter::add_folder(const Path& folder, const Layout& layout, Reuse reuse) {
   make_directories(m_tree);
-  struct stat probe{};
-  ::stat(m_tree.c_str(), &probe);
+  const FileLinker linker(m_tree, reuse);
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     const std::string path = entry.path().lexically_relative(folder);
     const bool wanted = entry.is_symlink() || entry.is_regular_file();
@@ -88,8 +78,7 @@ void TreeWriter::add_folder(const Path& folder, const Layout& layout, bool share
     }
     if (entry.is_symlink()) {
       note_link({path, Member::Kind::symbolic_link, fs::read_symlink(entry)}, *placed, layout);
-    } else if (!share || !has_same_access(entry, probe) ||
-               ::link(entry.path().c_str(), prepare(*placed).c_str()) != 0) {
+    } else if (!linker.link(entry, prepare(*placed))) {
       File content(entry.path(), O_RDONLY);
       write_file(*placed, content, is_program(entry));
     }

@@ -38,14 +38,13 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
   if (archive.sha256.empty()) {
     fs::remove(partial);
   }
-  const auto on_read = [&](std::uint64_t done, std::uint64_t ready) {
-    consumer.pace_reader(done, ready);
-    reporter.progress(archive.component, done, archive.size);
-  };
   std::string received;
   for (int attempt = 0; attempt < 2; ++attempt) {
     Download download(network, archive.url, archive.size, partial,
-                      {consumer.pace_transfer, on_read});
+                      [&](std::uint64_t done, std::uint64_t ready) {
+                        consumer.pace(done, ready);
+                        reporter.progress(archive.component, done, archive.size);
+                      });
     received = consume_and_hash(download, archive, consumer.consume);
     if (archive.accepts(received)) {
       reporter.finished(archive.component);

@@ -22,7 +22,8 @@ void copy_samples(const SampleSet& set, const std::vector<Path>& folders, const 
   for (const Path& folder : folders.empty() ? std::vector<Path>{"."} : folders) {
     TreeWriter writer(into / folder);
     writer.add_folder(
-        set.root / folder, [](const std::string& path) { return std::optional(path); }, false);
+        set.root / folder, [](const std::string& path) { return std::optional(path); },
+        Reuse::copy);
     writer.finish();
   }
 }

@@ -29,7 +29,7 @@ Path lay_out(const Piece& piece, const Version& cuda) {
   const Path tree = piece.tree.string() + "-for-" + cuda.str();
   if (!is_present(tree)) {
     TreeWriter writer(tree);
-    writer.add_folder(piece.tree, library_layout(*piece.package, cuda), true);
+    writer.add_folder(piece.tree, library_layout(*piece.package, cuda), Reuse::take);
     writer.finish();
   }
   return tree;

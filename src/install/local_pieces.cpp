@@ -141,7 +141,7 @@ class Unpacker {
     const bool is_toolkit = is_file(folder / "bin/nvcc") && is_file(folder / "include/cuda.h");
     if (is_toolkit) {
       unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
-        writer.add_folder(folder, toolkit_root_layout(sieve, m_platform), false);
+        writer.add_folder(folder, toolkit_root_layout(sieve, m_platform), Reuse::copy);
         return Strings();
       });
       return;
@@ -151,7 +151,7 @@ class Unpacker {
     const Layout layout = sieve.around(package_layout(piece));
     TreeWriter writer(piece.tree, m_hashes->while_writing());
     writer.add_folder(
-        folder, [&](const std::string& path) { return layout(name + "/" + path); }, false);
+        folder, [&](const std::string& path) { return layout(name + "/" + path); }, Reuse::copy);
     keep(piece, writer);
   }
 

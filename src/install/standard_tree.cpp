@@ -94,6 +94,11 @@ void mend_unpacked_files(const Path& tree, const Path& target, const Plan& plan)
   }
   link_tools(tree);
   if (const Path cicc = tree / "nvvm/bin/cicc"; is_file(cicc) && !is_program(cicc)) {
+    if (fs::hard_link_count(cicc) > 1) {
+      // The mode must not change in conda's cache.
+      fs::copy_file(cicc, tree / "cicc.copy");
+      fs::rename(tree / "cicc.copy", cicc);
+    }
     // Its folder's mode is what the umask gives to a program.
     fs::permissions(cicc, fs::status(cicc.parent_path()).permissions() & fs::perms::all);
   }

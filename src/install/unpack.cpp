@@ -1,13 +1,10 @@
 #include "cudaenv/install/unpack.hpp"
 
-#include <numeric>
-
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/install/decoder_turns.hpp"
 #include "cudaenv/install/library_files.hpp"
-#include "cudaenv/install/link_share.hpp"
 #include "cudaenv/install/runfile_layout.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -48,60 +45,33 @@ void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const Worksh
   job.outward_links = writer.finish();
 }
 
-/// The cores, the memory and the link, as archives that arrive side by side share them.
-class Shares {
- public:
-  /// The largest comes first.
-  explicit Shares(const std::vector<std::uint64_t>& sizes)
-      : m_sizes(sizes), m_memory(m_cores), m_turns(sizes.size(), m_cores), m_link(sizes) {}
-
-  unsigned archives_at_once() const { return std::max(m_cores, 3U); }
-
-  /// An archive that would outlast the others gets as many threads as it takes to keep up.
-  DecoderShare decoder_for(std::size_t archive, bool has_known_hash) {
-    const std::uint64_t total = std::reduce(m_sizes.begin(), m_sizes.end());
-    const std::uint64_t size = m_sizes[archive];
-    const auto threads = size == 0 ? m_cores : static_cast<unsigned>(((size * m_cores) + total - 1) / total);
-    return {threads, &m_memory, has_known_hash};
-  }
-
-  Consumer pacing_for(std::size_t archive) {
-    return {.pace_reader =
-                [this, archive](std::uint64_t done, std::uint64_t ready) {
-                  m_turns.await_turn(archive, std::max(m_sizes[archive], done + ready) - done);
-                  if (ready == 0) {
-                    m_turns.step_aside(archive);
-                  }
-                },
-            .pace_transfer = [this, archive](std::uint64_t stored) { m_link.give_way(archive, stored); }};
-  }
-
- private:
-  unsigned m_cores = decoding_cores();
-  std::vector<std::uint64_t> m_sizes;
-  DecoderMemory m_memory;
-  DecoderTurns m_turns;
-  LinkShare m_link;
-};
-
 void download_in_parallel(std::vector<Job>& all, const Workshop& workshop) {
   std::vector<Job*> jobs;
   std::ranges::transform(all, std::back_inserter(jobs), [](Job& job) { return &job; });
   std::ranges::sort(jobs, std::greater(), [](const Job* job) { return job->archive->size; });
-  std::vector<std::uint64_t> sizes;
-  std::ranges::transform(jobs, std::back_inserter(sizes),
-                         [](const Job* job) { return job->archive->size.value_or(0); });
-  Shares shares(sizes);
-  in_parallel(jobs.size(), shares.archives_at_once(), [&](std::size_t index) {
+  const unsigned cores = decoding_cores();
+  const std::uint64_t total =
+      std::max<std::uint64_t>(download_size(jobs.front()->plan->archives), 1);
+  DecoderMemory memory(cores);
+  DecoderTurns turns(jobs.size(), cores);
+  in_parallel(jobs.size(), std::max(cores, 3U), [&](std::size_t index) {
     Job& job = *jobs[index];
     Archive& archive = *job.archive;
-    Consumer consumer = shares.pacing_for(index);
-    consumer.consume = [&](ByteSource& bytes) {
-      unpack_stream(bytes, job, shares.decoder_for(index, !archive.sha256.empty()), workshop);
+    // An archive that would outlast the others gets as many threads as it takes to keep up.
+    const auto threads =
+        static_cast<unsigned>(((archive.size.value_or(total) * cores) + total - 1) / total);
+    const auto unpack = [&](ByteSource& bytes) {
+      unpack_stream(bytes, job, {threads, &memory, !archive.sha256.empty()}, workshop);
+    };
+    const auto pace = [&](std::uint64_t done, std::uint64_t ready) {
+      turns.await_turn(index, std::max(archive.size.value_or(0), done + ready) - done);
+      if (ready == 0) {
+        turns.step_aside(index);
+      }
     };
     archive.sha256 = download_checked(
         archive, workshop.downloads / fmt::format("{}-{}.part", archive.component, archive.sha256),
-        workshop.catalog->network(), *workshop.reporter, consumer);
+        workshop.catalog->network(), *workshop.reporter, {unpack, pace});
   });
 }
 
@@ -118,7 +88,8 @@ void link_conda_packages(std::vector<Job>& jobs, const std::vector<Archive>& arc
     }
     TreeWriter writer(job.folder, workshop.hashes->while_writing());
     Sieve sieve(*job.plan, *job.archive, job.held);
-    writer.add_folder(folders[index], sieve.around(layout_for(job, workshop.platform)), true);
+    writer.add_folder(folders[index], sieve.around(layout_for(job, workshop.platform)),
+                      micromamba.keeps_packages() ? Reuse::share : Reuse::take);
     job.outward_links = writer.finish();
     workshop.reporter->finished(archives[index].component);
   });

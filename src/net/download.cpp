@@ -68,12 +68,9 @@ void Download::fetch(const Network& network, const std::string& url,
 }
 
 void Download::announce(std::uint64_t stored) {
-  {
-    const std::scoped_lock lock(m_mutex);
-    m_stored = stored;
-    m_news.notify_one();
-  }
-  m_observer.stored(stored);
+  const std::scoped_lock lock(m_mutex);
+  m_stored = stored;
+  m_news.notify_one();
 }
 
 std::uint64_t Download::await_bytes() {
@@ -96,7 +93,7 @@ std::size_t Download::read(std::span<char> buffer) {
       m_file->read(buffer.first(std::min<std::uint64_t>(buffer.size(), ready)));
   m_hash.update({buffer.data(), count});
   m_position += count;
-  m_observer.read(m_position, ready - count);
+  m_observer(m_position, ready - count);
   m_broken = false;
   return count;
 }

@@ -5,7 +5,6 @@
 #include <array>
 #include <cstring>
 
-#include "cudaenv/base/byte_source.hpp"
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
@@ -16,6 +15,8 @@ namespace {
 constexpr long k_connect_seconds = 15;
 constexpr std::uint64_t k_stall_seconds = 30;
 constexpr int k_retries = 5;
+/// On a fast link libcurl hands over up to a hundred of these before it returns.
+constexpr long k_buffer_bytes = 65536;
 
 void initialise_curl() {
   static const CURLcode k_result = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -163,7 +164,7 @@ HttpRequest::HttpRequest(const std::string& url, std::uint64_t offset, const Var
   curl_easy_setopt(easy, CURLOPT_FAILONERROR, 1L);
   curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
   curl_easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
-  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, static_cast<long>(k_block_size));
+  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, k_buffer_bytes);
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, k_connect_seconds);
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, stall_seconds(variables));

@@ -93,12 +93,23 @@ TEST_CASE("xz is read in one block, in many and in joined streams", "[installer]
 
 TEST_CASE("large files are listed with the hashes taken while they were written", "[installer]") {
   const Sandbox box;
-  const std::string content = noise(1'200'000);
+  // The second is large enough to be written on a thread of its own.
+  const std::string content = noise(GENERATE(1'200'000U, 5'000'000U));
   publish_with(box,
                {{"cuda_cccl", {{"bin/a", std::string(content.size(), 'x')}}},
                 {"cuda_nvcc", {{"bin/a", content}, {"bin/b", "bin/a", Entry::Kind::hard_link}}}});
   box.output("cudaenv install 12.4");
   CHECK(count_of(read(box.toolkit("12.4.1") / ".cudaenv/files"), sha256_of(content)) == 2);
+}
+
+TEST_CASE("a large file that is cut off or finds no room installs nothing", "[installer]") {
+  const Sandbox box;
+  write(box.home() / k_top / "bin/nvcc", noise(6'000'000));
+  box.output(fmt::format("tar -cf a.tar {}; head -c 5000000 a.tar > cut.tar", k_top));
+  check_refused(box, "cut.tar", "cut off");
+  check_ending(box, "trap '' XFSZ; ulimit -f 1000; cudaenv install --from a.tar", 1,
+               {"bin/nvcc", "make room"});
+  CHECK_FALSE(is_present(box.root() / "versions"));
 }
 
 TEST_CASE("a manifest that is not one is named") {

@@ -21,6 +21,31 @@ TEST_CASE("a conda lock gives a fresh root the same real toolkit, under the umas
   CHECK(box.output("find .cudaenv/versions ! -type l -perm /027").empty());
 }
 
+TEST_CASE("conda's files are linked and its cache keeps its modes", "[real]") {
+  Sandbox box;
+  if (!use_conda(box)) {
+    return;
+  }
+  const std::string install = "umask 022; cudaenv install 12.4 --profile minimal\n";
+  const std::string program = ".cudaenv/versions/cuda/12.4-conda/bin/ptxas";
+  SECTION("from a cache of the user's") {
+    if (box.output("id -un") != box.output("id -gn")) {
+      skip("this user shares a group, and gets copies");
+      return;
+    }
+    CHECK(box.output(install + "find $CONDA_PKGS_DIRS -samefile " + program + " -printf %m") ==
+          "775");
+  }
+  SECTION("from the private cache") {
+    CHECK_THAT(box.output("unset CONDA_PKGS_DIRS; umask 022\n"
+                          "strace -f --seccomp-bpf -o trace -z -e trace=link,linkat cudaenv "
+                          "install 12.4 --profile minimal\n"
+                          "cat trace"),
+               has("bin/ptxas"));
+    CHECK(box.output("stat -c '%a %h' " + program) == "755 1");
+  }
+}
+
 TEST_CASE("the README's transcript is real", "[real]") {
   Sandbox box;
   if (use_conda(box)) {

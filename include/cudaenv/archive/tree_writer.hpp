@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cudaenv/archive/archive_reader.hpp"
+#include "cudaenv/archive/file_linker.hpp"
 #include "cudaenv/base/files.hpp"
 
 namespace cudaenv {
@@ -27,8 +28,7 @@ class TreeWriter {
 
   void add(const Member& member, ByteSource& content, const Layout& layout);
   void add_all(ArchiveReader& reader, const Layout& layout);
-  /// Takes an unpacked folder. With `share`, files are hard-linked where that is possible.
-  void add_folder(const Path& folder, const Layout& layout, bool share);
+  void add_folder(const Path& folder, const Layout& layout, Reuse reuse);
   /// Makes the links, and returns those that were left out because they lead outside. Throws if a
   /// member was meant to be written through one.
   Strings finish();

@@ -13,9 +13,8 @@ struct Consumer {
   std::function<void(ByteSource&)> consume = [](ByteSource& /*bytes*/) {};
   /// Told before each block how many bytes are read and how many more lie ready; may hold the
   /// reader back.
-  std::function<void(std::uint64_t, std::uint64_t)> pace_reader = [](std::uint64_t /*done*/, std::uint64_t /*ready*/) {};
-  /// Told, on another thread, how many have arrived; may hold the transfer back.
-  std::function<void(std::uint64_t)> pace_transfer = [](std::uint64_t /*stored*/) {};
+  std::function<void(std::uint64_t, std::uint64_t)> pace = [](std::uint64_t /*done*/,
+                                                              std::uint64_t /*ready*/) {};
 };
 
 /// Fetches `archive` into `partial` while `consumer` reads it, and returns its sha256. A file with

@@ -44,6 +44,8 @@ class Micromamba {
   std::optional<std::vector<CondaRecord>> solve(const Strings& specs);
   /// Downloads and unpacks exactly these packages, and returns each one's folder.
   std::vector<Path> fetch(const std::vector<Archive>& archives);
+  /// Whether they go into a cache of the user's.
+  bool keeps_packages() const { return m_variables.at("CONDA_PKGS_DIRS") != m_home.path / "pkgs"; }
   /// Removes what `fetch` put into `home`. The index stays.
   void discard_packages() const;
   Path lock_file() const { return m_home.lock_file(); }

@@ -19,13 +19,8 @@ namespace cudaenv {
 /// The next Download with that file goes on where this one stopped.
 class Download final : public ByteSource {
  public:
-  /// Each may hold its caller back.
-  struct Observer {
-    /// Told by the fetching thread, before each block, how many bytes are stored.
-    std::function<void(std::uint64_t)> stored;
-    /// Told after each read how many bytes have been read, and how many more lie ready.
-    std::function<void(std::uint64_t, std::uint64_t)> read;
-  };
+  /// Told after each read how many bytes have been read, and how many more lie ready.
+  using Observer = std::function<void(std::uint64_t, std::uint64_t)>;
 
   Download(const Network& network, const std::string& url, std::optional<std::uint64_t> size,
            const Path& partial, Observer observer);
