@@ -12,12 +12,23 @@ namespace {
 
 using Table = std::vector<Strings>;
 
-/// Parses one table only, since a prompt may be waiting.
-Table read_table(const char* name) {
+/// Found by the file's layout, since a prompt may be waiting and cannot parse all of it.
+std::string_view table_text(const char* name) {
   const std::string_view text = embedded::k_gpus;
   const std::size_t start = text.find('[', text.find(fmt::format("\n  \"{}\":", name)));
-  return nlohmann::json::parse(text.substr(start, text.find("\n  ]", start) + 4 - start))
-      .get<Table>();
+  return text.substr(start, text.find("\n  ]", start) + 4 - start);
+}
+
+Table read_table(const char* name) { return nlohmann::json::parse(table_text(name)).get<Table>(); }
+
+std::optional<Strings> read_row(const char* table, const std::string& key) {
+  std::string_view text = table_text(table);
+  const std::size_t start = text.find(fmt::format("[\"{}\",", key));
+  if (start == std::string_view::npos) {
+    return std::nullopt;
+  }
+  text = text.substr(start, text.find('\n', start) - start);
+  return nlohmann::json::parse(text.substr(0, text.rfind(']') + 1)).get<Strings>();
 }
 
 Gpu gpu_from(std::string name, const std::string& capability) {
@@ -156,11 +167,8 @@ Gpu gpu_as_reported(const std::string& name) {
 }
 
 std::optional<Gpu> gpu_with_pci_id(const std::string& device) {
-  static const Table k_devices = read_table("pci_devices");
-  for (const Strings& row : k_devices) {
-    if (row[0] == device) {
-      return gpu_from(row[2], row[1]);
-    }
+  if (const auto row = read_row("pci_devices", device)) {
+    return gpu_from(row->at(2), row->at(1));
   }
   for (const Strings& row : read_table("pci_ranges")) {
     if (row[0].substr(0, 4) <= device && device <= row[0].substr(5)) {

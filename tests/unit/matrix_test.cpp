@@ -1,5 +1,8 @@
+#include <nlohmann/json.hpp>
+
 #include "cudaenv/catalog/known_releases.hpp"
 #include "cudaenv/compat/rules.hpp"
+#include "cudaenv/machine/gpu_names.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
@@ -41,6 +44,21 @@ TEST_CASE("the matrix covers the catalog") {
   for (const Version& label : known.manifests["cuda"]) {
     CHECK(contains(matrix.series(), label.series()));
   }
+}
+
+TEST_CASE("every PCI device of the data is found without parsing its table") {
+  const auto rows = nlohmann::json::parse(read(source_directory() / "data/gpus.json"))
+                        .at("pci_devices")
+                        .get<std::vector<Strings>>();
+  REQUIRE(rows.size() > 1000);
+  for (const Strings& row : rows) {
+    INFO(row[0]);
+    const Gpu gpu = gpu_with_pci_id(row[0]).value_or(Gpu());
+    CHECK(gpu.name == row[2]);
+    CHECK(gpu.capability == Version(replace_all(row[1], "?", "")));
+  }
+  CHECK_FALSE(gpu_with_pci_id("ffff"));
+  CHECK_FALSE(gpu_with_pci_id(""));
 }
 
 TEST_CASE("every table names its sources and every finding's code is documented") {
