@@ -29,27 +29,35 @@ function(embed_compiler_builds target)
   embed_text(${target} compiler_builds "${lines}")
 endfunction()
 
-# Fails where a file of the layer includes a header of a layer that it may not use.
-function(check_includes name allowed)
-  file(GLOB files "src/${name}/*.cpp" "include/cudaenv/${name}/*.hpp")
-  foreach(file IN LISTS files)
-    file(STRINGS "${file}" includes REGEX "^#include [\"<]cudaenv/")
-    foreach(include IN LISTS includes)
-      string(REGEX MATCH "cudaenv/([a-z]+)/" match "${include}")
-      if(NOT CMAKE_MATCH_1 IN_LIST allowed)
-        message(SEND_ERROR "${file}: ${name} may not use ${CMAKE_MATCH_1} (docs/architecture.md)")
-      endif()
-    endforeach()
-  endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/CheckLayer.cmake")
+
+# Checks a layer now, and again in every build after one of its files has changed.
+function(enforce_layer name allowed headers)
+  list(REMOVE_DUPLICATES allowed)
+  list(JOIN allowed "," allowed)
+  list(APPEND headers "fmt/")
+  list(JOIN headers "|" headers)
+  check_layer("${PROJECT_SOURCE_DIR}" ${name} "${allowed}" "${headers}")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS
+    "src/${name}/*.[ch]pp" "include/cudaenv/${name}/*.hpp" "${name}/*.cpp")
+  add_custom_command(OUTPUT "${name}.checked" DEPENDS ${files} VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLAYER=${name} "-DALLOWED=${allowed}"
+      "-DHEADERS=${headers}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckLayer.cmake"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${name}.checked")
+  add_custom_target(check-${name} ALL DEPENDS "${name}.checked")
 endfunction()
 
-# One library for src/<name>. It may use the layers in USES, and whatever those may use.
+# One library for src/<name>. It may use the layers in USES and whatever those may use, and the
+# outside headers whose names start with one of HEADERS.
 function(add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS;EMBEDS")
-  file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.cpp")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS;HEADERS;EMBEDS")
+  file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.cpp" "src/${name}/os/*.cpp")
   add_library(cudaenv_${name} STATIC ${sources})
   target_include_directories(cudaenv_${name} PUBLIC include)
   target_link_libraries(cudaenv_${name} PRIVATE ${layer_LINKS})
+  if(nlohmann_json::nlohmann_json IN_LIST layer_LINKS)
+    list(APPEND layer_HEADERS nlohmann/)
+  endif()
 
   set(allowed ${name})
   foreach(used IN LISTS layer_USES)
@@ -58,7 +66,7 @@ function(add_layer name)
     list(APPEND allowed ${inherited})
   endforeach()
   set_target_properties(cudaenv_${name} PROPERTIES CUDAENV_ALLOWED_LAYERS "${allowed}")
-  check_includes(${name} "${allowed}")
+  enforce_layer(${name} "${allowed}" "${layer_HEADERS}")
 
   foreach(file IN LISTS layer_EMBEDS)
     embed_file(cudaenv_${name} "${file}")

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/os/process.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/programs.hpp"
 #include "cudaenv/shell/shell_code.hpp"
@@ -52,9 +52,8 @@ void print(const char* label, const Error& error) {
 void count_forwarding(Variables& variables, const Path& program) {
   const std::uint64_t depth = parse_number(value_of(variables, k_depth_variable)).value_or(0);
   if (depth >= k_deepest) {
-    throw Error("{} calls cudaenv's shim, which calls it again", program.string())
-        .with_hint("select a toolkit with `cudaenv use`, or take that wrapper off PATH")
-        .as(Failure::no_program);
+    throw Error(k_no_program, "{} calls cudaenv's shim, which calls it again", program.string())
+        .with_hint("select a toolkit with `cudaenv use`, or take that wrapper off PATH");
   }
   variables[k_depth_variable] = std::to_string(depth + 1);
 }
@@ -95,7 +94,7 @@ Variables activated(const Specs& specs, const Situation& situation) {
 
 void serve_activate_script(const Strings& arguments, const Situation& situation) {
   if (arguments.size() < 3 || (arguments[1] != "activate" && arguments[1] != "deactivate")) {
-    throw Error("this program is run by shims and activate scripts").as(Failure::usage);
+    throw Error(k_usage, "this program is run by shims and activate scripts");
   }
   const Specs specs = parse_specs(Strings(arguments.begin() + 3, arguments.end()));
   ShellCode code(parse_shell(arguments[2]));

@@ -1,7 +1,5 @@
 #include "cudaenv/archive/allowance.hpp"
 
-#include "cudaenv/base/text.hpp"
-
 namespace cudaenv {
 namespace {
 
@@ -22,7 +20,8 @@ constexpr std::uint64_t k_ratio_counts_from = k_gigabyte;
 Allowance::Level::Level(Allowance& allowance)
     : m_depth(&allowance.m_depth), m_outermost(allowance.m_depth == 0) {
   if (*m_depth == k_deepest_nesting) {
-    throw distrust(Error("its archives are nested more than {} deep", k_deepest_nesting));
+    throw distrust(
+        Error(k_unsafe_archive, "its archives are nested more than {} deep", k_deepest_nesting));
   }
   ++*m_depth;
 }
@@ -30,30 +29,34 @@ Allowance::Level::Level(Allowance& allowance)
 void Allowance::count_member(const std::string& path, const std::string& link_target,
                              std::uint64_t stated_size) {
   if (++m_members > k_most_members) {
-    throw distrust(Error("it has more than {} members", k_most_members));
+    throw distrust(Error(k_unsafe_archive, "it has more than {} members", k_most_members));
   }
   if (std::max(path.size(), link_target.size()) > k_longest_name ||
       std::ranges::count(path, '/') > k_most_folders_deep) {
-    throw distrust(Error("the member {} has a name of more than {} bytes or {} folders",
+    throw distrust(Error(k_unsafe_archive,
+                         "the member {} has a name of more than {} bytes or {} folders",
                          excerpt(path), k_longest_name, k_most_folders_deep));
   }
   m_name_bytes += path.size() + link_target.size();
   if (m_name_bytes > k_most_name_bytes) {
-    throw distrust(Error("its members' names take more than {}", format_size(k_most_name_bytes)));
+    throw distrust(Error(k_unsafe_archive, "its members' names take more than {}",
+                         format_size(k_most_name_bytes)));
   }
   if (stated_size > k_largest_member) {
-    throw distrust(Error("the member {} is {}, and the limit is {}", excerpt(path),
-                         format_size(stated_size), format_size(k_largest_member)));
+    throw distrust(Error(k_unsafe_archive, "the member {} is {}, and the limit is {}",
+                         excerpt(path), format_size(stated_size), format_size(k_largest_member)));
   }
 }
 
 void Allowance::count_unpacked(std::size_t bytes) {
   m_unpacked += bytes;
   if (m_unpacked > k_most_unpacked) {
-    throw distrust(Error("it unpacks to more than {}", format_size(k_most_unpacked)));
+    throw distrust(
+        Error(k_unsafe_archive, "it unpacks to more than {}", format_size(k_most_unpacked)));
   }
   if (m_unpacked > k_ratio_counts_from && m_unpacked > k_highest_ratio * m_packed) {
-    throw distrust(Error("it unpacks to more than {} times its size", k_highest_ratio));
+    throw distrust(
+        Error(k_unsafe_archive, "it unpacks to more than {} times its size", k_highest_ratio));
   }
 }
 

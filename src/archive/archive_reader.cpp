@@ -3,11 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include <utility>
-
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/base/text.hpp"
 
 namespace cudaenv {
 namespace {
@@ -37,7 +33,7 @@ void enable_formats(archive* reader, std::string_view start) {
 Member describe(archive_entry* entry) {
   const char* path = archive_entry_pathname(entry);
   if (path == nullptr) {
-    throw Error("a member of the archive has a name that cannot be read")
+    throw Error(k_damaged_archive, "a member of the archive has a name that cannot be read")
         .with_hint("unpack it yourself, and give the folder to `--from`");
   }
   Member member{safe_member_path(path)};
@@ -58,36 +54,22 @@ Member describe(archive_entry* entry) {
 
 }  // namespace
 
-/// Counts the bytes of the file itself, against which what they unpack to is judged.
-class ArchiveReader::Input final : public ByteSource {
- public:
-  Input(ByteSource& source, Allowance* counter) : m_source(&source), m_counter(counter) {}
-
-  std::size_t read(std::span<char> buffer) override {
-    const std::size_t count = m_source->read(buffer);
-    if (m_counter != nullptr) {
-      m_counter->count_packed(count);
-    }
-    return count;
-  }
-
- private:
-  ByteSource* m_source;
-  Allowance* m_counter;
-};
-
 ArchiveReader::ArchiveReader(ByteSource& input, Allowance& allowance)
     : m_allowance(&allowance),
       m_level(allowance),
-      m_input(std::make_unique<Input>(input, m_level.is_outermost() ? &allowance : nullptr)),
-      m_start(m_input->read_up_to(XzDecoder::k_telling_bytes)),
+      // What the file unpacks to is judged against its own bytes.
+      m_input(input,
+              [this](std::string_view bytes) {
+                m_allowance->count_packed(m_level.is_outermost() ? bytes.size() : 0);
+              }),
+      m_start(m_input.read_up_to(XzDecoder::k_telling_bytes)),
       m_block(k_block_size),
       m_skipped(k_block_size),
       m_archive(archive_read_new(), archive_read_free) {
   enable_formats(m_archive.get(), m_start);
   if (XzDecoder::recognises(m_start)) {
     m_decoder =
-        std::make_unique<XzDecoder>(std::exchange(m_start, {}), *m_input,
+        std::make_unique<XzDecoder>(std::exchange(m_start, {}), m_input,
                                     m_level.is_outermost() ? allowance.share() : DecoderShare());
   }
   const auto pull = [](archive* /*reader*/, void* data, const void** block) -> la_ssize_t {
@@ -110,7 +92,7 @@ std::size_t ArchiveReader::fill_block() {
   if (!m_start.empty()) {
     return std::exchange(m_start, {}).copy(m_block.data(), m_block.size());
   }
-  return (m_decoder ? m_decoder : m_input)->read(m_block);
+  return m_decoder ? m_decoder->read(m_block) : m_input.read(m_block);
 }
 
 std::optional<Member> ArchiveReader::next() {
@@ -147,14 +129,16 @@ void ArchiveReader::fail() const {
     std::rethrow_exception(m_input_failure);
   }
   const char* cause = archive_error_string(m_archive.get());
-  throw Error("the archive is cut off or damaged ({})", cause != nullptr ? cause : "no detail")
+  throw Error(k_damaged_archive, "the archive is cut off or damaged ({})",
+              cause != nullptr ? cause : "no detail")
       .with_hint("download it again");
 }
 
 std::string safe_member_path(const std::string& path) {
   Strings parts = split(path, '/');
   if (path.starts_with('/') || contains(parts, "..")) {
-    throw distrust(Error("the member {} leads outside the install", excerpt(path)));
+    throw distrust(
+        Error(k_unsafe_archive, "the member {} leads outside the install", excerpt(path)));
   }
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
   return join(parts, "/");

@@ -1,7 +1,6 @@
 #include "cudaenv/archive/runfile.hpp"
 
-#include "cudaenv/base/error.hpp"
-#include "cudaenv/base/text.hpp"
+#include "cudaenv/base/files.hpp"
 
 namespace cudaenv {
 namespace {
@@ -32,7 +31,7 @@ std::optional<std::uint64_t> header_lines(const Strings& lines) {
 }
 
 Error cut_off() {
-  return Error("the runfile is cut off")
+  return Error(k_damaged_archive, "the runfile is cut off")
       .with_hint("the download did not finish; download it again");
 }
 
@@ -42,11 +41,11 @@ RunfileHeader parse_runfile_header(std::string_view start) {
   const Strings lines = split(start, '\n');
   const auto count = header_lines(lines);
   if (!count && contains_text(start.substr(0, 4096), "NVIDIA Accelerated Graphics Driver")) {
-    throw Error("it is NVIDIA's driver installer")
+    throw Error(k_bad_file, "it is NVIDIA's driver installer")
         .with_hint("cudaenv never installs a driver; it takes the toolkit's runfile, cuda_*.run");
   }
   if (count.value_or(0) == 0) {
-    throw Error("it is a script, but not a whole runfile of a kind that cudaenv knows")
+    throw Error(k_bad_file, "it is a script, but not a whole runfile of a kind that cudaenv knows")
         .with_hint("if it is one of NVIDIA's, download it again");
   }
   if (*count >= lines.size()) {

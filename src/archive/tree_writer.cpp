@@ -1,9 +1,5 @@
 #include "cudaenv/archive/tree_writer.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/tandem.hpp"
 
 namespace cudaenv {
@@ -13,7 +9,8 @@ constexpr std::size_t k_writeback_step = std::size_t{8} << 20U;
 constexpr std::uint64_t k_worth_a_thread = std::uint64_t{2} << 20U;
 
 Error through_link(const std::string& link) {
-  return distrust(Error("a member is to be written through the link {}", excerpt(link)));
+  return distrust(
+      Error(k_unsafe_archive, "a member is to be written through the link {}", excerpt(link)));
 }
 
 /// Where in the archive a link leads; nothing if it leaves it.
@@ -77,9 +74,9 @@ void TreeWriter::add_folder(const Path& folder, const Layout& layout, Reuse reus
       continue;
     }
     if (entry.is_symlink()) {
-      note_link({path, Member::Kind::symbolic_link, fs::read_symlink(entry)}, *placed, layout);
+      note_link({path, Member::Kind::symbolic_link, link_target(entry)}, *placed, layout);
     } else if (!linker.link(entry, prepare(*placed))) {
-      File content(entry.path(), O_RDONLY);
+      File content(entry.path());
       write_file(*placed, content, is_program(entry));
     }
   }
@@ -93,7 +90,7 @@ Strings TreeWriter::finish() {
   }
   for (const auto& [link, target] : m_links) {
     if (!is_present(m_tree / link)) {
-      fs::create_symlink(Path(target).lexically_relative(Path(link).parent_path()), m_tree / link);
+      make_link(Path(target).lexically_relative(Path(link).parent_path()), m_tree / link);
     }
   }
   return m_outward_links;
@@ -105,7 +102,8 @@ Path TreeWriter::prepare(const std::string& placed) {
     m_last_folder = file.parent_path();
     make_directories(m_last_folder);
   }
-  ::unlink(file.c_str());
+  std::error_code holds_files;
+  fs::remove(file, holds_files);
   return file;
 }
 
@@ -119,7 +117,7 @@ void TreeWriter::write_file(const std::string& placed, ByteSource& content, bool
 }
 
 void TreeWriter::copy(ByteSource& content, const Path& path, bool executable) {
-  File file(path, O_WRONLY | O_CREAT | O_EXCL, executable ? 0777 : 0666);
+  File file(path, executable ? File::Use::create_program : File::Use::create);
   std::size_t unsent = 0;
   while (const std::size_t count = content.read(m_block)) {
     file.write({m_block.data(), count});
@@ -164,10 +162,10 @@ void merge_tree(const Path& from, const Path& into) {
     const bool target_is_folder = is_real_folder(into / name);
     if (source_is_folder && target_is_folder) {
       merge_tree(from / name, into / name);
-    } else if (source_is_folder && fs::is_symlink(into / name)) {
+    } else if (source_is_folder && is_link(into / name)) {
       throw through_link(name);
     } else if (!target_is_folder) {
-      fs::rename(from / name, into / name);
+      move_path(from / name, into / name);
     }
   }
 }

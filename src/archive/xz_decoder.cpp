@@ -6,8 +6,7 @@
 
 #include "cudaenv/base/error.hpp"
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/base/parallel.hpp"
-#include "cudaenv/base/text.hpp"
+#include "cudaenv/base/os/host.hpp"
 
 namespace cudaenv {
 namespace {
@@ -97,8 +96,8 @@ struct XzDecoder::State {
   void allow_more_memory() {
     const std::uint64_t needed = lzma_memusage(&stream);
     if (needed > k_largest_dictionary) {
-      throw Error("it needs {} of memory to decode, and the limit is {}", format_size(needed),
-                  format_size(k_largest_dictionary))
+      throw Error(k_unsafe_archive, "it needs {} of memory to decode, and the limit is {}",
+                  format_size(needed), format_size(k_largest_dictionary))
           .with_hint("do not trust this archive; if it is your own, pack it with `xz -9` or less");
     }
     hold(needed);
@@ -116,10 +115,12 @@ struct XzDecoder::State {
       allow_more_memory();
     }
     if (status == LZMA_MEM_ERROR) {
-      throw Error("there is no memory to decode it").with_hint("raise the limit on memory");
+      throw Error(k_system, "there is no memory to decode it")
+          .with_hint("raise the limit on memory");
     }
     if (status != LZMA_OK) {
-      throw Error("the archive is cut off or damaged (xz)").with_hint("download it again");
+      throw Error(k_damaged_archive, "the archive is cut off or damaged (xz)")
+          .with_hint("download it again");
     }
     if (stream.avail_in == 0 && action == LZMA_RUN) {
       offer(input->read(block));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
+#include <memory>
 
 namespace cudaenv {
 
@@ -19,9 +19,10 @@ std::string ByteSource::read_up_to(std::size_t limit) {
   return text;
 }
 
-void ByteSource::drain() {
-  std::vector<char> block(k_block_size);
-  while (read(block) > 0) {
+void ByteSource::pour(const std::function<void(std::string_view)>& take) {
+  const auto block = std::make_unique_for_overwrite<std::array<char, k_block_size>>();
+  while (const std::size_t count = read(*block)) {
+    take({block->data(), count});
   }
 }
 

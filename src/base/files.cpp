@@ -1,66 +1,24 @@
 #include "cudaenv/base/files.hpp"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
-#include <climits>
-#include <memory>
-
-#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/os/holder.hpp"
 
 namespace cudaenv {
+namespace {
 
-File::File(const Path& path, int flags, unsigned mode)
-    : m_descriptor(::open(path.c_str(), flags | O_CLOEXEC, mode)), m_name(path) {
-  if (m_descriptor < 0) {
-    throw errno_error((flags & O_ACCMODE) == O_RDONLY ? "read" : "write", m_name);
-  }
+constexpr std::string_view k_draft_ending = ".new";
+
+std::string draft_prefix(const Path& file) { return "." + file.filename().string() + "."; }
+
+Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
+
+/// A draft lives for a moment. This catches those of other hosts, and from before a reboot.
+bool is_old(const Path& draft) {
+  std::error_code gone;
+  const auto written = fs::last_write_time(draft, gone);
+  return !gone && written + std::chrono::hours(1) < fs::file_time_type::clock::now();
 }
 
-File::File(int descriptor, std::string name) : m_descriptor(descriptor), m_name(std::move(name)) {}
-
-File::~File() {
-  if (m_descriptor >= 0) {
-    ::close(m_descriptor);
-  }
-}
-
-std::size_t File::read(std::span<char> buffer) {
-  while (true) {
-    const ssize_t count = ::read(m_descriptor, buffer.data(), buffer.size());
-    if (count >= 0) {
-      return static_cast<std::size_t>(count);
-    }
-    if (errno != EINTR) {
-      throw errno_error("read", m_name);
-    }
-  }
-}
-
-void File::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(m_descriptor, bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(count));
-    } else if (errno != EINTR) {
-      throw errno_error("write", m_name);
-    }
-  }
-}
-
-void File::start_writeback() const { ::sync_file_range(m_descriptor, 0, 0, SYNC_FILE_RANGE_WRITE); }
-
-void File::drop_from_cache() const { ::posix_fadvise(m_descriptor, 0, 0, POSIX_FADV_DONTNEED); }
-
-void File::close() {
-  if (::close(std::exchange(m_descriptor, -1)) != 0 && errno != EINTR) {
-    throw errno_error("write", m_name);
-  }
-}
+}  // namespace
 
 ScratchDirectory::ScratchDirectory(Path path) : m_path(std::move(path)) {
   fs::remove_all(m_path);
@@ -72,35 +30,6 @@ ScratchDirectory::~ScratchDirectory() {
   fs::remove_all(m_path, ignored);
 }
 
-std::optional<std::string> read_file(const Path& file, std::size_t limit) {
-  const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) {
-    const int cause = errno;
-    // A folder on the way that cannot be entered hides the file as well as its absence does.
-    if (cause == ENOENT || cause == ENOTDIR || (cause == EACCES && !is_present(file))) {
-      return std::nullopt;
-    }
-    errno = cause;
-    throw errno_error("read", file);
-  }
-  return File(descriptor, file).read_up_to(limit);
-}
-
-Strings list_directory(const Path& directory, std::string_view prefix) {
-  const auto close = [](DIR* stream) { ::closedir(stream); };
-  const std::unique_ptr<DIR, decltype(close)> stream(::opendir(directory.c_str()), close);
-  Strings names;
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
-  while (const dirent* entry = stream ? ::readdir(stream.get()) : nullptr) {
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != ".." && name.starts_with(prefix)) {
-      names.emplace_back(name);
-    }
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
 bool is_file(const Path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored);
@@ -109,12 +38,6 @@ bool is_file(const Path& path) {
 bool is_folder(const Path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
-}
-
-bool is_program(const Path& path) {
-  struct stat status{};
-  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-         (status.st_mode & 0111) != 0;
 }
 
 bool is_present(const Path& path) {
@@ -132,17 +55,8 @@ Path real_path(const Path& path) {
   return fs::canonical(path, absent);
 }
 
-Path follow_links(Path path) {
-  constexpr int k_most_links = 40;
-  std::array<char, PATH_MAX> target;
-  for (int links = 0; links < k_most_links; ++links) {
-    const ssize_t length = ::readlink(path.c_str(), target.data(), target.size());
-    if (length < 0) {
-      break;
-    }
-    path = path.parent_path() / std::string_view(target.data(), static_cast<std::size_t>(length));
-  }
-  return path;
+bool matches_any(const std::string& text, const Strings& patterns) {
+  return std::ranges::any_of(patterns, [&](auto& pattern) { return matches_glob(text, pattern); });
 }
 
 void make_directories(const Path& directory) {
@@ -150,6 +64,37 @@ void make_directories(const Path& directory) {
   fs::create_directories(directory, error);
   if (error) {
     throw system_error("create", directory, error.value());
+  }
+}
+
+void write_file(const Path& file, std::string_view content) {
+  // What is there may be a hard link into somebody's cache, or a link of an archive's choosing.
+  fs::remove(file);
+  File output(file, File::Use::create);
+  output.write(content);
+  output.close();
+}
+
+std::string read_or_empty(const Path& file) {
+  return unless_failing([&] { return read_file(file).value_or(""); });
+}
+
+Path draft_for(const Path& file) {
+  return folder_of(file) /
+         fmt::format("{}{}{}", draft_prefix(file), Holder::this_process().str(), k_draft_ending);
+}
+
+void remove_abandoned_drafts(const Path& file) {
+  const std::string prefix = draft_prefix(file);
+  for (const std::string& name : list_directory(folder_of(file), prefix)) {
+    const std::string rest = name.substr(prefix.size());
+    const auto holder = rest.ends_with(k_draft_ending)
+                            ? Holder::parse(rest.substr(0, rest.size() - k_draft_ending.size()))
+                            : std::nullopt;
+    if (std::error_code not_ours;
+        holder && (holder->has_ended() || is_old(folder_of(file) / name))) {
+      fs::remove_all(folder_of(file) / name, not_ours);
+    }
   }
 }
 

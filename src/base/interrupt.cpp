@@ -1,10 +1,8 @@
 #include "cudaenv/base/interrupt.hpp"
 
-#include <atomic>
-#include <csignal>
 #include <thread>
 
-#include "cudaenv/base/error.hpp"
+#include "cudaenv/base/os/process.hpp"
 
 namespace cudaenv {
 namespace {
@@ -15,22 +13,14 @@ thread_local const std::atomic<bool>* thread_flag = nullptr;
 }  // namespace
 
 void unwind_on_interrupt() {
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  // `| head` must not end an install. Unlike SIG_IGN, a handler is not passed on to children.
-  action.sa_handler = [](int /*signal*/) {};
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGPIPE, &action, nullptr);
+  catch_interrupts([](int /*signal*/) { interrupted = true; });
 }
 
 void interrupt_this_thread_on(const std::atomic<bool>& flag) { thread_flag = &flag; }
 
 void throw_if_interrupted() {
   if (interrupted || (thread_flag != nullptr && *thread_flag)) {
-    throw Error("interrupted").as(Failure::interrupted);
+    throw Error(k_interrupted, "interrupted");
   }
 }
 

@@ -1,9 +1,5 @@
 #include "cudaenv/base/lines.hpp"
 
-#include <array>
-
-#include "cudaenv/base/error.hpp"
-
 namespace cudaenv {
 namespace {
 
@@ -90,7 +86,7 @@ std::vector<Line> parse_settings(std::string_view text) {
 
 void require_schema(std::string_view value) {
   if (value != "1") {
-    throw Error("schema {} is not one that this cudaenv reads", excerpt(value))
+    throw Error(k_unknown_schema, "schema {} is not one that this cudaenv reads", excerpt(value))
         .with_hint("upgrade cudaenv");
   }
 }

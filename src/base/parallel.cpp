@@ -1,22 +1,10 @@
 #include "cudaenv/base/parallel.hpp"
 
-#include <sched.h>
-
-#include <algorithm>
-#include <atomic>
 #include <thread>
-#include <vector>
 
 #include "cudaenv/base/interrupt.hpp"
 
 namespace cudaenv {
-
-unsigned available_cores() {
-  cpu_set_t allowed;
-  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
-             ? static_cast<unsigned>(CPU_COUNT(&allowed))
-             : std::max(std::thread::hardware_concurrency(), 1U);
-}
 
 void in_parallel(std::size_t count, unsigned threads,
                  const std::function<void(std::size_t)>& work) {

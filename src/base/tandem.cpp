@@ -1,6 +1,5 @@
 #include "cudaenv/base/tandem.hpp"
 
-#include <algorithm>
 #include <array>
 #include <condition_variable>
 #include <future>

@@ -1,7 +1,6 @@
 #include "cudaenv/base/text.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <cctype>
 #include <charconv>
@@ -10,9 +9,7 @@
 namespace cudaenv {
 namespace {
 
-bool is_blank(char letter) {
-  return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
-}
+constexpr std::string_view k_blanks = " \t\r\n";
 
 /// How many letters must be added, dropped, changed or swapped with their neighbour.
 std::size_t slips_between(const std::string& from, const std::string& to) {
@@ -55,11 +52,8 @@ Strings split(std::string_view text, char separator) {
 
 Strings split_words(std::string_view text) {
   Strings words;
-  for (auto start = text.begin();
-       (start = std::find_if_not(start, text.end(), is_blank)) != text.end();) {
-    const auto end = std::find_if(start, text.end(), is_blank);
-    words.emplace_back(start, end);
-    start = end;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+    words.emplace_back(text.substr(0, text.find_first_of(k_blanks)));
   }
   return words;
 }
@@ -84,13 +78,8 @@ std::string enumerate(const Strings& pieces, std::string_view conjunction) {
 }
 
 std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && is_blank(text.back())) {
-    text.remove_suffix(1);
-  }
-  return text;
+  text.remove_prefix(std::min(text.find_first_not_of(k_blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(k_blanks) + 1);
 }
 
 std::string lowercase(std::string_view text) { return convert_case(text, ::tolower); }
@@ -110,9 +99,7 @@ bool contains_text(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-bool matches_glob(const std::string& text, const std::string& pattern) {
-  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
-}
+Strings split_list(std::string_view text) { return split_words(replace_all(text, ",", " ")); }
 
 bool consume(std::string_view& text, std::string_view prefix) {
   const bool present = text.starts_with(prefix);
@@ -131,10 +118,8 @@ bool is_sha256(std::string_view text) {
 std::optional<std::uint64_t> parse_number(std::string_view digits) {
   std::uint64_t number = 0;
   const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc() || stop != digits.data() + digits.size()) {
-    return std::nullopt;
-  }
-  return number;
+  return error == std::errc() && stop == digits.data() + digits.size() ? std::optional(number)
+                                                                       : std::nullopt;
 }
 
 std::string excerpt(std::string_view text) {
@@ -169,8 +154,39 @@ std::string format_size(std::uint64_t bytes) {
   return fmt::format("{:.2f} GB", static_cast<double>(bytes) / 1e9);
 }
 
+// MurmurHash64A, with the seed that gives the digests which 0.2.0 stored.
 std::string fingerprint(std::string_view text) {
-  return fmt::format("{:016x}", std::hash<std::string_view>{}(text));
+  constexpr std::uint64_t k_factor = 0xC6A4A7935BD1E995;
+  const auto fold = [](std::uint64_t bits) { return bits ^ (bits >> 47U); };
+  std::uint64_t hash = 0xC70F6907 ^ (text.size() * k_factor);
+  for (std::size_t at = 0; at < text.size(); at += 8) {
+    const std::string_view bytes = text.substr(at, 8);
+    const std::uint64_t word =
+        std::accumulate(bytes.rbegin(), bytes.rend(), std::uint64_t{0},
+                        [](std::uint64_t high, unsigned char low) { return (high << 8U) | low; });
+    hash = (hash ^ (bytes.size() == 8 ? fold(word * k_factor) * k_factor : word)) * k_factor;
+  }
+  return fmt::format("{:016x}", fold(fold(hash) * k_factor));
+}
+
+std::string tabulate(const std::vector<Strings>& rows, const std::string& indent) {
+  std::vector<std::size_t> widths;
+  for (const Strings& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  Strings lines;
+  for (const Strings& row : rows) {
+    std::string line = indent;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::size_t gap = widths[column] == 0 ? 0 : 2;
+      line += row[column] + std::string(widths[column] - row[column].size() + gap, ' ');
+    }
+    lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+  return join(lines, "\n");
 }
 
 }  // namespace cudaenv

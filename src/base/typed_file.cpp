@@ -1,7 +1,5 @@
 #include "cudaenv/base/typed_file.hpp"
 
-#include "cudaenv/base/error.hpp"
-
 namespace cudaenv {
 namespace {
 
@@ -28,7 +26,7 @@ void refuse_merge_markers(std::string_view text, const Path& file) {
   for (const std::string_view marker : {"<<<<<<<", "|||||||", "=======", ">>>>>>>"}) {
     for (auto at = text.find(marker); at != text.npos; at = text.find(marker, at + 1)) {
       if (at == 0 || text[at - 1] == '\n') {
-        throw Error("a merge conflict is still marked here")
+        throw Error(k_bad_file, "a merge conflict is still marked here")
             .with_hint("keep one side, and remove the lines that mark it")
             .in(place_in(file, text, at));
       }
@@ -44,13 +42,13 @@ std::string place_in(const Path& file, std::string_view text, std::size_t offset
 
 std::string decode_typed_file(std::string bytes, const Path& file, std::size_t limit) {
   if (bytes.size() > limit) {
-    throw Error("the file is larger than {} KiB", limit / 1024)
+    throw Error(k_bad_file, "the file is larger than {} KiB", limit / 1024)
         .with_hint("it should hold short lines of words; replace it")
         .in(place_in(file, bytes, std::min(limit, bytes.find('\0'))));
   }
   std::string text = from_utf16(bytes).value_or(std::move(bytes));
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
-    throw Error("this is binary, or UTF-16 that is unmarked or damaged")
+    throw Error(k_bad_file, "this is binary, or UTF-16 that is unmarked or damaged")
         .with_hint("save it as UTF-8")
         .in(place_in(file, text, zero));
   }

@@ -1,21 +1,8 @@
 #include "cudaenv/base/variables.hpp"
 
-#include <unistd.h>
-
-#include <string_view>
+#include "cudaenv/base/os/host.hpp"
 
 namespace cudaenv {
-
-Variables process_variables() {
-  Variables variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text(*entry);
-    if (const std::size_t equals = text.find('='); equals != std::string_view::npos) {
-      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-    }
-  }
-  return variables;
-}
 
 std::string value_of(const Variables& variables, const std::string& name) {
   const auto found = variables.find(name);
@@ -35,6 +22,31 @@ VariableChanges changes_between(const Variables& before, const Variables& after)
     }
   }
   return changes;
+}
+
+Strings list_in(const Variables& variables, const std::string& name) {
+  return split(value_of(variables, name), k_list_separator);
+}
+
+std::string as_list(const Strings& entries) { return join(entries, {&k_list_separator, 1}); }
+
+std::vector<Path> programs_on_path(const std::string& name, const Variables& variables) {
+  std::vector<Path> programs;
+  for (const std::string& directory :
+       variables.contains("PATH") ? list_in(variables, "PATH") : Strings{"/usr/bin", "/bin"}) {
+    if (Path program = Path(directory.empty() ? "." : directory) / name; is_program(program)) {
+      programs.push_back(std::move(program));
+    }
+  }
+  return programs;
+}
+
+std::optional<Path> find_program(const std::string& name, const Variables& variables) {
+  if (contains(name, '/')) {
+    return is_file(name) ? std::optional<Path>(name) : std::nullopt;
+  }
+  const std::vector<Path> programs = programs_on_path(name, variables);
+  return programs.empty() ? std::nullopt : std::optional(programs.front());
 }
 
 }  // namespace cudaenv

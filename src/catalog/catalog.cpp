@@ -1,18 +1,29 @@
 #include "cudaenv/catalog/catalog.hpp"
 
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/catalog/conda_source.hpp"
 #include "cudaenv/catalog/resolve.hpp"
+#include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
 namespace {
 
 Setting source_setting(const Settings& settings, const std::string& option) {
-  if (!option.empty()) {
-    return {option, "--source"};
+  Strings usual;
+  for (const KnownSource& source : known_sources()) {
+    if (const Origin& origin = origin_of(source.provenance);
+        origin.can_be_mirrored || !settings.get("mirror")) {
+      usual.emplace_back(origin.name);
+    }
   }
-  return settings.get("source").value_or(
-      Setting{settings.get("mirror") ? "nvidia" : "nvidia,conda", "default"});
+  return option.empty() ? settings.get("source").value_or(Setting{join(usual, ","), "default"})
+                        : Setting{option, "--source"};
+}
+
+Error left_out(const Source& needed, const std::vector<Source*>& allowed) {
+  return Error(k_bad_setting, "this needs {}'s own files, and the only source allowed is {}",
+               needed.origin().title, enumerate(collect(allowed, &Source::name), "or"))
+      .with_hint("add {} to CUDAENV_SOURCE; a lock changes source with `cudaenv lock --update`",
+                 needed.name());
 }
 
 void save_list(const Path& file, const std::vector<Release>& releases) {
@@ -40,65 +51,58 @@ std::vector<Release> load_list(const Path& file) {
 std::vector<Version> remembered_releases(const Root& root, const Package& package) {
   std::vector<Version> versions;
   const Path folder = root.cache() / "releases";
-  for (const char* source : {"-nvidia-", "-conda-"}) {
-    for (const std::string& name : list_directory(folder, package.name + source)) {
-      std::ranges::transform(load_list(folder / name), std::back_inserter(versions),
-                             &Release::version);
+  for (const std::string& source : source_names()) {
+    for (const std::string& name : list_directory(folder, package.name + "-" + source + "-")) {
+      append(versions, collect(load_list(folder / name), &Release::version));
     }
   }
   return versions;
 }
 
 Catalog::Catalog(const Situation& situation, const std::string& source_option, Reporter& reporter)
-    : m_root(situation.root),
-      m_reporter(&reporter),
-      m_network(situation.variables, reporter),
-      m_micromamba(CondaHome(m_root), detect_platform(situation.variables), situation.variables,
-                   reporter) {
-  const Settings settings(m_root, situation.variables);
-  const Platform platform = detect_platform(situation.variables);
-  m_nvidia = std::make_unique<NvidiaSource>(m_network, KnownReleases::load(m_root), platform,
-                                            settings.get("mirror"));
-  m_conda = std::make_unique<CondaSource>(m_micromamba, platform, reporter);
-  const Setting order = source_setting(settings, source_option);
-  const Strings names = split_words(replace_all(lowercase(order.value), ",", " "));
+    : m_root(situation.root), m_reporter(&reporter), m_network(situation.variables, reporter) {
+  for (const KnownSource& source : known_sources()) {
+    m_sources.push_back(source.open(situation, m_network, reporter));
+  }
+  const Setting order = source_setting(Settings(m_root, situation.variables), source_option);
+  const Strings names = split_list(lowercase(order.value));
   for (const std::string& name : names.empty() ? Strings{order.value} : names) {
-    if (name != "nvidia" && name != "conda") {
-      throw Error("there is no source {}", excerpt(name))
-          .with_hint("the sources are nvidia and conda")
-          .in(order.origin)
-          .as(source_option.empty() ? Failure::general : Failure::usage);
+    try {
+      add_unique(m_order,
+                 m_sources[parse_named<std::size_t>("source", name, source_names())].get());
+    } catch (const Error& error) {
+      throw error.in(order.origin).as(source_option.empty() ? k_bad_setting : k_usage);
     }
-    add_unique(m_order, name == "nvidia" ? static_cast<Source*>(m_nvidia.get()) : m_conda.get());
   }
 }
 
 Plan Catalog::plan(const Want& want, bool fall_back) {
   const Package& package = want.request.package();
-  if (want.request.pattern().provenance == Provenance::conda && m_conda->carries(package)) {
-    return resolve(*m_conda, want);
+  const InstallName& pattern = want.request.pattern();
+  if (pattern.names_its_origin() && !pattern.origin().is_adopted &&
+      source_of(pattern).carries(package)) {
+    return resolve(source_of(pattern), want);
   }
   Plan plan;
   ask_in_turn(package, [&](Source& source) { plan = resolve(source, want); }, fall_back);
   return plan;
 }
 
-Plan Catalog::plan_from_nvidia(const Want& want) {
-  require_nvidia();
-  return resolve(*m_nvidia, want);
-}
-
-void Catalog::keep_only_nvidia() {
-  require_nvidia();
-  m_order = {m_nvidia.get()};
-}
-
-void Catalog::require_nvidia() const {
-  if (!contains(m_order, m_nvidia.get())) {
-    throw Error("this needs NVIDIA's own files, and the only source allowed is conda")
-        .with_hint(
-            "add nvidia to CUDAENV_SOURCE; a lock changes source with `cudaenv lock --update`");
+Source& Catalog::source_of(const InstallName& name) const {
+  Source& source =
+      *m_sources[parse_named<std::size_t>("source", name.origin().name, source_names())];
+  if (!name.names_its_origin() && !contains(m_order, &source)) {
+    throw left_out(source, m_order);
   }
+  return source;
+}
+
+void Catalog::keep_only_mirrorable() {
+  const auto is_mirrorable = [](const auto& source) { return source->origin().can_be_mirrored; };
+  if (std::ranges::none_of(m_order, is_mirrorable)) {
+    throw left_out(**find_first(m_sources, is_mirrorable), m_order);
+  }
+  std::erase_if(m_order, std::not_fn(is_mirrorable));
 }
 
 bool Catalog::carries(const Package& package) const {
@@ -117,19 +121,15 @@ Listing Catalog::list(const Package& package) {
   } catch (const Error& error) {
     for (const Source* source : m_order) {
       auto releases = load_list(list_file(*source, package));
-      if (error.failure() == Failure::unreachable && !releases.empty()) {
-        m_reporter->warn(
-            Error("{}; this is the last list that {} gave", error.what(), source->title()));
+      if (error.is_out_of_reach() && !releases.empty()) {
+        m_reporter->warn(Error(k_unreachable, "{}; this is the last list that {} gave",
+                               error.what(), source->title()));
         return {source->name(), std::move(releases)};
       }
     }
     throw;
   }
-  try {
-    save_list(file, listing.releases);
-  } catch (const Error& error) {
-    m_reporter->detail(error.what());
-  }
+  m_reporter->overlook([&] { save_list(file, listing.releases); });
   return listing;
 }
 
@@ -144,7 +144,7 @@ Listing Catalog::update(const Package& package) {
     news = {source.name(), list_releases(source, package)};
     save_list(list_file(source, package), news.releases);
     std::erase_if(news.releases, [&](const Release& release) {
-      return std::ranges::find(earlier, release.version, &Release::version) != earlier.end();
+      return contains(earlier, release.version, &Release::version);
     });
   });
   return news;
@@ -152,13 +152,13 @@ Listing Catalog::update(const Package& package) {
 
 void Catalog::ask_in_turn(const Package& package, const std::function<void(Source&)>& ask,
                           bool fall_back) {
-  std::vector<Source*> sources = m_order;
-  std::erase_if(sources, [&](const Source* source) { return !source->carries(package); });
+  auto sources = filtered(m_order, [&](const Source* source) { return source->carries(package); });
   if (sources.empty()) {
-    const Source& carrier =
-        m_conda->carries(package) ? *m_conda : static_cast<const Source&>(*m_nvidia);
-    throw Error("{} does not come from {}", package.title, m_order.front()->title())
-        .with_hint("add `--source {}`, or install a file with `--from`", carrier.name());
+    const auto* carrier =
+        find_first(m_sources, [&](const auto& source) { return source->carries(package); });
+    throw Error(k_not_offered, "{} does not come from {}", package.title, m_order.front()->title())
+        .with_hint("add `--source {}`, or install a file with `--from`",
+                   (carrier != nullptr ? *carrier : m_sources.front())->name());
   }
   std::ranges::stable_partition(sources,
                                 [&](Source* source) { return !contains(m_out_of_reach, source); });
@@ -167,7 +167,7 @@ void Catalog::ask_in_turn(const Package& package, const std::function<void(Sourc
       ask(**source);
       return;
     } catch (const Error& error) {
-      if (error.failure() != Failure::unreachable) {
+      if (!error.is_out_of_reach()) {
         throw;
       }
       add_unique(m_out_of_reach, *source);
@@ -179,7 +179,8 @@ void Catalog::ask_in_turn(const Package& package, const std::function<void(Sourc
                   .with_hint("`--source conda` installs from conda-forge")
             : error;
       }
-      m_reporter->warn(Error("{}; trying {} instead", error.what(), source[1]->title()));
+      m_reporter->warn(
+          Error(k_unreachable, "{}; trying {} instead", error.what(), source[1]->title()));
     }
   }
 }

@@ -1,35 +1,25 @@
 #include "cudaenv/catalog/components.hpp"
 
-#include <array>
 #include <embedded/components.hpp>
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
 
 namespace cudaenv {
 namespace {
 
-Role parse_role(const std::string& name) {
-  constexpr std::array<std::string_view, 7> k_roles{"core",  "compiler", "library", "tool",
-                                                    "extra", "optional", "driver"};
-  const auto* const found = std::ranges::find(k_roles, name);
-  if (found == k_roles.end()) {
-    throw Error("data/components.txt: unknown role {}", name);
-  }
-  return static_cast<Role>(found - k_roles.begin());
-}
-
 std::vector<Component> read_components() {
+  const Strings roles{"core", "compiler", "library", "tool", "extra", "optional", "driver"};
   std::vector<Component> components;
   for (const Line& line : parse_lines(embedded::k_components)) {
     if (line.key == "component") {
-      components.push_back({line.values().at(0), parse_role(line.values().at(1))});
+      components.push_back(
+          {line.values().at(0), parse_named<Role>("role", line.values().at(1), roles)});
     } else if (line.key == "described") {
       components.back().description = line.value;
     } else if (line.key == "conda") {
       components.back().conda_names = line.values();
     } else if (line.key == "files") {
-      std::ranges::move(line.values(), std::back_inserter(components.back().file_patterns));
+      append(components.back().file_patterns, line.values());
     }
   }
   return components;
@@ -63,9 +53,8 @@ bool any_names(const Strings& words, const Component& component) {
 }
 
 const Component* first_named(const std::string& word, const std::vector<Component>& components) {
-  const auto found = std::ranges::find_if(
-      components, [&](const Component& each) { return names_component(word, each.name); });
-  return found == components.end() ? nullptr : &*found;
+  return find_first(components,
+                    [&](const Component& each) { return names_component(word, each.name); });
 }
 
 Error no_such_component(const std::string& word, const std::vector<Component>& offered,
@@ -78,7 +67,7 @@ Error no_such_component(const std::string& word, const std::vector<Component>& o
       spellings.insert(spellings.end(), {component.name, stem_of(component.name)});
     }
   }
-  return Error("{} has no component {}", release, word)
+  return Error(k_not_offered, "{} has no component {}", release, word)
       .suggesting(word, spellings)
       .with_hint("its components are {}", join(names, " "));
 }
@@ -88,7 +77,8 @@ void check_words(const std::vector<Component>& offered, const ComponentChoice& c
   for (const std::string& word : choice.with) {
     const Component* component = first_named(word, offered);
     if (component != nullptr && component->role == Role::driver) {
-      throw Error("{} is driver software, which cudaenv never puts in a toolkit", component->name)
+      throw Error(k_not_offered, "{} is driver software, which cudaenv never puts in a toolkit",
+                  component->name)
           .with_hint("the driver is installed with the system's package manager");
     }
     if (component == nullptr && word != "static") {
@@ -113,23 +103,20 @@ const std::vector<Component>& known_components() {
 
 const Component* recognise_component(const std::string& name, const std::string& description) {
   const std::string stem = stem_of(name);
-  for (const Component& known : known_components()) {
-    if (stem == stem_of(known.name) ||
-        (known.role == Role::driver && name.starts_with(known.name + "_"))) {
-      return &known;
-    }
-  }
-  const auto found = std::ranges::find(known_components(), description, &Component::description);
-  return description.empty() || found == known_components().end() ? nullptr : &*found;
+  const Component* named = find_first(known_components(), [&](const Component& known) {
+    return stem == stem_of(known.name) ||
+           (known.role == Role::driver && name.starts_with(known.name + "_"));
+  });
+  return named != nullptr || description.empty()
+             ? named
+             : find_by(known_components(), description, &Component::description);
 }
 
 const Component* owner_of(const std::string& flat_path) {
   // Backwards, because the runtime's patterns are the widest.
   for (auto known = known_components().rbegin(); known != known_components().rend(); ++known) {
-    for (const std::string& pattern : known->file_patterns) {
-      if (matches_glob(flat_path, pattern)) {
-        return &*known;
-      }
+    if (matches_any(flat_path, known->file_patterns)) {
+      return &*known;
     }
   }
   return nullptr;
@@ -154,7 +141,8 @@ Strings choose_components(const std::vector<Component>& offered, const Component
     }
   }
   if (chosen.empty()) {
-    throw Error("nothing of {} is left to install", release).with_hint("leave out less");
+    throw Error(k_not_offered, "nothing of {} is left to install", release)
+        .with_hint("leave out less");
   }
   return chosen;
 }

@@ -1,11 +1,14 @@
 #include "cudaenv/catalog/conda_source.hpp"
 
+#include "cudaenv/base/file_lock.hpp"
+#include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/components.hpp"
 
 namespace cudaenv {
 namespace {
 
-constexpr std::uint32_t k_first_major_with_compiler = 12;
+constexpr std::uint32_t k_first_major_with_compiler =
+    origin_of(Provenance::conda).first_major_with_compiler;
 
 Version version_of(const CondaRecord& record) {
   return Version::parse(record.archive.version).value_or(Version());
@@ -13,7 +16,7 @@ Version version_of(const CondaRecord& record) {
 
 /// A driver serves every toolkit.
 Version variant_of(const CondaRecord& build, const Package& library) {
-  return library.is_driver() ? Version() : conda_variant(build.depends);
+  return library.traits().has_builds ? conda_variant(build.depends) : Version();
 }
 
 /// Conda packages that are asked for together.
@@ -30,7 +33,7 @@ class Solver {
   bool try_adding(std::span<const Wish> wishes) {
     Strings specs = m_specs;
     for (const Wish& wish : wishes) {
-      specs.insert(specs.end(), wish.specs.begin(), wish.specs.end());
+      append(specs, wish.specs);
     }
     auto solution = m_micromamba->solve(specs);
     if (solution) {
@@ -49,8 +52,7 @@ class Solver {
       return {wishes.front().label};
     }
     Strings lacking = add_what_can_be_had(wishes.first(wishes.size() / 2));
-    std::ranges::move(add_what_can_be_had(wishes.subspan(wishes.size() / 2)),
-                      std::back_inserter(lacking));
+    append(lacking, add_what_can_be_had(wishes.subspan(wishes.size() / 2)));
     return lacking;
   }
 
@@ -63,13 +65,10 @@ class Solver {
 };
 
 std::vector<Component> offered_components() {
-  std::vector<Component> offered = known_components();
-  std::erase_if(offered, [](const Component& component) {
-    // The compiler's parts arrive as its dependencies.
-    return component.conda_names.empty() && component.role != Role::compiler &&
-           component.role != Role::driver;
+  // The compiler's parts arrive as its dependencies.
+  return filtered(known_components(), [](const Component& each) {
+    return !each.conda_names.empty() || each.role == Role::compiler || each.role == Role::driver;
   });
-  return offered;
 }
 
 Wish wish_for(const Component& component, const ComponentChoice& choice) {
@@ -116,31 +115,40 @@ Version conda_variant(const Strings& depends) {
       continue;
     }
     const bool open_ended = consume(bound, ">=");
-    bound = bound.substr(0, bound.find_first_not_of("0123456789."));
-    if (const auto version = Version::parse(bound.substr(0, bound.find_last_not_of('.') + 1))) {
-      return version->first(open_ended && version->part(0) >= 11 ? 1 : 2);
+    if (const Version version = leading_version(bound); !version.empty()) {
+      return version.first(open_ended && version.part(0) >= 11 ? 1 : 2);
     }
   }
   return {};
 }
 
-CondaSource::CondaSource(Micromamba& micromamba, Platform platform, Reporter& reporter)
-    : m_micromamba(&micromamba), m_platform(std::move(platform)), m_reporter(&reporter) {}
+CondaSource::CondaSource(const Situation& situation, const Network& /*network*/, Reporter& reporter)
+    : Source(Provenance::conda),
+      m_platform(detect_platform(situation.variables)),
+      m_micromamba(CondaHome(situation.root), m_platform, situation.variables, reporter),
+      m_reporter(&reporter) {}
+
+std::vector<Leftover> CondaSource::leftovers(const Root& root) {
+  const CondaHome home(root);
+  return collect(home.packages(), [&](const Path& path) {
+    return Leftover{"conda packages", path, home.lock_file()};
+  });
+}
 
 std::vector<Release> CondaSource::releases(const Request& request) {
   if (m_platform.conda_subdir.empty()) {
-    throw Error("conda-forge has no CUDA for {}", m_platform.name)
-        .with_hint("use `--source nvidia`")
-        .as(Failure::unreachable);
+    throw Error(k_unreachable, "conda-forge has no CUDA for {}", m_platform.name)
+        .with_hint("use `--source nvidia`");
   }
+  if (request.package().traits().has_components) {
+    return toolkit_releases(request.version());
+  }
+  return collect(builds_of(request.package()),
+                 [](const CondaRecord& build) { return Release{version_of(build)}; });
+}
+
+std::vector<Release> CondaSource::toolkit_releases(const Version& wanted) {
   std::vector<Release> found;
-  if (!request.package().is_toolkit()) {
-    for (const CondaRecord& build : builds_of(request.package())) {
-      found.push_back({version_of(build)});
-    }
-    return found;
-  }
-  const Version& wanted = request.version();
   // Solving for a series tells whether it exists, and each question costs most of a second.
   if (wanted.size() == 2 && wanted.part(0) >= k_first_major_with_compiler) {
     return {{wanted}};
@@ -162,23 +170,20 @@ std::vector<Release> CondaSource::releases(const Request& request) {
 }
 
 std::vector<Version> CondaSource::variants(const Package& library, const Version& release) {
-  std::vector<Version> found;
-  for (const CondaRecord& build : builds_of(library)) {
-    if (version_of(build) == release) {
-      add_unique(found, variant_of(build, library));
-    }
-  }
-  return found;
+  const auto is_of_release = [&](const CondaRecord& build) { return version_of(build) == release; };
+  return distinct(filtered(builds_of(library), is_of_release),
+                  [&](const CondaRecord& build) { return variant_of(build, library); });
 }
 
 std::optional<Plan> CondaSource::plan(const Want& want, const Version& release,
                                       const Version& variant) {
   Plan plan{&want.request.package(), {release.first(3), variant, Provenance::conda}, name()};
   plan.choice = want.choice_for(plan.name);
-  if (!plan.package->is_toolkit()) {
+  if (!plan.package->traits().has_components) {
     plan_library(plan, release);
   } else if (want.request.version().size() > 2 && !want.request.names_a_compiler()) {
-    throw Error("conda-forge does not number its toolkits as NVIDIA does, so it cannot promise {}",
+    throw Error(k_not_offered,
+                "conda-forge does not number its toolkits as NVIDIA does, so it cannot promise {}",
                 want.request.title())
         .with_hint("ask for {} instead", release.str());
   } else if (release.part(0) < k_first_major_with_compiler) {
@@ -189,34 +194,44 @@ std::optional<Plan> CondaSource::plan(const Want& want, const Version& release,
   return plan.archives.empty() ? std::nullopt : std::optional(plan);
 }
 
-std::vector<Version> CondaSource::series_of(const std::string& name) {
-  std::vector<Version> found;
-  for (const CondaRecord& record : m_micromamba->search(name)) {
-    add_unique(found, version_of(record).series());
+// A package is found by its name, so the lock says all that is needed.
+void CondaSource::locate(Plan& locked) {
+  for (Archive& archive : locked.archives) {
+    archive.packaging = Packaging::conda;
+    archive.url = fmt::format("{}-{}-{}", archive.component, archive.version, archive.build);
   }
-  return found;
+}
+
+void CondaSource::fetch(std::vector<Archive>& archives, const Receiver& receiver) {
+  const FileLock lock(m_micromamba.lock_file(), "downloading from conda-forge", *m_reporter);
+  const std::vector<Path> folders = m_micromamba.fetch(archives);
+  in_parallel(folders.size(), available_cores(), [&](std::size_t index) {
+    receiver.take_folder(index, folders[index], listed_hashes(folders[index]),
+                         m_micromamba.keeps_packages() ? Reuse::share : Reuse::take);
+    m_reporter->finished(archives[index].component);
+  });
+  m_micromamba.discard_packages();
+}
+
+std::vector<Version> CondaSource::series_of(const std::string& name) {
+  return distinct(m_micromamba.search(name), [](auto& each) { return version_of(each).series(); });
 }
 
 // Only releases that have the first of the library's packages, which stands for the whole.
 std::vector<CondaRecord> CondaSource::builds_of(const Package& library) {
-  std::vector<CondaRecord> builds = m_micromamba->search(library.conda_names.at(0));
-  std::erase_if(builds, [&](const CondaRecord& build) {
-    return version_of(build).empty() ||
-           (!library.is_driver() && conda_variant(build.depends).empty());
+  return filtered(m_micromamba.search(library.conda_names.at(0)), [&](const CondaRecord& build) {
+    return !version_of(build).empty() &&
+           !(library.traits().has_builds && variant_of(build, library).empty());
   });
-  return builds;
 }
 
 // Not solved: a library's dependencies are a whole second toolkit. Only exact pins on its own
 // packages are followed.
 void CondaSource::plan_library(Plan& plan, const Version& release) {
-  std::vector<CondaRecord> records;
-  for (const CondaRecord& build : builds_of(*plan.package)) {
-    if (records.empty() && version_of(build) == release &&
-        variant_of(build, *plan.package) == plan.name.cuda) {
-      records.push_back(build);
-    }
-  }
+  auto records = filtered(builds_of(*plan.package), [&](const CondaRecord& build) {
+    return version_of(build) == release && variant_of(build, *plan.package) == plan.name.cuda;
+  });
+  records.resize(std::min<std::size_t>(records.size(), 1));
   for (std::size_t next = 0; next < records.size(); ++next) {
     plan.archives.push_back(records[next].archive);
     for (const std::string& dependency : Strings(records[next].depends)) {
@@ -224,11 +239,10 @@ void CondaSource::plan_library(Plan& plan, const Version& release) {
       if (words.size() != 3 || !contains(plan.package->conda_names, words[0])) {
         continue;
       }
-      const auto& candidates = m_micromamba->search(words[0]);
-      const auto pinned = std::ranges::find_if(candidates, [&](const CondaRecord& record) {
+      const CondaRecord* pinned = find_first(m_micromamba.search(words[0]), [&](auto& record) {
         return exact_spec(record.archive) == join(words, "=");
       });
-      if (pinned == candidates.end()) {
+      if (pinned == nullptr) {
         plan.archives.clear();
         return;
       }
@@ -245,10 +259,9 @@ void CondaSource::plan_runtime(Plan& plan, const Want& want) {
     plan.archives = receipt->archives;
     return;
   }
-  for (const CondaRecord& record : m_micromamba->search("cudatoolkit")) {
-    if (plan.archives.empty() && version_of(record).series() == plan.name.version) {
-      plan.archives.push_back(record.archive);
-    }
+  const auto series = [](const CondaRecord& record) { return version_of(record).series(); };
+  if (const auto* record = find_by(m_micromamba.search("cudatoolkit"), plan.name.version, series)) {
+    plan.archives = {record->archive};
   }
 }
 
@@ -257,8 +270,8 @@ void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
   const auto [needed, optional] =
       wishes_for(plan, want.reinstall ? nullptr : want.receipt_of(plan.name));
   std::vector<Wish> all = needed;
-  all.insert(all.end(), optional.begin(), optional.end());
-  Solver solver(*m_micromamba);
+  append(all, optional);
+  Solver solver(m_micromamba);
   Strings lacking;
   if (!solver.try_adding(all)) {
     if (optional.empty() || !solver.try_adding(needed)) {
@@ -269,7 +282,7 @@ void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
   for (const std::string& name : lacking) {
     if (std::ranges::any_of(plan.choice.with,
                             [&](const std::string& word) { return names_component(word, name); })) {
-      throw Error("conda-forge has no {} for CUDA {}", name, plan.name.version.str())
+      throw Error(k_not_offered, "conda-forge has no {} for CUDA {}", name, plan.name.version.str())
           .with_hint("leave it out, or install from NVIDIA with `--source nvidia`");
     }
     std::erase(plan.components, name);
@@ -278,11 +291,7 @@ void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
     m_reporter->note(fmt::format("conda-forge has no {} for CUDA {}; going on without.",
                                  enumerate(lacking, "or"), plan.name.version.str()));
   }
-  for (const CondaRecord& record : solver.solution()) {
-    if (is_part_of_cuda(record)) {
-      plan.archives.push_back(record.archive);
-    }
-  }
+  plan.archives = collect(filtered(solver.solution(), is_part_of_cuda), &CondaRecord::archive);
 }
 
 }  // namespace cudaenv

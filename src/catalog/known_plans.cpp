@@ -1,11 +1,12 @@
 #include "cudaenv/catalog/known_plans.hpp"
 
-#include <fmt/core.h>
-
 #include "cudaenv/catalog/components.hpp"
 
 namespace cudaenv {
 namespace {
+
+/// The name of the component that stands for a release's patch runfiles.
+constexpr const char* k_patches = "patches";
 
 Archive archive_for(const KnownFile& file, std::string component, Packaging packaging) {
   Archive archive{std::move(component), file.version.str(), file.url,
@@ -17,15 +18,11 @@ Archive archive_for(const KnownFile& file, std::string component, Packaging pack
 
 }  // namespace
 
-std::vector<const KnownFile*> known_files(const KnownReleases& known, const Package& package,
-                                          const std::string& platform) {
-  std::vector<const KnownFile*> files;
-  for (const KnownFile& file : known.files) {
-    if (file.package == package.name && file.platform == platform && file.patch == 0) {
-      files.push_back(&file);
-    }
-  }
-  return files;
+std::vector<KnownFile> known_files(const KnownReleases& known, const Package& package,
+                                   const std::string& platform) {
+  return filtered(known.files, [&](const KnownFile& file) {
+    return file.package == package.name && file.platform == platform && file.patch == 0;
+  });
 }
 
 Strings choose_runfile_components(const ComponentChoice& choice, bool has_patches,
@@ -41,9 +38,10 @@ Plan plan_known_file(const KnownReleases& known, const KnownFile& file, const Wa
   const Package& package = want.request.package();
   Plan plan{&package, {file.version, file.cuda}, "nvidia"};
   plan.choice = want.choice_for(plan.name);
-  plan.archives = {archive_for(file, package.name,
-                               package.is_toolkit() ? Packaging::runfile : Packaging::redist)};
-  if (!package.is_toolkit()) {
+  const bool is_runfile = package.traits().has_components;
+  plan.archives = {
+      archive_for(file, package.name, is_runfile ? Packaging::runfile : Packaging::redist)};
+  if (!is_runfile) {
     return plan;
   }
   std::vector<Archive> patches;
@@ -54,7 +52,7 @@ Plan plan_known_file(const KnownReleases& known, const KnownFile& file, const Wa
   }
   plan.components = choose_runfile_components(plan.choice, !patches.empty(), plan.title());
   if (contains(plan.components, k_patches)) {
-    plan.archives.insert(plan.archives.end(), patches.begin(), patches.end());
+    append(plan.archives, patches);
   }
   return plan;
 }

@@ -3,7 +3,6 @@
 #include <embedded/releases.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
 
 namespace cudaenv {
@@ -24,7 +23,7 @@ KnownFile read_file_row(const Json& row) {
                  row.at("url"),
                  row.at("sha256")};
   if (!std::ranges::all_of(file.sha256, is_sha256)) {
-    throw Error("{} has a sha256 that is not one", excerpt(file.url));
+    throw Error(k_bad_file, "{} has a sha256 that is not one", excerpt(file.url));
   }
   return file;
 }
@@ -34,17 +33,14 @@ KnownReleases parse(std::string_view text) {
   require_schema(catalog.at("schema").dump());
   KnownReleases known;
   for (const auto& [package, labels] : catalog.at("manifests").items()) {
-    for (const std::string& label : labels.get<Strings>()) {
-      known.manifests[package].emplace_back(label);
-    }
+    known.manifests[package] =
+        collect(labels.get<Strings>(), [](auto& each) { return Version(each); });
   }
   for (const Json& row : catalog.at("builds")) {
     known.builds.push_back(
         {version_at(row, "release"), version_at(row, "nvcc"), version_at(row, "cudart")});
   }
-  for (const Json& row : catalog.at("files")) {
-    known.files.push_back(read_file_row(row));
-  }
+  known.files = collect(catalog.at("files"), read_file_row);
   return known;
 }
 
@@ -56,7 +52,7 @@ KnownReleases KnownReleases::load(const Root& root) {
   try {
     return parse(text ? *text : embedded::k_releases);
   } catch (const std::exception& fault) {
-    throw Error("{}: {}", file.string(), fault.what())
+    throw Error(k_bad_file, "{}: {}", file.string(), fault.what())
         .with_hint("mend the file, or remove it to use the built-in catalog");
   }
 }
@@ -74,21 +70,16 @@ std::vector<Version> KnownReleases::versions_of(const std::string& package,
 }
 
 const KnownFile* KnownReleases::find_by_hash(const std::string& sha256) const {
-  const auto found = std::ranges::find_if(
-      files, [&](const KnownFile& file) { return contains(file.sha256, sha256); });
-  return found == files.end() ? nullptr : &*found;
+  return find_first(files, [&](const KnownFile& file) { return contains(file.sha256, sha256); });
 }
 
 std::optional<Version> KnownReleases::release_with(const Version& nvcc,
                                                    const Version& cudart) const {
-  std::vector<Version> releases;
-  for (const ReleaseBuild& build : builds) {
-    if (build.nvcc.starts_with(nvcc) && build.cudart.starts_with(cudart)) {
-      releases.push_back(build.release);
-    }
-  }
+  const auto fitting = filtered(builds, [&](const ReleaseBuild& build) {
+    return build.nvcc.starts_with(nvcc) && build.cudart.starts_with(cudart);
+  });
   const bool told_by_a_build = nvcc.size() >= 3 || cudart.size() >= 3;
-  return told_by_a_build && releases.size() == 1 ? std::optional(releases.front()) : std::nullopt;
+  return told_by_a_build && fitting.size() == 1 ? std::optional(fitting[0].release) : std::nullopt;
 }
 
 }  // namespace cudaenv

@@ -2,8 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cudaenv/base/error.hpp"
-#include "cudaenv/base/json_depth.hpp"
+#include "cudaenv/base/shallow_json.hpp"
 
 namespace cudaenv {
 namespace {
@@ -26,15 +25,15 @@ Archive read_archive(const std::string& name, const Json& component, const Json&
   const std::string path = text_at(entry, "relative_path");
   // The name becomes a folder's, and the path must stay on the server that gave it.
   if (!is_made_of(name, "_-")) {
-    throw Error("{} is not a component's name", excerpt(name));
+    throw Error(k_bad_manifest, "{} is not a component's name", excerpt(name));
   }
   if (!is_made_of(path, "_-+./~") || path.starts_with('/') || contains(split(path, '/'), "..")) {
-    throw Error("{} has the unusable path {}", name, excerpt(path));
+    throw Error(k_bad_manifest, "{} has the unusable path {}", name, excerpt(path));
   }
   Archive archive{name, text_at(component, "version"), base_url + path,
                   lowercase(text_at(entry, "sha256"))};
   if (!is_sha256(archive.sha256)) {
-    throw Error("{} has no valid sha256", name);
+    throw Error(k_bad_manifest, "{} has no valid sha256", name);
   }
   const Json size = entry.value("size", Json());
   archive.size =
@@ -83,7 +82,8 @@ std::vector<ManifestEntry> parse_manifest(const std::string& text, const std::st
   require_shallow_json(text);
   const Json manifest = Json::parse(text, nullptr, false);
   if (!manifest.is_object()) {
-    throw Error("it is not a JSON manifest, but starts with {}", excerpt(trim(text)));
+    throw Error(k_bad_manifest, "it is not a JSON manifest, but starts with {}",
+                excerpt(trim(text)));
   }
   const std::string compiler_version = find_compiler_version(manifest);
   std::vector<ManifestEntry> entries;

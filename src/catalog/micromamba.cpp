@@ -15,9 +15,8 @@ Path locate_program(const Variables& variables) {
       return *program;
     }
   }
-  throw Error("the conda source needs micromamba or mamba, and neither is on PATH")
-      .with_hint("install micromamba, or use NVIDIA's server with `--source nvidia`")
-      .as(Failure::unreachable);
+  throw Error(k_unreachable, "the conda source needs micromamba or mamba, and neither is on PATH")
+      .with_hint("install micromamba, or use NVIDIA's server with `--source nvidia`");
 }
 
 // A private root prefix would hide the settings files that stand in the user's own.
@@ -51,9 +50,8 @@ std::string cause_of(const Outcome& outcome) {
 }
 
 Error failed_to_reach(const Outcome& outcome) {
-  return Error("micromamba cannot read conda-forge: {}", cause_of(outcome))
-      .with_hint("check the network, and that `micromamba search -c conda-forge cudnn` works")
-      .as(Failure::unreachable);
+  return Error(k_unreachable, "micromamba cannot read conda-forge: {}", cause_of(outcome))
+      .with_hint("check the network, and that `micromamba search -c conda-forge cudnn` works");
 }
 
 std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
@@ -119,13 +117,9 @@ void index_cache(const Path& folder, std::multimap<std::string, Path>& index, in
 }  // namespace
 
 std::vector<Path> CondaHome::packages() const {
-  std::vector<Path> found;
-  for (const std::string& name : list_directory(path / "pkgs")) {
-    if (name != "cache") {
-      found.push_back(path / "pkgs" / name);
-    }
-  }
-  return found;
+  Strings names = list_directory(path / "pkgs");
+  std::erase(names, "cache");
+  return collect(names, [&](const std::string& name) { return path / "pkgs" / name; });
 }
 
 Micromamba::Micromamba(CondaHome home, const Platform& platform, Variables variables,
@@ -167,13 +161,12 @@ std::optional<std::vector<CondaRecord>> Micromamba::solve(const Strings& specs) 
 }
 
 void Micromamba::download(const std::vector<Archive>& archives) {
-  Strings specs;
-  std::ranges::transform(archives, std::back_inserter(specs), exact_spec);
+  const Strings specs = collect(archives, exact_spec);
   const auto show_progress = [&] {
     const auto cached = cached_packages();
     for (const Archive& archive : archives) {
       std::error_code gone;
-      const auto file = cached.find(file_name_of(archive.url));
+      const auto file = cached.find(archive.file_name());
       const auto size = file != cached.end() ? fs::file_size(file->second, gone) : 0;
       if (size > 0 && !gone && !cached.contains(folder_name(archive))) {
         m_reporter->progress(archive.component, size, archive.size);
@@ -184,7 +177,8 @@ void Micromamba::download(const std::vector<Archive>& archives) {
   const Outcome outcome =
       run(create_arguments({"--download-only", "--no-deps"}, specs), show_progress);
   if (outcome.status != 0) {
-    throw Error("micromamba could not download the packages: {}", cause_of(outcome))
+    throw Error(k_download_failed, "micromamba could not download the packages: {}",
+                cause_of(outcome))
         .with_hint("run the install again; `--verbose` shows the micromamba command");
   }
 }
@@ -203,8 +197,8 @@ std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
   for (const Archive& archive : archives) {
     const auto found = unpacked_folder(archive, cached);
     if (!found) {
-      throw Error("micromamba left no {} with the sha256 {} in {}", folder_name(archive),
-                  archive.sha256, m_variables["CONDA_PKGS_DIRS"])
+      throw Error(k_wrong_hash, "micromamba left no {} with the sha256 {} in {}",
+                  folder_name(archive), archive.sha256, m_variables["CONDA_PKGS_DIRS"])
           .with_hint("remove that package from the folder and run the install again");
     }
     folders.push_back(*found);
@@ -236,8 +230,8 @@ Outcome Micromamba::run(Strings arguments, const std::function<void()>& while_ru
 
 Strings Micromamba::create_arguments(const Strings& options, const Strings& specs) const {
   Strings arguments{"create", "--yes", "--no-pin", "--prefix", m_home.path / "unused/env"};
-  arguments.insert(arguments.end(), options.begin(), options.end());
-  arguments.insert(arguments.end(), specs.begin(), specs.end());
+  append(arguments, options);
+  append(arguments, specs);
   return arguments;
 }
 

@@ -1,7 +1,13 @@
 #include "cudaenv/catalog/nvidia_source.hpp"
 
+#include <numeric>
+
+#include "cudaenv/base/parallel.hpp"
+#include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/catalog/known_plans.hpp"
+#include "cudaenv/catalog/resolve.hpp"
 #include "cudaenv/net/url.hpp"
+#include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
 namespace {
@@ -11,12 +17,13 @@ constexpr const char* k_nvidia = "https://developer.download.nvidia.com";
 std::string checked_mirror(const Setting& mirror) {
   const std::string& url = mirror.value;
   if (!url.starts_with("http://") && !url.starts_with("https://") && !url.starts_with("file:///")) {
-    throw Error("{} is not the address of a mirror", excerpt(without_credentials(url)))
+    throw Error(k_bad_setting, "{} is not the address of a mirror",
+                excerpt(without_credentials(url)))
         .with_hint("it has to start with http://, https:// or file:///")
         .in(mirror.origin);
   }
   if (const auto folder = local_path(url); folder && !is_folder(*folder)) {
-    throw Error("there is no folder {}", folder->string())
+    throw Error(k_bad_setting, "there is no folder {}", folder->string())
         .with_hint("mend the address, or fill the folder with `cudaenv mirror`")
         .in(mirror.origin);
   }
@@ -33,7 +40,7 @@ std::vector<Version> variants_of(const ManifestEntry& entry, const Package& libr
   if (entry.component.name != library.redist_component) {
     return {};
   }
-  if (library.is_driver()) {
+  if (!library.traits().has_builds) {
     return {Version()};
   }
   const auto later = library.flat_builds.upper_bound(release);
@@ -42,11 +49,8 @@ std::vector<Version> variants_of(const ManifestEntry& entry, const Package& libr
 }
 
 void choose_toolkit_archives(Plan& plan, const std::vector<ManifestEntry>& entries) {
-  std::vector<Component> offered;
-  for (const ManifestEntry& entry : entries) {
-    offered.push_back(entry.component);
-  }
-  plan.components = choose_components(offered, plan.choice, plan.title());
+  plan.components =
+      choose_components(collect(entries, &ManifestEntry::component), plan.choice, plan.title());
   for (const ManifestEntry& entry : entries) {
     if (contains(plan.components, entry.component.name) &&
         plan.name.version.agrees_with(entry.variant)) {
@@ -57,12 +61,16 @@ void choose_toolkit_archives(Plan& plan, const std::vector<ManifestEntry>& entri
 
 }  // namespace
 
-NvidiaSource::NvidiaSource(const Network& network, KnownReleases known, Platform platform,
-                           const std::optional<Setting>& mirror)
-    : m_network(&network),
-      m_known(std::move(known)),
-      m_platform(std::move(platform)),
-      m_mirror(mirror ? checked_mirror(*mirror) : "") {}
+NvidiaSource::NvidiaSource(const Situation& situation, const Network& network, Reporter& reporter)
+    : Source(Provenance::nvidia),
+      m_network(&network),
+      m_reporter(&reporter),
+      m_known(KnownReleases::load(situation.root)),
+      m_platform(detect_platform(situation.variables)) {
+  if (const auto mirror = Settings(situation.root, situation.variables).get("mirror")) {
+    m_mirror = checked_mirror(*mirror);
+  }
+}
 
 std::string NvidiaSource::title() const {
   return m_mirror.empty() ? "NVIDIA's server" : "the mirror " + without_credentials(m_mirror);
@@ -70,10 +78,8 @@ std::string NvidiaSource::title() const {
 
 std::vector<Release> NvidiaSource::releases(const Request& request) {
   const Package& package = request.package();
-  std::vector<Release> found;
-  for (const KnownFile* file : known_files(m_known, package, m_platform.name)) {
-    found.push_back({file->version});
-  }
+  std::vector<Release> found = collect(known_files(m_known, package, m_platform.name),
+                                       [](const KnownFile& file) { return Release{file.version}; });
   if (request.version() < package.redist_since &&
       !package.redist_since.starts_with(request.version())) {
     return found;
@@ -92,17 +98,14 @@ std::vector<Release> NvidiaSource::releases(const Request& request) {
 }
 
 std::vector<Version> NvidiaSource::variants(const Package& library, const Version& release) {
-  std::vector<Version> found;
   if (release < library.redist_since) {
-    for (const KnownFile* file : known_files(m_known, library, m_platform.name)) {
-      if (file->version == release) {
-        found.push_back(file->cuda);
-      }
-    }
-    return found;
+    const auto is_it = [&](const KnownFile& file) { return file.version == release; };
+    return collect(filtered(known_files(m_known, library, m_platform.name), is_it),
+                   &KnownFile::cuda);
   }
+  std::vector<Version> found;
   for (const ManifestEntry& entry : manifest(library, release)) {
-    std::ranges::move(variants_of(entry, library, release), std::back_inserter(found));
+    append(found, variants_of(entry, library, release));
   }
   return found;
 }
@@ -110,16 +113,16 @@ std::vector<Version> NvidiaSource::variants(const Package& library, const Versio
 std::optional<Plan> NvidiaSource::plan(const Want& want, const Version& release,
                                        const Version& variant) {
   const Package& package = want.request.package();
-  for (const KnownFile* file : known_files(m_known, package, m_platform.name)) {
-    if (file->version == release && file->cuda == variant) {
-      return plan_known(*file, want);
+  for (const KnownFile& file : known_files(m_known, package, m_platform.name)) {
+    if (file.version == release && file.cuda == variant) {
+      return plan_known(file, want);
     }
   }
   const std::vector<ManifestEntry>& entries = manifest(package, release);
   Plan plan{&package, {release.first(3), variant}, name()};
   plan.choice = want.choice_for(plan.name);
   plan.manifest_url = manifest_url(package, release);
-  if (!package.is_toolkit()) {
+  if (!package.traits().has_components) {
     for (const ManifestEntry& entry : entries) {
       if (plan.archives.empty() && contains(variants_of(entry, package, release), variant)) {
         plan.archives.push_back(entry.archive);
@@ -131,18 +134,54 @@ std::optional<Plan> NvidiaSource::plan(const Want& want, const Version& release,
   return plan.archives.empty() ? std::nullopt : std::optional(plan);
 }
 
+void NvidiaSource::locate(Plan& locked) {
+  Want want{Request(*locked.package, locked.name.str()), std::nullopt, locked.choice};
+  // What a profile holds may differ between releases of cudaenv.
+  want.choice.include(locked.components);
+  want.dry_run = true;
+  const Plan offered = resolve(*this, want);
+  locked.manifest_url = offered.manifest_url;
+  for (Archive& archive : locked.archives) {
+    const Archive* now = offered.find_archive(archive.component);
+    if (now == nullptr || (!contains(archive.earlier_uploads, now->sha256) &&
+                           !contains(now->earlier_uploads, archive.sha256))) {
+      throw Error(k_lock_mismatch,
+                  "{} of {} has changed since it was locked\n  locked  {}\n  offered {}",
+                  archive.component, locked.title(), archive.sha256,
+                  now != nullptr ? now->sha256 : "nothing")
+          .with_hint("if you trust the change, run `cudaenv lock --update`");
+    }
+    archive.url = now->url;
+    archive.packaging = now->packaging;
+  }
+}
+
+void NvidiaSource::fetch(std::vector<Archive>& archives, const Receiver& receiver) {
+  std::vector<std::size_t> largest_first(archives.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0);
+  std::ranges::sort(largest_first, std::greater(),
+                    [&](auto index) { return archives[index].size; });
+  in_parallel(archives.size(), receiver.streams_at_once, [&](std::size_t turn) {
+    const std::size_t index = largest_first[turn];
+    Archive& archive = archives[index];
+    archive.sha256 = download_checked(
+        archive, receiver.downloads / fmt::format("{}-{}.part", archive.component, archive.sha256),
+        *m_network, *m_reporter, [&](ByteSource& bytes) { receiver.take_stream(index, bytes); });
+  });
+}
+
 Plan NvidiaSource::plan_known(const KnownFile& file, const Want& want) const {
   Plan plan = plan_known_file(m_known, file, want);
   const std::vector<Archive> missing =
       missing_archives(plan, want.reinstall ? nullptr : want.receipt_of(plan.name));
   for (Archive& archive : plan.archives) {
     archive.url = mirrored(archive.url);
-    if (want.dry_run ||
-        std::ranges::find(missing, archive.component, &Archive::component) == missing.end()) {
+    if (want.dry_run || !contains(missing, archive.component, &Archive::component)) {
       continue;
     }
     if (archive.sha256.empty() && !want.reinstall) {
-      throw Error("no hash is known for {}, so it cannot be checked", file_name_of(archive.url))
+      throw Error(k_no_hash, "no hash is known for {}, so it cannot be checked",
+                  archive.file_name())
           .with_hint("to install it unchecked, add `--force`");
     }
     archive.size = m_network->size_of(archive.url);
@@ -162,14 +201,12 @@ std::string NvidiaSource::manifest_url(const Package& package, const Version& la
   return fmt::format("{}redistrib_{}.json", base_url(package), label.str());
 }
 
-Path NvidiaSource::path_on_server(const std::string& url) const {
+Path NvidiaSource::path_in_mirror(const std::string& url) const {
   std::string_view rest = url;
-  if (!consume(rest, mirrored(std::string(k_nvidia) + "/"))) {
-    rest.remove_prefix(std::min(rest.size(), rest.find('/', std::string_view("https://").size())));
-  }
-  Path path = Path(rest).relative_path();
+  const bool is_below_base = consume(rest, mirrored(std::string(k_nvidia) + "/"));
+  Path path = Path(is_below_base ? rest : path_of(url)).relative_path();
   if (!path.has_filename() || contains(path, Path(".."))) {
-    throw Error("{} has no place in a mirror", excerpt(without_credentials(url)));
+    throw Error(k_bad_file, "{} has no place in a mirror", excerpt(without_credentials(url)));
   }
   return path;
 }
@@ -181,7 +218,7 @@ const std::vector<Version>& NvidiaSource::listed_labels(const Package& package) 
       listing = m_network->fetch_text(base_url(package)).value_or("");
     } catch (const Error& error) {
       // That is how nginx and object stores say that they list no folders.
-      if (!std::string_view(error.what()).ends_with("answered 403")) {
+      if (!error.is(k_forbidden)) {
         throw;
       }
     }
@@ -210,7 +247,8 @@ const std::vector<ManifestEntry>& NvidiaSource::manifest(const Package& package,
     try {
       m_manifests[url] = parse_manifest(text, base_url(package), m_platform.name);
     } catch (const Error& error) {
-      throw error.in("cannot use " + without_credentials(url))
+      throw error.as(k_bad_manifest)
+          .in("cannot use " + without_credentials(url))
           .with_hint("check that no proxy or login page stands before {}", title());
     }
   }

@@ -2,19 +2,13 @@
 
 #include <tuple>
 
-#include "cudaenv/base/error.hpp"
-
 namespace cudaenv {
 namespace {
 
 /// The newest first. Of 8.9.7 and 8.9.7.29, which are one release, the shorter label leads.
 std::vector<Version> candidates(Source& source, const Request& request) {
-  std::vector<Version> found;
-  for (const Release& release : source.releases(request)) {
-    if (release.version.agrees_with(request.version())) {
-      add_unique(found, release.version);
-    }
-  }
+  auto found = filtered(distinct(source.releases(request), &Release::version),
+                        [&](const Version& each) { return each.agrees_with(request.version()); });
   const std::size_t asked = std::max<std::size_t>(request.version().size(), 3);
   std::ranges::sort(found, std::greater(), [&](const Version& version) {
     return std::tuple(version.first(3), version.size() == asked, version);
@@ -24,7 +18,7 @@ std::vector<Version> candidates(Source& source, const Request& request) {
 
 /// The variants of a release that would do, the best first.
 std::vector<Version> fitting_variants(Source& source, const Want& want, const Version& release) {
-  if (want.request.package().is_toolkit()) {
+  if (!want.request.package().traits().has_builds) {
     return {Version()};
   }
   std::vector<Version> variants = source.variants(want.request.package(), release);
@@ -61,42 +55,28 @@ Error impossible_pair(Source& source, const Want& want, const Version& toolkit,
     return std::pair(std::ranges::count(built_for, cuda), cuda);
   });
   std::ranges::sort(built_for);
-  built_for.erase(std::ranges::unique(built_for).begin(), built_for.end());
-  Error error("{} was built for CUDA {}, not for CUDA {}", want.request.title(),
+  built_for = distinct(built_for);
+  const std::string fact = source.origin().is_original
+                               ? want.request.title() + " was built"
+                               : source.title() + " has " + want.request.title();
+  Error error(k_incompatible, "{} for CUDA {}, not for CUDA {}", fact,
               enumerate(to_strings(built_for)), toolkit.series().str());
-  if (source.provenance() == Provenance::conda) {
-    error = Error("conda-forge has {} for CUDA {}, not for CUDA {}", want.request.title(),
-                  enumerate(to_strings(built_for)), toolkit.series().str());
-  }
   if (const auto other = nearest_fitting_release(source, want)) {
     error =
         error.with_hint("to keep CUDA {}, take {} {}: `cudaenv install {}`", toolkit.series().str(),
                         package.title, other->series().str(), package.spec(other->series().str()));
   }
-  return error
-      .with_hint("to keep {}, take CUDA {}: `cudaenv install {} {}`", want.request.title(),
-                 usual.str(), usual.str(), want.request.spec())
-      .as(Failure::incompatible);
-}
-
-std::optional<Version> nearest_release(Source& source, const Request& request) {
-  std::vector<Version> known;
-  try {
-    for (const Release& release : list_releases(source, request.package())) {
-      known.push_back(release.version);
-    }
-  } catch (const Error&) {
-    // Old releases are known without the source, which may be out of reach.
-    return std::nullopt;
-  }
-  return nearest_version(request.version(), known);
+  return error.with_hint("to keep {}, take CUDA {}: `cudaenv install {} {}`", want.request.title(),
+                         usual.str(), usual.str(), want.request.spec());
 }
 
 Error no_such_release(Source& source, const Request& request, bool listed) {
   const Package& package = request.package();
-  Error error("{} has no {}{}", source.title(), request.title(),
+  Error error(k_not_offered, "{} has no {}{}", source.title(), request.title(),
               listed ? " that can be installed on this platform" : "");
-  if (const auto meant = nearest_release(source, request)) {
+  // Old releases are known without the source, which may be out of reach.
+  const auto offered = unless_failing([&] { return list_releases(source, package); });
+  if (const auto meant = nearest_version(request.version(), collect(offered, &Release::version))) {
     error = error.with_hint("did you mean `{}`?", package.spec(meant->str()));
   }
   return error.with_hint("`cudaenv list --remote {}` shows what it has", package.name);
@@ -121,8 +101,8 @@ Plan resolve(Source& source, const Want& want) {
         return *plan;
       }
     }
-    if (!package.is_toolkit()) {
-      std::ranges::move(source.variants(package, release), std::back_inserter(built_for));
+    if (package.traits().has_builds) {
+      append(built_for, source.variants(package, release));
     }
   }
   if (want.cuda && !built_for.empty() && std::ranges::none_of(built_for, [&](const Version& cuda) {
@@ -135,13 +115,10 @@ Plan resolve(Source& source, const Want& want) {
 }
 
 std::vector<Release> list_releases(Source& source, const Package& package) {
-  std::vector<Release> releases = source.releases(Request(package, "latest"));
-  for (Release& release : releases) {
-    release.version = release.version.first(3);
-  }
+  auto releases = distinct(source.releases(Request(package, "latest")), [](const Release& each) {
+    return Release{each.version.first(3), each.runtime_only};
+  });
   std::ranges::sort(releases, std::greater(), &Release::version);
-  const auto repeated = std::ranges::unique(releases, {}, &Release::version);
-  releases.erase(repeated.begin(), repeated.end());
   return releases;
 }
 

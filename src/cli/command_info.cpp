@@ -3,10 +3,9 @@
 namespace cudaenv::cli {
 
 const ParameterInfo* CommandInfo::option(const std::string& word) const {
-  const auto found = std::ranges::find_if(parameters, [&](const ParameterInfo& parameter) {
+  return find_first(parameters, [&](const ParameterInfo& parameter) {
     return parameter.is_option() && contains(parameter.names, word);
   });
-  return found == parameters.end() ? nullptr : &*found;
 }
 
 Strings CommandInfo::option_names() const {
@@ -22,10 +21,9 @@ Strings CommandInfo::option_names() const {
 }
 
 const CommandInfo* find_command(const Commands& commands, const std::string& word) {
-  const auto found = std::ranges::find_if(commands, [&](const CommandInfo& command) {
+  return find_first(commands, [&](const CommandInfo& command) {
     return command.name == word || contains(command.aliases, word);
   });
-  return found == commands.end() ? nullptr : &*found;
 }
 
 Strings command_names(const Commands& commands) {
@@ -33,7 +31,7 @@ Strings command_names(const Commands& commands) {
   for (const CommandInfo& command : commands) {
     if (!command.group.empty()) {
       names.push_back(command.name);
-      names.insert(names.end(), command.aliases.begin(), command.aliases.end());
+      append(names, command.aliases);
     }
   }
   return names;

@@ -32,7 +32,7 @@ Strings::const_iterator command_word(const Strings& words) {
 }
 
 Error unknown_command(const std::string& word, const Commands& commands) {
-  const Error error("there is no command {}", excerpt(word));
+  const Error error(k_usage, "there is no command {}", excerpt(word));
   const std::string meant = Version::parse(word) ? "use " + word : usual_name_of(word);
   return meant.empty() ? error.suggesting(word, command_names(commands))
                        : error.with_hint("did you mean `{}`?", meant);
@@ -41,22 +41,21 @@ Error unknown_command(const std::string& word, const Commands& commands) {
 Error usage_error(const Commands& commands, const CLI::ParseError& error, const Strings& words) {
   const auto word = command_word(words);
   const CommandInfo* command = word == words.end() ? nullptr : find_command(commands, *word);
-  Error fault("{}", error.what());
+  Error fault(k_usage, "{}", error.what());
   if (command == nullptr) {
     return (word == words.end() ? fault : unknown_command(*word, commands))
-        .with_hint("`cudaenv --help` lists the commands")
-        .as(Failure::usage);
+        .with_hint("`cudaenv --help` lists the commands");
   }
   for (const std::string& each : std::span(word, std::find(word, words.end(), "--"))) {
     const std::string name = each.substr(0, each.find('='));
     if (name.starts_with("--") && !contains(command->option_names(), name) &&
         command->option(name) == nullptr) {
-      fault = Error("{} has no option {}", command->name, excerpt(name))
+      fault = Error(k_usage, "{} has no option {}", command->name, excerpt(name))
                   .suggesting(name, command->option_names());
       break;
     }
   }
-  return fault.with_hint("see `cudaenv {} --help`", command->name).as(Failure::usage);
+  return fault.with_hint("see `cudaenv {} --help`", command->name);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "cudaenv/cli/completion.hpp"
 
-#include "cudaenv/commands/offers.hpp"
+#include "cudaenv/compat/matrix.hpp"
+#include "cudaenv/manage/listing.hpp"
 
 namespace cudaenv::cli {
 namespace {
@@ -33,11 +34,11 @@ Typed sort_words(const CommandInfo& command, std::span<const std::string> words)
 
 Strings versions_for(const std::string& command, const Package& package, const Context& context) {
   if (contains(Strings{"install", "check", "recommend", "ci", "mirror", "arch"}, command)) {
-    return commands::available_versions(package, context);
+    return available_versions(package, context);
   }
-  Strings versions = commands::installed_versions(package, context.root);
+  Strings versions = names_of(context.root.installs(package));
   if (command != "uninstall" && command != "prefix") {
-    versions.emplace_back(package.is_toolkit() ? "system" : "none");
+    versions.emplace_back(package.traits().nothing);
   }
   return versions;
 }
@@ -45,8 +46,8 @@ Strings versions_for(const std::string& command, const Package& package, const C
 Strings values_for(const std::string& command, const std::string& option, const Context& context) {
   static const std::map<std::string, std::string> k_words{
       {"--profile", "minimal default full runtime"},
-      {"--source", "nvidia conda"},
-      {"--platform", "x86_64 sbsa jetson ppc64le"},
+      {"--source", join(source_names(), " ")},
+      {"--platform", join(platform_names(), " ")},
       {"env --format", "sh fish csh dotenv json"},
       {"ci --format", "github azure circleci sh dotenv"},
       {"arch --format", "nvcc cmake torch"},
@@ -60,15 +61,14 @@ Strings values_for(const std::string& command, const std::string& option, const 
     return versions_for(command, *package, context);
   }
   if (option == "--with" || option == "--without") {
-    return commands::component_names();
+    return component_names();
   }
-  return option == "--for" ? commands::framework_names() : Strings();
+  return option == "--for" ? built_in_matrix().framework_names() : Strings();
 }
 
 Strings shim_names(const Context& context) {
-  Strings shims = list_directory(context.root.shims_for_path());
-  std::erase_if(shims, [](const std::string& shim) { return shim.starts_with('.'); });
-  return shims;
+  return filtered(list_directory(context.root.shims_for_path()),
+                  [](const std::string& shim) { return !shim.starts_with('.'); });
 }
 
 Strings positionals_for(const CommandInfo& command, const Typed& typed, const Context& context) {
@@ -86,7 +86,7 @@ Strings positionals_for(const CommandInfo& command, const Typed& typed, const Co
       return versions_for(command.name, *named, context);
     }
     Strings offers = versions_for(command.name, toolkit_package(), context);
-    std::ranges::move(package_names(), std::back_inserter(offers));
+    append(offers, package_names());
     return offers;
   }
   if (name == "PROGRAM") {
@@ -95,7 +95,7 @@ Strings positionals_for(const CommandInfo& command, const Typed& typed, const Co
   if (name == "ACTION" && typed.positionals.empty()) {
     return {"list", "copy", "build", "run"};
   }
-  return name == "SHELL" ? Strings{"bash", "zsh", "fish", "tcsh"} : Strings();
+  return name == "SHELL" ? shells_with(&Dialect::integration) : Strings();
 }
 
 Strings offers_for(const Commands& commands, const Strings& words, const Context& context) {

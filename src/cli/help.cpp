@@ -45,12 +45,9 @@ std::string columns(const Entries& entries, std::size_t width, std::size_t least
 }
 
 Entries entries_of(const std::vector<ParameterInfo>& parameters) {
-  Entries entries;
-  for (const ParameterInfo& parameter : parameters) {
-    entries.emplace_back(trim(join(parameter.names, ", ") + " " + parameter.placeholder),
-                         parameter.help);
-  }
-  return entries;
+  return collect(parameters, [](const ParameterInfo& each) {
+    return std::pair(std::string(trim(join(each.names, ", ") + " " + each.placeholder)), each.help);
+  });
 }
 
 std::string usage_of(const CommandInfo& command) {
@@ -70,10 +67,7 @@ std::string summary_of(const CommandInfo& command) {
 }
 
 Strings groups_of(const Commands& commands) {
-  Strings groups;
-  for (const CommandInfo& command : commands) {
-    add_unique(groups, command.group);
-  }
+  Strings groups = distinct(commands, &CommandInfo::group);
   std::erase(groups, "");
   return groups;
 }
@@ -139,7 +133,7 @@ std::string overview(const Commands& commands, std::size_t width) {
 
 std::string help_for(const CommandInfo& command, std::size_t width) {
   std::vector<ParameterInfo> parameters = command.parameters;
-  parameters.insert(parameters.end(), common_options().begin(), common_options().end());
+  append(parameters, common_options());
   const std::string usage = usage_of(command);
   return wrapped("", summary_of(command), 0, width) + "\n" + wrapped("Usage: ", usage, 7, width) +
          "\n" + columns(entries_of(parameters), width) +

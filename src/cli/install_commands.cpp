@@ -1,3 +1,4 @@
+#include "cudaenv/catalog/source.hpp"
 #include "cudaenv/cli/command_line.hpp"
 
 namespace cudaenv::cli {
@@ -8,13 +9,14 @@ using namespace commands;
 void bind_install(const Arguments& arguments, InstallOptions& options) {
   bind_order(arguments, options);
   arguments.option("--from", "FILE...", options.from, "Install these files or folders", true);
-  arguments.option("--for", "FRAMEWORK", options.framework, "Install what `recommend --for` gives");
-  bind_source(arguments, options.source);
+  arguments.option("--for", "FRAMEWORK", options.order.framework,
+                   "Install what `recommend --for` gives");
+  bind_source(arguments, options.order.source);
   arguments.flag("-l,--list", options.list, "The same as `list --remote`");
-  arguments.flag("-s,--skip-existing", options.keep_installed,
+  arguments.flag("-s,--skip-existing", options.order.keep_installed,
                  "Let any installed match do, and look for no newer one");
-  arguments.flag("-n,--dry-run", options.dry_run, "Show what would be downloaded");
-  arguments.flag("-f,--force", options.force,
+  arguments.flag("-n,--dry-run", options.order.dry_run, "Show what would be downloaded");
+  arguments.flag("-f,--force", options.order.force,
                  "Install afresh; accept a file whose hash is not known");
   arguments.json(options.json);
 }
@@ -53,7 +55,8 @@ void bind_update(const Arguments& arguments, UpdateOptions& options) {
 }  // namespace
 
 void bind_source(const Arguments& arguments, std::string& source) {
-  arguments.option("--source", "S", source, "nvidia or conda, or both in the order to try");
+  arguments.option("--source", "S", source,
+                   enumerate(source_names(), "or") + ", or both in the order to try");
 }
 
 void bind_order(const Arguments& arguments, InstallOptions& options) {
@@ -64,7 +67,7 @@ void bind_order(const Arguments& arguments, InstallOptions& options) {
   arguments.option("--without", "C", options.without,
                    "Leave out components, or `static` for the large static libraries");
   arguments.option("--cuda", "X.Y", options.cuda, "The toolkit that a library's build is for");
-  arguments.flag("--locked", options.locked, "Fail unless cudaenv.lock decides everything");
+  arguments.flag("--locked", options.order.locked, "Fail unless cudaenv.lock decides everything");
 }
 
 void add_install_commands(CommandLine& line) {

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/os/process.hpp"
 
 namespace cudaenv::cli {
 namespace {
@@ -46,8 +46,8 @@ int run_command(const Program& program, const Strings& given, const Variables& v
   if (!action) {
     return 0;
   }
-  commands::Context context{
-      {Root::locate(variables), variables, working_directory()}, console, own_files(program)};
+  const Situation situation{Root::locate(variables), variables, working_directory()};
+  commands::Context context{{situation, console, own_files(program), console.shell()}, console};
   action(context);
   return context.exit_code;
 }

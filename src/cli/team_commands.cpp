@@ -7,7 +7,7 @@ using namespace commands;
 
 void bind_platforms(const Arguments& arguments, Strings& platforms) {
   arguments.option("--platform", "P", platforms,
-                   "x86_64, sbsa, jetson or ppc64le, separated by commas");
+                   enumerate(platform_names(), "or") + ", separated by commas");
 }
 
 void bind_lock(const Arguments& arguments, LockOptions& options) {
@@ -18,7 +18,7 @@ void bind_lock(const Arguments& arguments, LockOptions& options) {
 
 void bind_ci(const Arguments& arguments, CiOptions& options) {
   bind_order(arguments, options.install);
-  bind_source(arguments, options.install.source);
+  bind_source(arguments, options.install.order.source);
   arguments.option("--format", "F", options.format,
                    "github, azure, circleci, sh or dotenv; by default, the one that is running");
   arguments.flag("--cache-key", options.cache_key, "Only print a key for caching the root");

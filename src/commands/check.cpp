@@ -1,16 +1,15 @@
-#include "cudaenv/commands/judging.hpp"
+#include "cudaenv/commands/commands.hpp"
 
 namespace cudaenv::commands {
 
 void check(const CheckOptions& options, Context& context) {
-  const Judge judge(context, options.machine);
-  Subject subject = judge.subject_named(options.specs);
+  const Judge judge = make_judge(context, options.machine);
+  Subject subject = subject_named(parse_specs(options.specs), judge, context);
   subject.framework = framework_named(options.framework, judge.matrix(), context);
   const std::string cudnn =
       subject.cudnn ? " with cuDNN " + (subject.cudnn->empty() ? "latest" : subject.cudnn->str())
                     : "";
-  print_verdict("CUDA " + subject.cuda.str() + cudnn, judge.findings(subject), options.json,
-                context);
+  context.show_verdict(options.json, "CUDA " + subject.cuda.str() + cudnn, judge.findings(subject));
 }
 
 }  // namespace cudaenv::commands

@@ -2,22 +2,37 @@
 
 namespace cudaenv::commands {
 
-void Context::warn_of(const std::vector<Error>& warnings) const {
-  for (const Error& warning : warnings) {
-    console.warn(warning);
+void Context::show(bool as_json, const Json::Fields& fields, const std::string& text) const {
+  console.print(as_json ? Json::object(fields).str() : text);
+}
+
+void Context::show_verdict(bool as_json, const std::string& heading, const Findings& findings,
+                           const Json::Fields& more) {
+  Json::Fields fields = verdict_fields(findings);
+  append(fields, more);
+  show(as_json, fields, describe_verdict(heading, findings));
+  exit_code = verdict_of(findings) == Verdict::incompatible ? 3 : 0;
+}
+
+Json::Fields verdict_fields(const Findings& findings) {
+  const auto to_json = [](const Finding& finding) {
+    return Json::object({{"code", finding.code},
+                         {"verdict", to_string(finding.verdict)},
+                         {"message", finding.message},
+                         {"hint", finding.hint}});
+  };
+  return {{"verdict", to_string(verdict_of(findings))}, {"findings", collect(findings, to_json)}};
+}
+
+std::string describe_verdict(const std::string& heading, const Findings& findings) {
+  std::vector<Strings> rows;
+  for (const Finding& finding : findings) {
+    rows.push_back({to_string(finding.verdict), finding.message});
+    for (const std::string& hint : split(finding.hint, '\n')) {
+      rows.push_back({"", "hint: " + hint});
+    }
   }
-}
-
-Selection Context::select_aloud(const Specs& overrides) const {
-  Selection selection = select(*this, overrides);
-  warn_of(selection.ignored);
-  return selection;
-}
-
-std::string Context::display(const Path& path) const {
-  const std::string home = value_of(variables, "HOME");
-  std::string_view rest = path.native();
-  return home.size() > 1 && consume(rest, home + "/") ? "~/" + std::string(rest) : path.string();
+  return fmt::format("{}: {}\n{}", heading, to_string(verdict_of(findings)), tabulate(rows, "  "));
 }
 
 }  // namespace cudaenv::commands

@@ -1,5 +1,4 @@
-#include "cudaenv/commands/judging.hpp"
-#include "cudaenv/commands/switching.hpp"
+#include "cudaenv/commands/commands.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 
 namespace cudaenv::commands {
@@ -20,8 +19,7 @@ Strings to_row(const Choice& choice, const Context& context) {
   std::string remark = choice.scope == Scope::fallback ? "nothing is selected"
                                                        : "set by " + context.display(choice.origin);
   if (choice.problem) {
-    remark += choice.problem->failure() == Failure::incompatible ? "; not for this toolkit"
-                                                                 : "; not installed";
+    remark += choice.problem->is(k_incompatible) ? "; not for this toolkit" : "; not installed";
   } else if (choice.install && choice.install->is_runtime_only()) {
     remark += "; " + choice.install->shortcoming();
   }
@@ -47,7 +45,7 @@ void current(const CurrentOptions& options, Context& context) {
       rows.push_back(to_row(*choice, context));
     }
   }
-  const Judge judge(context, {}, Probing::files_only);
+  const Judge judge = quick_judge(context);
   const Machine& machine = judge.machines().front();
   const auto ceiling = driver_ceiling(machine, judge.matrix());
   if (machine.driver && ceiling) {
@@ -56,11 +54,9 @@ void current(const CurrentOptions& options, Context& context) {
          fmt::format("(serves CUDA up to {}; nvidia-smi shows this number, not the toolkit's)",
                      ceiling->str())});
   }
-  context.console.print(options.json ? Json::object({{"selected", Json::array(entries)},
-                                                     {"driver", machine.driver},
-                                                     {"driver_cuda", ceiling}})
-                                           .str()
-                                     : table(rows));
+  context.show(options.json,
+               {{"selected", entries}, {"driver", machine.driver}, {"driver_cuda", ceiling}},
+               tabulate(rows));
   if (context.variables.contains("CUDAENV_SHELL")) {
     report_findings(check_path(selection, context.variables), context);
   }

@@ -1,97 +1,12 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/shell/modulefile.hpp"
+#include "cudaenv/manage/sharing.hpp"
 
 namespace cudaenv::commands {
-namespace {
-
-/// Hidden, so that a library's module shows only once its toolkit's is loaded.
-constexpr const char* k_library_folder = ".for-cuda";
-
-Environment environment_of(const Install& install, Situation situation) {
-  // A module serves hosts whose compilers are not this one's.
-  situation.variables["CUDAENV_HOST_COMPILER"] = "off";
-  const Choice choice{Request(*install.package, install.name.str()), Scope::command, "", install};
-  const Choice no_toolkit{Request(toolkit_package(), "system"), Scope::fallback, ""};
-  Environment environment = environment_for(
-      install.package->is_toolkit() ? Selection{choice} : Selection{no_toolkit, {choice}},
-      situation);
-  environment.values[install.package->selector_variable()] = install.name.str();
-  return environment;
-}
-
-std::map<Path, std::string> modulefiles_for(const Path& folder, ModuleFormat format,
-                                            const Situation& situation) {
-  const std::string ending = format == ModuleFormat::lua ? ".lua" : "";
-  const std::vector<Install> installs = situation.root.all_installs();
-  std::map<Path, std::string> files;
-  for (const Install& toolkit : situation.root.installs(toolkit_package())) {
-    const std::string module = "cuda/" + toolkit.name.str();
-    const Path libraries = folder / k_library_folder / toolkit.name.str();
-    Environment environment = environment_of(toolkit, situation);
-    for (const Install& library : installs) {
-      if (!library.package->is_toolkit() && library.name.serves(toolkit.name.version)) {
-        const InstallName name{library.name.version, {}, library.name.provenance};
-        files.try_emplace(
-            libraries / library.package->name / (name.str() + ending),
-            render_modulefile(library, environment_of(library, situation), module, format));
-        environment.leading_entries["MODULEPATH"] = {libraries};
-      }
-    }
-    files[folder / (module + ending)] = render_modulefile(toolkit, environment, "", format);
-  }
-  return files;
-}
-
-bool is_ours(const Path& file) {
-  return is_file(file) && contains_text(read_file(file, 200).value_or(""), k_module_mark);
-}
-
-void remove_stale(const Path& folder, const std::map<Path, std::string>& wanted) {
-  for (const std::string& name : list_directory(folder)) {
-    const Path path = folder / name;
-    if (is_real_folder(path)) {
-      remove_stale(path, wanted);
-    } else if (!wanted.contains(path) && is_ours(path)) {
-      fs::remove(path);
-    }
-  }
-}
-
-}  // namespace
 
 void modulefiles(const ModulefilesOptions& options, Context& context) {
-  if (options.format != "lua" && options.format != "tcl") {
-    throw Error("there is no format {}", excerpt(options.format))
-        .with_hint("the formats are lua and tcl")
-        .as(Failure::usage);
-  }
-  const Path folder = (fs::absolute(options.directory) / "").lexically_normal().parent_path();
-  if (folder.string().find_first_of(":\n") != std::string::npos) {
-    throw Error("{} holds a colon or a line break, so it cannot go on MODULEPATH",
-                excerpt(folder.string()))
-        .with_hint("name another folder")
-        .as(Failure::usage);
-  }
-  const auto files = modulefiles_for(
-      folder, options.format == "lua" ? ModuleFormat::lua : ModuleFormat::tcl, context);
-  for (const auto& [file, text] : files) {
-    if (is_present(file) && !is_ours(file)) {
-      throw Error("{} was not written by cudaenv", file.string())
-          .with_hint("move it away, or choose another folder; nothing was written");
-    }
-  }
-  for (const auto& [file, text] : files) {
-    make_directories(file.parent_path());
-    replace_file(file, text);
-  }
-  remove_stale(folder / "cuda", files);
-  remove_stale(folder / k_library_folder, files);
-  if (files.empty()) {
-    throw Error("no toolkit is installed, so there are no modules")
-        .with_hint("install one, as in `cudaenv install 12.4`");
-  }
-  context.console.note(
-      fmt::format("Wrote the modulefiles; `module use {}` offers them.", context.display(folder)));
+  const auto format = parse_named<ModuleFormat>("format", options.format, {"lua", "tcl"});
+  write_modulefiles((fs::absolute(options.directory) / "").lexically_normal().parent_path(), format,
+                    context);
 }
 
 }  // namespace cudaenv::commands

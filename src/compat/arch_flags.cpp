@@ -1,7 +1,5 @@
 #include "cudaenv/compat/arch_flags.hpp"
 
-#include <fmt/core.h>
-
 namespace cudaenv {
 
 std::optional<Version> target_for(const Version& capability, const Version& cuda,
@@ -21,7 +19,7 @@ std::optional<Version> target_for(const Version& capability, const Version& cuda
 
 ArchFlags arch_flags(std::vector<Version> targets) {
   std::ranges::sort(targets);
-  targets.erase(std::ranges::unique(targets).begin(), targets.end());
+  targets = distinct(targets);
   Strings nvcc;
   Strings cmake;
   for (const Version& target : targets) {

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "cudaenv/compat/rules.hpp"
 
@@ -32,16 +31,12 @@ std::string how_to_get_gcc(const Version& limit, const Machine& machine) {
   return join(ways, "\n");
 }
 
-/// The gcc that nvcc will be given.
 std::optional<Version> gcc_in_effect(const Machine& machine, const Version& limit) {
-  if (!machine.gcc || is_admitted(*machine.gcc, limit)) {
-    return machine.gcc;
-  }
-  std::optional<Version> best;
-  for (const Version& other : machine.other_gccs) {
-    best = is_admitted(other, limit) ? std::max(best, std::optional(other)) : best;
-  }
-  return best;
+  const auto unplaced = [](const Version& gcc) { return Compiler{{}, gcc}; };
+  const auto others = [&] { return collect(machine.other_gccs, unplaced); };
+  const auto chosen =
+      machine.gcc ? choose_gcc(unplaced(*machine.gcc), limit, others) : std::nullopt;
+  return chosen ? std::optional(chosen->version) : std::nullopt;
 }
 
 Finding judge_gcc(const Version& limit, const Case& given) {

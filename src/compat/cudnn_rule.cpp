@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "cudaenv/compat/rules.hpp"
 
@@ -6,13 +5,8 @@ namespace cudaenv {
 namespace {
 
 std::vector<const CudnnBuild*> builds_of(const Version& cudnn, const Matrix& matrix) {
-  std::vector<const CudnnBuild*> builds;
-  for (const CudnnBuild& build : matrix.cudnn) {
-    if (build.cudnn.agrees_with(cudnn)) {
-      builds.push_back(&build);
-    }
-  }
-  return builds;
+  return filtered(addresses_of(matrix.cudnn),
+                  [&](const CudnnBuild* each) { return each->cudnn.agrees_with(cudnn); });
 }
 
 std::string ways_out(const Case& given, const std::vector<const CudnnBuild*>& builds) {
@@ -61,14 +55,12 @@ Findings judge_cudnn(const Case& given) {
              fmt::format("this cudaenv knows of no such cuDNN for CUDA {}", cuda),
              "`cudaenv list --remote cudnn` shows the releases"}};
   }
-  std::vector<Version> built_for;
-  bool certain = true;
-  for (const CudnnBuild* build : builds) {
-    add_unique(built_for, build->cuda);
-    // From CUDA 11 a build for one series is known to run on later ones of its major.
-    certain = certain && build->build_confirmed &&
-              (build->cuda.part(0) < 11 || build->cuda.part(0) != subject.cuda.part(0));
-  }
+  // From CUDA 11 a build for one series is known to run on later ones of its major.
+  const bool certain = std::ranges::all_of(builds, [&](const CudnnBuild* build) {
+    return build->build_confirmed &&
+           (build->cuda.part(0) < 11 || build->cuda.part(0) != subject.cuda.part(0));
+  });
+  std::vector<Version> built_for = distinct(builds, &CudnnBuild::cuda);
   std::ranges::sort(built_for);
   return {{"cudnn-no-build", certain ? Verdict::incompatible : Verdict::limited,
            fmt::format("cuDNN {} was built for CUDA {}, not for CUDA {}", subject.cudnn->str(),

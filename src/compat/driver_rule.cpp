@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "cudaenv/compat/rules.hpp"
 
@@ -35,8 +34,7 @@ std::optional<Needs> needs_of(const Version& cuda, const Machine& machine, const
   // A driver that implements a series implements its updates, whose PTX is the same.
   const Version oldest = for_machine(first->paired, machine);
   const Version seen_on = first->seen_on.empty() ? oldest : first->seen_on;
-  const auto floor = std::ranges::find(matrix.driver_floors, cuda.first(1), &DriverFloor::major);
-  if (floor != matrix.driver_floors.end()) {
+  if (const auto* floor = find_by(matrix.driver_floors, cuda.first(1), &DriverFloor::major)) {
     return Needs{std::min(oldest, for_machine(floor->floor, machine)), oldest, seen_on, true};
   }
   Needs needs{first->confirmed ? oldest : Version(), oldest, seen_on};
@@ -106,29 +104,32 @@ Finding judge_version(const Version& driver, const Needs& needs, const Case& giv
           "update the driver if a program stops with error 35"};
 }
 
-Finding missing_driver(const Needs& needs, const Case& given) {
-  const std::string need =
-      fmt::format("compiling needs none, and running CUDA {} needs driver {} or newer",
-                  given.subject.cuda.str(), needs.floor.str());
-  const std::string elsewhere =
-      "to judge another machine, give `cudaenv check --driver VERSION` or set CUDAENV_MACHINE";
-  switch (given.machine.trouble.value_or(Trouble::no_gpu)) {
+Finding missing_driver(const Machine& machine) {
+  switch (machine.trouble.value_or(Trouble::no_gpu)) {
     case Trouble::nouveau:
       return {"driver-nouveau", Verdict::unknown,
-              "the GPU is run by nouveau, not by an NVIDIA driver; " + need,
+              "the GPU is run by nouveau, not by an NVIDIA driver",
               "`cudaenv driver` shows which one to install"};
     case Trouble::not_loaded:
       return {"driver-not-loaded", Verdict::unknown,
-              "there is a GPU, but no NVIDIA driver is loaded; " + need,
+              "there is a GPU, but no NVIDIA driver is loaded",
               "if one is installed, reboot and check Secure Boot; else `cudaenv driver` shows "
               "which to install"};
     case Trouble::not_shared:
       return {"driver-not-shared", Verdict::unknown,
-              "this container has no NVIDIA driver from its host; " + need,
+              "this container has no NVIDIA driver from its host",
               "start it with `--gpus all`, or `--nv` for Apptainer"};
     default:
-      return {"driver-missing", Verdict::unknown, "no NVIDIA driver was found; " + need, elsewhere};
+      return {
+          "driver-missing", Verdict::unknown, "no NVIDIA driver was found",
+          "to judge another machine, give `cudaenv check --driver VERSION` or set CUDAENV_MACHINE"};
   }
+}
+
+Finding unjudged_driver() {
+  return {"driver-not-judged", Verdict::unknown,
+          "drivers for Jetson and macOS are not numbered like the others, and are not judged",
+          "their release notes say which toolkits they run"};
 }
 
 /// No switch can mend these, so none is refused for them.
@@ -167,6 +168,14 @@ std::optional<Version> driver_ceiling(const Machine& machine, const Matrix& matr
   return std::nullopt;
 }
 
+Findings driver_troubles(const Machine& machine) {
+  Findings findings = library_trouble(machine);
+  if (machine.os != System::macos && (machine.jetson || !machine.driver)) {
+    findings.push_back(machine.jetson ? unjudged_driver() : missing_driver(machine));
+  }
+  return findings;
+}
+
 Findings judge_driver(const Case& given) {
   const Machine& machine = given.machine;
   const Version& cuda = given.subject.cuda;
@@ -181,12 +190,11 @@ Findings judge_driver(const Case& given) {
     findings.push_back(
         {"os-unsupported", Verdict::incompatible, "CUDA 10.2 is the last toolkit for macOS"});
   } else if (machine.jetson || machine.os == System::macos) {
-    findings.push_back(
-        {"driver-not-judged", Verdict::unknown,
-         "drivers for Jetson and macOS are not numbered like the others, and are not judged",
-         "their release notes say which toolkits they run"});
+    findings.push_back(unjudged_driver());
   } else if (!machine.driver) {
-    findings.push_back(missing_driver(*needs, given));
+    findings.emplace_back(missing_driver(machine)).message +=
+        fmt::format("; compiling needs none, and running CUDA {} needs driver {} or newer",
+                    cuda.str(), needs->floor.str());
   } else {
     findings.push_back(
         judge_version(forward_driver_in_effect(given).value_or(*machine.driver), *needs, given));

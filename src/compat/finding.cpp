@@ -11,11 +11,7 @@ std::string to_string(Verdict verdict) {
 }
 
 Verdict verdict_of(const Findings& findings) {
-  Verdict worst = Verdict::ok;
-  for (const Finding& finding : findings) {
-    worst = std::max(worst, finding.verdict);
-  }
-  return worst;
+  return findings.empty() ? Verdict::ok : std::ranges::max(findings, {}, &Finding::verdict).verdict;
 }
 
 }  // namespace cudaenv

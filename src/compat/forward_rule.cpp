@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "cudaenv/compat/rules.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
@@ -42,15 +41,15 @@ void judge_eligibility(const Machine& machine, Findings& findings) {
 void judge_kernel_driver(const Version& kernel, const Version& forward, const Case& given,
                          Findings& findings) {
   const Version& cuda = given.subject.forward.value().cuda;
-  const auto& branches = given.matrix.forward_branches;
-  const auto branch = std::ranges::find(branches, kernel.first(1), &ForwardBranch::branch);
+  const auto& branches = given.matrix.newest_compat_for_branch;
+  const auto branch = branches.find(kernel.first(1));
   if (forward.first(kernel.size()) <= kernel) {
     findings.push_back({"forward-not-newer", Verdict::incompatible,
                         fmt::format("cuda-compat {} holds driver {}, which is no newer than the "
                                     "loaded {}; programs stop with error 803",
                                     cuda.str(), forward.str(), kernel.str()),
                         k_let_go});
-  } else if (branch == branches.end() || cuda.series() > branch->cuda_up_to) {
+  } else if (branch == branches.end() || cuda.series() > branch->second) {
     findings.push_back({"forward-branch-unlisted", Verdict::limited,
                         fmt::format("driver branch {} is not known to take cuda-compat {}",
                                     kernel.first(1).str(), cuda.str()),

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "cudaenv/compat/rules.hpp"
 
@@ -21,10 +20,7 @@ std::string needs_of(const FrameworkBuild& build) {
 
 Finding mismatch(const Builds& builds, const Case& given) {
   const Framework& framework = given.subject.framework.value();
-  Strings needs;
-  for (const FrameworkBuild* build : builds) {
-    add_unique(needs, needs_of(*build));
-  }
+  const Strings needs = distinct(builds, [](auto* build) { return needs_of(*build); });
   const std::string title = title_of(framework, *builds.front());
   const std::string hint = fmt::format("`cudaenv recommend --for {}` gives a set that fits",
                                        replace_all(title, " ", "=="));
@@ -85,14 +81,10 @@ Builds framework_builds(const Framework& framework, const Matrix& matrix) {
   }
   const Version version =
       newest.second.empty() || framework.version.size() >= 2 ? framework.version : newest.second;
-  Builds builds;
-  for (const FrameworkBuild& build : matrix.frameworks) {
-    const bool is_that_wheel = !build.bundled || build.tested_cuda.starts_with(framework.cuda);
-    if (build.name == framework.name && build.versions.holds(version) && is_that_wheel) {
-      builds.push_back(&build);
-    }
-  }
-  return builds;
+  return filtered(addresses_of(matrix.frameworks), [&](const FrameworkBuild* build) {
+    const bool is_that_wheel = !build->bundled || build->tested_cuda.starts_with(framework.cuda);
+    return build->name == framework.name && build->versions.holds(version) && is_that_wheel;
+  });
 }
 
 Findings judge_framework(const Case& given) {
@@ -109,8 +101,7 @@ Findings judge_framework(const Case& given) {
   }
   std::optional<Finding> trouble;
   // The build for this very series speaks first.
-  Builds fitting = builds;
-  std::erase_if(fitting, [&](const FrameworkBuild* build) { return !fits(*build, given); });
+  Builds fitting = filtered(builds, [&](auto* build) { return fits(*build, given); });
   std::ranges::partition(fitting, [&](const FrameworkBuild* build) {
     return build->tested_cuda == given.subject.cuda.series();
   });

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include "cudaenv/compat/rules.hpp"
 
@@ -11,8 +10,7 @@ using GpuFinding = std::optional<Finding>;
 Verdict refusal(bool certain) { return certain ? Verdict::incompatible : Verdict::limited; }
 
 const Architecture* architecture_of(const Version& capability, const Matrix& matrix) {
-  const auto found = std::ranges::find(matrix.architectures, capability, &Architecture::capability);
-  return found == matrix.architectures.end() ? nullptr : &*found;
+  return find_by(matrix.architectures, capability, &Architecture::capability);
 }
 
 /// The oldest series with machine code for the GPU.
@@ -185,9 +183,7 @@ Findings judge_gpus(const Case& given) {
       add_unique(usable_names, gpus[index].title());
     }
     for (const Finding& finding : own) {
-      if (std::ranges::find(findings, finding.message, &Finding::message) == findings.end()) {
-        findings.push_back(finding);
-      }
+      add_unique(findings, finding);
     }
   }
   if (!usable_indices.empty() && usable_indices.size() < gpus.size()) {

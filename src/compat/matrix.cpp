@@ -11,29 +11,20 @@ std::string Range::str() const {
 }
 
 std::vector<Version> Matrix::series() const {
-  std::vector<Version> all;
-  for (auto row = drivers.rbegin(); row != drivers.rend(); ++row) {
-    add_unique(all, row->cuda.series());
-  }
-  return all;
+  auto all = distinct(drivers, [](const DriverRow& row) { return row.cuda.series(); });
+  return {all.rbegin(), all.rend()};
 }
 
+Strings Matrix::framework_names() const { return distinct(frameworks, &FrameworkBuild::name); }
+
 std::vector<Version> Matrix::targets_of(const Version& cuda) const {
-  std::vector<Version> targets;
-  for (const Architecture& row : architectures) {
-    if (Range{row.first, row.last}.holds(cuda)) {
-      targets.push_back(row.capability);
-    }
-  }
-  return targets;
+  const auto has = [&](const Architecture& row) { return Range{row.first, row.last}.holds(cuda); };
+  return collect(filtered(architectures, has), &Architecture::capability);
 }
 
 Version Matrix::default_target_of(const Version& cuda) const {
-  Version target;
-  for (const DefaultTarget& row : default_targets) {
-    target = row.cuda <= cuda ? row.capability : target;
-  }
-  return target;
+  const auto later = default_targets.upper_bound(cuda);
+  return later == default_targets.begin() ? Version() : std::prev(later)->second;
 }
 
 CompilerLimits Matrix::limits_of(const Version& cuda) const {

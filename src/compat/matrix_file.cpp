@@ -51,10 +51,10 @@ void read_toolkit_tables(Matrix& matrix, const std::function<std::vector<Row>(co
                                     row.is_confirmed("last")});
   }
   for (const Row& row : rows("default_targets")) {
-    matrix.default_targets.push_back({row.version("cuda"), row.version("capability")});
+    matrix.default_targets[row.version("cuda")] = row.version("capability");
   }
   for (const Row& row : rows("ptx")) {
-    matrix.ptx.push_back({row.version("ptx"), row.version("cuda")});
+    matrix.cuda_for_ptx.emplace(row.version("ptx"), row.version("cuda"));
   }
   for (const Row& row : rows("compilers")) {
     matrix.compilers.push_back({row.version("cuda"), {row.version("gcc"), row.maybe("clang")}});
@@ -81,7 +81,7 @@ Matrix parse_matrix(std::string_view text) {
                             row.is_confirmed("cuda"), row.is_confirmed("oldest_gpu")});
   }
   for (const Row& row : rows("forward_compatibility")) {
-    matrix.forward_branches.push_back({row.version("branch"), row.version("cuda_up_to")});
+    matrix.newest_compat_for_branch.emplace(row.version("branch"), row.version("cuda_up_to"));
   }
   for (const Row& row : rows("frameworks")) {
     matrix.frameworks.push_back({row.text("name"), row.range("versions").value(),
@@ -112,8 +112,8 @@ Matrix load_matrix(const Root& root, Reporter& reporter) {
       reporter.detail(file.string() + " is older than the built-in matrix, and is not used");
     }
   } catch (const std::exception& fault) {
-    reporter.warn(
-        Error("{} is not used: {}", file.string(), fault.what()).with_hint("mend or remove it"));
+    reporter.warn(Error(k_bad_file, "{} is not used: {}", file.string(), fault.what())
+                      .with_hint("mend or remove it"));
   }
   return built_in;
 }

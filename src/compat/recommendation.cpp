@@ -1,11 +1,13 @@
-#include "cudaenv/compat/recommendation.hpp"
-
-#include <fmt/core.h>
-
-#include <array>
+#include "cudaenv/compat/judge.hpp"
 
 namespace cudaenv {
 namespace {
+
+struct Demand {
+  const std::vector<Machine>& machines;
+  std::optional<Framework> framework;
+  const Matrix& matrix;
+};
 
 /// Counts of what is wrong, the weightiest first, so that the least array is the best.
 using Faults = std::array<int, 6>;
@@ -29,13 +31,9 @@ std::optional<std::size_t> weight_class(const Finding& finding) {
 Findings faults_found(const Subject& subject, const Demand& demand) {
   Findings faults;
   for (const Machine& machine : demand.machines) {
-    for (Finding& finding : apply_rules({subject, machine, demand.matrix})) {
-      if (weight_class(finding)) {
-        faults.push_back(std::move(finding));
-      }
-    }
+    append(faults, apply_rules({subject, machine, demand.matrix}));
   }
-  return faults;
+  return filtered(faults, [](const Finding& each) { return weight_class(each).has_value(); });
 }
 
 /// Whether the framework's makers tested this set, where they name one.
@@ -110,10 +108,9 @@ Findings why_not(const std::vector<Version>& newer, const Version& chosen, const
   Findings reasons;
   Strings codes;
   for (const Version& cuda : newer) {
-    Findings faults = faults_found(subject_for(cuda, demand), demand);
-    std::erase_if(faults, [&](const Finding& fault) {
-      return std::ranges::find(accepted, fault.message, &Finding::message) != accepted.end();
-    });
+    const Findings faults =
+        filtered(faults_found(subject_for(cuda, demand), demand),
+                 [&](const Finding& fault) { return !contains(accepted, fault); });
     const Finding fault =
         faults.empty() ? Finding{"untested", Verdict::ok, "the framework's makers did not test it"}
                        : std::ranges::min(faults, {}, weight_class);
@@ -128,19 +125,24 @@ Findings why_not(const std::vector<Version>& newer, const Version& chosen, const
 
 }  // namespace
 
-std::optional<Recommendation> recommend_set(const std::vector<Version>& toolkits,
-                                            const Demand& demand) {
-  std::vector<Version> known = toolkits;
-  std::erase_if(
-      known, [&](const Version& cuda) { return !contains(demand.matrix.series(), cuda.series()); });
+Recommendation Judge::recommend(const std::vector<Version>& releases,
+                                const std::optional<Framework>& framework) const {
+  const Demand demand{m_machines, framework, m_matrix};
+  auto known = filtered(distinct(releases, &Version::series),
+                        [&](const Version& cuda) { return contains(m_matrix.series(), cuda); });
   std::ranges::sort(known, std::greater());
   const auto best = std::ranges::min_element(
       known, {}, [&](const Version& cuda) { return faults_of(subject_for(cuda, demand), demand); });
   if (best == known.end() || faults_of(subject_for(*best, demand), demand).front() > 0) {
-    return std::nullopt;
+    throw Error(
+        k_incompatible, "no toolkit that can be installed runs {}",
+        m_machines.size() > 1 ? "on all of these machines" : "with this driver and these GPUs")
+        .with_hint(
+            "`cudaenv driver` shows what the driver allows, and `cudaenv check VERSION` why one "
+            "fails");
   }
-  return Recommendation{*best, fitting_cudnns(*best, demand),
-                        why_not({std::make_reverse_iterator(best), known.rend()}, *best, demand)};
+  return {*best, fitting_cudnns(*best, demand),
+          why_not({std::make_reverse_iterator(best), known.rend()}, *best, demand)};
 }
 
 }  // namespace cudaenv

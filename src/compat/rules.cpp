@@ -1,15 +1,7 @@
 #include "cudaenv/compat/rules.hpp"
 
-#include <fmt/core.h>
-
-#include <array>
-
 namespace cudaenv {
 namespace {
-
-bool has_code(const Findings& findings, const char* code) {
-  return std::ranges::find(findings, code, &Finding::code) != findings.end();
-}
 
 /// The newest series that the driver and the GPUs can run; with `in_full`, one with no limit
 /// from the driver and machine code for the GPUs.
@@ -17,8 +9,8 @@ std::optional<Version> newest_toolkit(const Case& given, bool in_full) {
   for (const Version& series : given.matrix.series()) {
     const Subject other{.cuda = series, .has_compiler = false};
     const Findings findings = apply_rules({other, given.machine, given.matrix});
-    const bool limited =
-        has_code(findings, "driver-minor-compatible") || has_code(findings, "gpu-jit-only");
+    const bool limited = contains(findings, "driver-minor-compatible", &Finding::code) ||
+                         contains(findings, "gpu-jit-only", &Finding::code);
     if (verdict_of(findings) != Verdict::incompatible && !(in_full && limited)) {
       return series;
     }
@@ -51,7 +43,7 @@ Findings apply_rules(const Case& given) {
   }
   for (const auto rule :
        std::array{judge_driver, judge_cudnn, judge_gpus, judge_compilers, judge_framework}) {
-    std::ranges::move(rule(given), std::back_inserter(findings));
+    append(findings, rule(given));
   }
   return findings;
 }

@@ -1,20 +1,15 @@
 #include "cudaenv/diagnose/binary.hpp"
 
-#include <ar.h>
-#include <elf.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-
-#include <cstring>
-#include <memory>
-
-#include "cudaenv/base/error.hpp"
+#include "cudaenv/compat/rules.hpp"
+#include "cudaenv/diagnose/elf.hpp"
 
 // NVIDIA documents no more of the fat binary than its magic number. The offsets here agree with
 // cuobjdump on the output of nvcc 12.4 and 13.2.
 
 namespace cudaenv {
 namespace {
+
+using namespace elf;
 
 constexpr std::uint32_t k_fatbin_magic = 0xBA55ED50;
 constexpr std::uint16_t k_ptx_entry = 1;
@@ -43,7 +38,9 @@ struct FatbinEntry {
   std::uint64_t flags;
 };
 
-Error damaged() { return Error("it is cut off or damaged").with_hint("build or copy it again"); }
+Error damaged() {
+  return Error(k_bad_file, "it is cut off or damaged").with_hint("build or copy it again");
+}
 
 std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
   if (offset > bytes.size() || size > bytes.size() - offset) {
@@ -97,7 +94,7 @@ void read_fatbins(std::string_view bytes, Binary& binary) {
        start = bytes.find_first_not_of('\0', start)) {
     const auto header = record_at<FatbinHeader>(bytes, start);
     if (header.magic != k_fatbin_magic || header.header_size < sizeof header) {
-      throw Error("its device code is in a form that cudaenv cannot read")
+      throw Error(k_bad_file, "its device code is in a form that cudaenv cannot read")
           .with_hint("try the toolkit's cuobjdump");
     }
     read_entries(slice(bytes, start + header.header_size, header.size), binary);
@@ -106,62 +103,62 @@ void read_fatbins(std::string_view bytes, Binary& binary) {
 }
 
 void read_dynamic(std::string_view entries, std::string_view names, Binary& binary) {
-  for (std::size_t offset = 0; offset + sizeof(Elf64_Dyn) <= entries.size();
-       offset += sizeof(Elf64_Dyn)) {
-    const auto entry = record_at<Elf64_Dyn>(entries, offset);
-    if (entry.d_tag == DT_NEEDED) {
-      binary.needed.push_back(text_at(names, entry.d_un.d_val));
-    } else if (entry.d_tag == DT_RPATH || entry.d_tag == DT_RUNPATH) {
-      (entry.d_tag == DT_RPATH ? binary.rpath : binary.runpath) =
-          split(text_at(names, entry.d_un.d_val), ':');
+  for (std::size_t offset = 0; offset + sizeof(ElfDynamicEntry) <= entries.size();
+       offset += sizeof(ElfDynamicEntry)) {
+    const auto entry = record_at<ElfDynamicEntry>(entries, offset);
+    if (entry.tag == k_needed_tag) {
+      binary.needed.push_back(text_at(names, entry.value));
+    } else if (entry.tag == k_rpath_tag || entry.tag == k_runpath_tag) {
+      (entry.tag == k_rpath_tag ? binary.rpath : binary.runpath) =
+          split(text_at(names, entry.value), ':');
     }
   }
 }
 
 void read_elf(std::string_view bytes, Binary& binary) {
-  const auto header = record_at<Elf64_Ehdr>(bytes, 0);
-  if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB) {
-    throw Error("it is not a 64-bit little-endian ELF file")
+  const auto header = record_at<ElfHeader>(bytes, 0);
+  if (header.word_size != k_64_bits || header.byte_order != k_little_endian) {
+    throw Error(k_bad_file, "it is not a 64-bit little-endian ELF file")
         .with_hint("try the toolkit's cuobjdump");
   }
-  if (header.e_machine == k_cuda_machine) {
+  if (header.machine == k_cuda_machine) {
     // From ABI 8 the architecture is the flags' second byte.
-    binary.machine_code.insert({capability_of(
-        (header.e_flags >> (header.e_ident[EI_ABIVERSION] >= 8 ? 8U : 0U)) & 0xFFU)});
+    binary.machine_code.insert(
+        {capability_of((header.flags >> (header.abi_version >= 8 ? 8U : 0U)) & 0xFFU)});
     return;
   }
-  if (header.e_shoff == 0) {
-    throw Error("its section table has been removed")
+  if (header.sections_at == 0) {
+    throw Error(k_bad_file, "its section table has been removed")
         .with_hint("inspect a copy that has not been through sstrip");
   }
   const auto section = [&](std::uint64_t index) {
-    return record_at<Elf64_Shdr>(
-        slice(bytes, header.e_shoff,
-              bytes.size() - std::min<std::uint64_t>(header.e_shoff, bytes.size())),
-        index * sizeof(Elf64_Shdr));
+    return record_at<ElfSection>(
+        slice(bytes, header.sections_at,
+              bytes.size() - std::min<std::uint64_t>(header.sections_at, bytes.size())),
+        index * sizeof(ElfSection));
   };
-  const auto content = [&](const Elf64_Shdr& of) { return slice(bytes, of.sh_offset, of.sh_size); };
+  const auto content = [&](const ElfSection& of) { return slice(bytes, of.offset, of.size); };
   // A file with very many sections keeps these two numbers in the first.
-  const std::uint64_t count = header.e_shnum != 0 ? header.e_shnum : section(0).sh_size;
-  const std::string_view names =
-      content(section(header.e_shstrndx != SHN_XINDEX ? header.e_shstrndx : section(0).sh_link));
+  const std::uint64_t count = header.section_count != 0 ? header.section_count : section(0).size;
+  const std::string_view names = content(
+      section(header.names_section != k_many_sections ? header.names_section : section(0).link));
   for (std::uint64_t index = 0; index < count; ++index) {
-    const Elf64_Shdr each = section(index);
-    const std::string name = text_at(names, each.sh_name);
-    if (each.sh_type == SHT_DYNAMIC) {
-      read_dynamic(content(each), content(section(each.sh_link)), binary);
-    } else if (each.sh_type != SHT_NOBITS && (name == ".nv_fatbin" || name == "__nv_relfatbin")) {
+    const ElfSection each = section(index);
+    const std::string name = text_at(names, each.name);
+    if (each.type == k_dynamic_section) {
+      read_dynamic(content(each), content(section(each.link)), binary);
+    } else if (each.type != k_empty_section && (name == ".nv_fatbin" || name == "__nv_relfatbin")) {
       read_fatbins(content(each), binary);
     }
   }
 }
 
 void read_static_library(std::string_view bytes, Binary& binary) {
-  for (std::uint64_t offset = SARMAG; offset < bytes.size();) {
-    const auto header = record_at<ar_hdr>(bytes, offset);
-    const auto size = parse_number(trim({header.ar_size, sizeof header.ar_size}));
+  for (std::uint64_t offset = k_archive_magic.size(); offset < bytes.size();) {
+    const auto header = record_at<ArchiveHeader>(bytes, offset);
+    const auto size = parse_number(trim({header.size.data(), header.size.size()}));
     const std::string_view member = slice(bytes, offset + sizeof header, size.value_or(UINT64_MAX));
-    if (member.starts_with(ELFMAG)) {
+    if (member.starts_with(k_elf_magic)) {
       read_elf(member, binary);
     }
     offset += sizeof header + member.size() + (member.size() % 2);
@@ -170,20 +167,18 @@ void read_static_library(std::string_view bytes, Binary& binary) {
 
 }  // namespace
 
-std::string CodeTarget::number() const {
-  return fmt::format("{}{}{}", capability.part(0), capability.part(1), suffix);
-}
+std::string CodeTarget::number() const { return target_number(capability) + suffix; }
 
 Binary parse_binary(std::string_view bytes) {
   Binary binary;
-  if (bytes.starts_with(ELFMAG)) {
+  if (bytes.starts_with(k_elf_magic)) {
     read_elf(bytes, binary);
-  } else if (bytes.starts_with(ARMAG)) {
+  } else if (bytes.starts_with(k_archive_magic)) {
     read_static_library(bytes, binary);
   } else if (bytes.size() >= 4 && record_at<std::uint32_t>(bytes, 0) == k_fatbin_magic) {
     read_fatbins(bytes, binary);
   } else {
-    throw Error("it is not a program, a library or an object file")
+    throw Error(k_bad_file, "it is not a program, a library or an object file")
         .with_hint("for a script, inspect the program or the .so that it starts");
   }
   return binary;
@@ -191,24 +186,15 @@ Binary parse_binary(std::string_view bytes) {
 
 Binary read_binary(const Path& file) {
   if (!is_file(file)) {
-    throw Error("{}: {}", file.string(),
+    throw Error(k_not_found, "{}: {}", file.string(),
                 is_folder(file) ? "it is a folder" : "there is no such file")
         .with_hint("give the path of a program or library, as `command -v NAME` prints it");
   }
-  const File opened(file, O_RDONLY);
-  const std::size_t size = fs::file_size(file);
-  void* const address =
-      size == 0 ? nullptr : ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, opened.descriptor(), 0);
-  if (address == MAP_FAILED) {
-    throw errno_error("read", file);
-  }
-  const auto unmap = [size](void* mapping) { ::munmap(mapping, size); };
-  const std::unique_ptr<void, decltype(unmap)> mapping(address, unmap);
-  try {
-    return parse_binary({static_cast<const char*>(address), size});
-  } catch (const Error& error) {
-    throw error.in(file);
-  }
+  Binary binary;
+  look_into_file(file, [&](std::string_view bytes) {
+    binary = failing_in(file, [&] { return parse_binary(bytes); });
+  });
+  return binary;
 }
 
 }  // namespace cudaenv

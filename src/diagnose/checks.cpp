@@ -1,7 +1,7 @@
 #include "cudaenv/diagnose/checks.hpp"
 
-#include "cudaenv/select/file_versions.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 
@@ -20,7 +20,7 @@ Findings describe_damage(const Install& install, const Strings& faults) {
   }
   const std::string summary =
       faults.front() + (faults.size() > 1 ? fmt::format(", and {} more", faults.size() - 1) : "");
-  if (install.name.provenance == Provenance::linked) {
+  if (install.name.origin().is_adopted) {
     return {
         {"install-dangling", Verdict::limited,
          fmt::format("the toolkit behind {} has moved or changed: {}", install.title(), summary),

@@ -1,27 +1,20 @@
 #include "cudaenv/diagnose/inspection.hpp"
 
-#include <fmt/core.h>
-
 #include "cudaenv/compat/arch_flags.hpp"
 
 namespace cudaenv {
 namespace {
 
 bool is_cuda_library(const std::string& name) {
-  const bool fits =
-      std::ranges::any_of(Strings{"libcu*", "libnv*", "libnpp*", "libnccl*"},
-                          [&](const std::string& pattern) { return matches_glob(name, pattern); });
-  return fits && !name.starts_with("libcurl") && !name.starts_with("libcups") &&
-         !name.starts_with("libcurses") && !name.starts_with("libnvme");
+  return matches_any(name, {"libcu*", "libnv*", "libnpp*", "libnccl*"}) &&
+         !matches_any(name, {"libcurl*", "libcups*", "libcurses*", "libnvme*"});
 }
 
 std::vector<Path> with_origin(const Strings& folders, const Path& binary) {
   const std::string origin = real_path(binary).parent_path();
-  std::vector<Path> expanded;
-  for (const std::string& folder : folders) {
-    expanded.emplace_back(replace_all(replace_all(folder, "${ORIGIN}", origin), "$ORIGIN", origin));
-  }
-  return expanded;
+  return collect(folders, [&](const std::string& folder) {
+    return Path(replace_all(replace_all(folder, "${ORIGIN}", origin), "$ORIGIN", origin));
+  });
 }
 
 /// Machine code, and PTX with a suffix, stay within their major.
@@ -57,8 +50,8 @@ std::string rebuild_hint(const Version& gpu, const Case& given) {
 
 bool driver_reads_ptx(const Binary& binary, const Case& given) {
   const auto ceiling = driver_ceiling(given.machine, given.matrix);
-  const auto row = std::ranges::find(given.matrix.ptx, binary.newest_ptx, &PtxLevel::ptx);
-  return !ceiling || row == given.matrix.ptx.end() || row->cuda <= *ceiling;
+  const auto row = given.matrix.cuda_for_ptx.find(binary.newest_ptx);
+  return !ceiling || row == given.matrix.cuda_for_ptx.end() || row->second <= *ceiling;
 }
 
 Finding judge_gpu(const Gpu& gpu, const Binary& binary, const Case& given) {
@@ -96,14 +89,10 @@ Finding judge_gpu(const Gpu& gpu, const Binary& binary, const Case& given) {
 
 std::vector<NeededLibrary> needed_cuda_libraries(const Binary& binary, const Path& path,
                                                  const Loader& loader) {
-  std::vector<NeededLibrary> libraries;
-  for (const std::string& name : binary.needed) {
-    if (is_cuda_library(name)) {
-      libraries.push_back({name, loader.resolve(name, with_origin(binary.rpath, path),
-                                                with_origin(binary.runpath, path))});
-    }
-  }
-  return libraries;
+  return collect(filtered(binary.needed, is_cuda_library), [&](const std::string& name) {
+    return NeededLibrary{name, loader.resolve(name, with_origin(binary.rpath, path),
+                                              with_origin(binary.runpath, path))};
+  });
 }
 
 Findings judge_libraries(const std::vector<NeededLibrary>& libraries) {
@@ -130,13 +119,8 @@ Findings judge_code(const Binary& binary, const Case& given) {
     return {{"gpu-unknown", Verdict::unknown, "there is no GPU to judge it for",
              "name one with `--gpu`"}};
   }
-  Findings findings;
-  for (const Gpu& gpu : given.machine.gpus) {
-    Finding finding = judge_gpu(gpu, binary, given);
-    if (std::ranges::find(findings, finding.message, &Finding::message) == findings.end()) {
-      findings.push_back(std::move(finding));
-    }
-  }
+  Findings findings =
+      distinct(given.machine.gpus, [&](const Gpu& gpu) { return judge_gpu(gpu, binary, given); });
   if (std::ranges::any_of(
           findings, [](const Finding& each) { return each.verdict != Verdict::incompatible; })) {
     for (Finding& finding : findings) {

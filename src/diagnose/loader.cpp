@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -41,7 +41,7 @@ std::vector<Path> read_loader_cache(const Path& system) {
 }  // namespace
 
 Loader::Loader(const Variables& variables) : m_cached(read_loader_cache(system_root(variables))) {
-  for (const std::string& entry : split(value_of(variables, "LD_LIBRARY_PATH"), ':')) {
+  for (const std::string& entry : list_in(variables, "LD_LIBRARY_PATH")) {
     m_library_path.emplace_back(entry.empty() ? "." : entry);
   }
   for (const char* folder :
@@ -52,12 +52,8 @@ Loader::Loader(const Variables& variables) : m_cached(read_loader_cache(system_r
 
 std::optional<Path> Loader::resolve(const std::string& soname, const std::vector<Path>& rpath,
                                     const std::vector<Path>& runpath) const {
-  std::vector<Path> cached_in;
-  for (const Path& file : m_cached) {
-    if (file.filename() == soname) {
-      cached_in.push_back(file.parent_path());
-    }
-  }
+  const auto is_it = [&](const Path& file) { return file.filename() == soname; };
+  const auto cached_in = collect(filtered(m_cached, is_it), &Path::parent_path);
   for (const auto& folders : {runpath.empty() ? rpath : std::vector<Path>(), m_library_path,
                               runpath, cached_in, m_defaults}) {
     for (const Path& folder : folders) {
@@ -72,11 +68,9 @@ std::optional<Path> Loader::resolve(const std::string& soname, const std::vector
 Strings Loader::sonames(const std::string& prefix) const {
   Strings names;
   for (const Path& folder : m_library_path) {
-    std::ranges::move(list_directory(folder), std::back_inserter(names));
+    append(names, list_directory(folder));
   }
-  for (const Path& file : m_cached) {
-    names.push_back(file.filename());
-  }
+  append(names, collect(m_cached, &Path::filename));
   Strings found;
   for (const std::string& name : names) {
     // Of libcudart.so.12 and libcudart.so.12.4.127, programs ask for the shorter.

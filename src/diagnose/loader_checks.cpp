@@ -1,6 +1,5 @@
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
-#include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
 namespace {
@@ -10,7 +9,7 @@ std::string take_off(const Path& folder) {
 }
 
 void check_entries(const Patient& patient, Findings& findings) {
-  const Strings entries = split(value_of(patient.situation.variables, "LD_LIBRARY_PATH"), ':');
+  const Strings entries = list_in(patient.situation.variables, "LD_LIBRARY_PATH");
   if (contains(entries, "")) {
     findings.push_back(
         {"loader-empty-entry", Verdict::limited,

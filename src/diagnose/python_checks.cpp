@@ -1,6 +1,5 @@
 #include "cudaenv/diagnose/checks.hpp"
-#include "cudaenv/select/file_versions.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 namespace {
@@ -113,7 +112,7 @@ void check_libdevice(const Patient& patient, Findings& findings) {
 
 Findings check_wheel_shadowing(const Variables& variables) {
   Findings findings;
-  const Strings folders = split(value_of(variables, "LD_LIBRARY_PATH"), ':');
+  const Strings folders = list_in(variables, "LD_LIBRARY_PATH");
   for (const Path& packages : site_packages(variables)) {
     for (const WheelLibrary& wheel : wheel_libraries(packages)) {
       const Path name = wheel.file.filename();

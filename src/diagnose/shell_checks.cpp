@@ -1,4 +1,3 @@
-#include "cudaenv/base/process.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/select/activation.hpp"
 
@@ -21,8 +20,8 @@ void check_integration(const Patient& patient, Findings& findings) {
   if (variables.contains("CUDAENV_SHELL") || variables.contains(k_undo_variable)) {
     return;
   }
-  const bool shims = contains(split(value_of(variables, "PATH"), ':'),
-                              patient.situation.root.shims_for_path().string());
+  const bool shims =
+      contains(list_in(variables, "PATH"), patient.situation.root.shims_for_path().string());
   findings.push_back(
       {shims ? "shell-shims-only" : "shell-no-integration", Verdict::limited,
        shims ? "only the shims are on PATH: CUDA_HOME and the loader's path are not set, and tools "
@@ -56,16 +55,15 @@ void check_root_variable(const std::string& name, const Path& expected, const Pa
 }
 
 void check_variables(const Patient& patient, Findings& findings) {
-  for (const Package& package : all_packages()) {
-    const Choice* choice = patient.selection.find(package);
-    Strings names = package.variables;
-    Path expected = choice != nullptr && choice->install ? choice->install->prefix : Path();
-    if (package.is_toolkit()) {
-      names.insert(names.end(), {"CUDA_ROOT", "CUDACXX"});
-      expected = patient.toolkit;
-    }
-    for (const std::string& name : names) {
-      check_root_variable(name, expected, patient, findings);
+  Strings names = toolkit_package().variables;
+  append(names, Strings{"CUDA_ROOT", "CUDACXX"});
+  for (const std::string& name : names) {
+    check_root_variable(name, patient.toolkit, patient, findings);
+  }
+  for (const Package& library : library_packages()) {
+    const Install* install = patient.selection.install_of(library);
+    for (const std::string& name : library.variables) {
+      check_root_variable(name, install != nullptr ? install->prefix : Path(), patient, findings);
     }
   }
 }

@@ -3,8 +3,7 @@
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/standard_tree.hpp"
-#include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/file_versions.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 namespace {
@@ -12,7 +11,7 @@ namespace {
 void link_to(const Path& original, const Path& link) {
   if (!is_present(link) && fs::exists(original)) {
     make_directories(link.parent_path());
-    fs::create_symlink(original, link);
+    make_link(original, link);
   }
 }
 
@@ -78,12 +77,12 @@ std::vector<LocalPlan> plan_adoption(const ForeignToolkit& toolkit, const Versio
                                      const Path& scratch, const Platform& platform) {
   std::vector<LocalPlan> plans;
   const auto add = [&](const Package& package, const InstallName& name) {
-    plans.push_back({{&package, name, "linked"}, scratch / package.name});
+    plans.push_back({{&package, name, name.origin().name}, scratch / package.name});
     plans.back().plan.adopted_from = toolkit.home.path;
   };
   link_toolkit(toolkit, scratch / toolkit_package().name, platform);
   add(toolkit_package(), {release, {}, Provenance::linked});
-  for (const Package& library : std::span(all_packages()).subspan(1)) {
+  for (const Package& library : library_packages()) {
     const Path tree = scratch / library.name;
     link_library_files(toolkit.headers, library, tree / "include");
     link_library_files(toolkit.libraries, library, tree / "lib");

@@ -1,9 +1,7 @@
 #include "cudaenv/install/discovery.hpp"
 
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/os/process.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/activation.hpp"
-#include "cudaenv/select/platform.hpp"
 
 namespace cudaenv {
 namespace {
@@ -18,10 +16,7 @@ bool holds_runtime(const ToolkitFolder& folder) {
 
 /// Debian spreads the toolkit over /usr, and /usr/bin/nvcc is a script that knows where.
 ForeignToolkit debian_toolkit(const Path& usr, const Platform& platform) {
-  const std::string processor = platform.is_x86_64()               ? "x86_64"
-                                : platform.name == "linux-ppc64le" ? "powerpc64le"
-                                                                   : "aarch64";
-  const std::string triplet = processor + "-linux-gnu";
+  const std::string& triplet = platform.debian_triplet;
   return {{usr, true},
           {{usr / "bin", true}, {usr / k_debian_home / "bin", true}},
           {{usr / "include", true}, {usr / "include" / triplet, true}},
@@ -77,7 +72,7 @@ std::vector<Path> places_to_look(const Variables& variables) {
   for (const char* name : {"CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"}) {
     places.emplace_back(value_of(variables, name));
   }
-  std::ranges::move(programs_on_path("nvcc", variables), std::back_inserter(places));
+  append(places, programs_on_path("nvcc", variables));
   return places;
 }
 
@@ -88,12 +83,9 @@ Version conda_package_version(const Path& prefix, const std::string& package) {
 
 Version nvcc_build(const ForeignToolkit& toolkit, const Variables& variables) {
   const Path nvcc = toolkit.programs.front().path / "nvcc";
-  try {
-    const Outcome outcome = run_process({{nvcc, "--version"}, variables, std::chrono::seconds(10)});
-    return version_after(outcome.output, ", V").value_or(Version());
-  } catch (const Error&) {
-    return {};
-  }
+  const Command question{{nvcc, "--version"}, variables, std::chrono::seconds(10)};
+  const Outcome outcome = unless_failing([&] { return run_process(question); });
+  return version_after(outcome.output, ", V").value_or(Version());
 }
 
 }  // namespace
@@ -116,8 +108,7 @@ std::optional<ForeignToolkit> examine_toolkit(const Path& path, const Variables&
                                                                : std::nullopt;
 }
 
-std::vector<ForeignToolkit> discover_toolkits(const Situation& situation) {
-  const Variables variables = deactivate(situation.variables);
+std::vector<ForeignToolkit> discover_toolkits(const Variables& variables) {
   std::vector<ForeignToolkit> found;
   std::vector<Path> seen;
   for (const Path& place : places_to_look(variables)) {
@@ -133,12 +124,11 @@ std::vector<ForeignToolkit> discover_toolkits(const Situation& situation) {
 
 std::optional<Version> foreign_release(const ForeignToolkit& toolkit, const KnownReleases& known,
                                        const Variables& variables, bool ask_nvcc) {
-  const auto headers = std::ranges::find_if(
-      toolkit.headers, [](const ToolkitFolder& folder) { return is_file(folder.path / "cuda.h"); });
-  VersionEvidence evidence{
-      toolkit.home.path,
-      (headers != toolkit.headers.end() ? *headers : toolkit.headers.front()).path,
-      std::ranges::find_if(toolkit.libraries, holds_runtime)->path};
+  const ToolkitFolder* headers =
+      find_first(toolkit.headers, [](auto& folder) { return is_file(folder.path / "cuda.h"); });
+  VersionEvidence evidence{toolkit.home.path,
+                           (headers != nullptr ? *headers : toolkit.headers.front()).path,
+                           find_first(toolkit.libraries, holds_runtime)->path};
   if (toolkit.from_conda) {
     // conda mixes the builds of several updates, so it has no release number.
     const Version version = std::max(conda_package_version(toolkit.home.path, "cudatoolkit"),

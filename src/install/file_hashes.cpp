@@ -1,7 +1,5 @@
 #include "cudaenv/install/file_hashes.hpp"
 
-#include <sys/stat.h>
-
 #include "cudaenv/net/sha256.hpp"
 
 namespace cudaenv {
@@ -13,31 +11,24 @@ constexpr std::int64_t k_least_size = 1 << 20;
 
 }  // namespace
 
-FileHashes::Identity FileHashes::identify(const Path& file) {
-  struct stat status{};
-  ::stat(file.c_str(), &status);
-  return {status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
-          status.st_mtim.tv_nsec};
-}
-
 FileWriting FileHashes::while_writing() {
-  return
-      [this](const Path& file, ByteSource& content, const std::function<void(ByteSource&)>& write) {
-        HashingSource hashed(content);
-        write(hashed);
-        note(file, hashed.finish());
-      };
+  return [this](const Path& file, ByteSource& content, const auto& write) {
+    Sha256 hash;
+    Tap hashed(content, [&](std::string_view bytes) { hash.update(bytes); });
+    write(hashed);
+    note(file, hash.finish());
+  };
 }
 
 void FileHashes::note(const Path& file, const std::string& sha256) {
-  if (const Identity identity = identify(file); std::get<2>(identity) >= k_least_size) {
+  if (const FileIdentity identity = identify_file(file); identity.size >= k_least_size) {
     const std::scoped_lock lock(m_mutex);
     m_known[identity] = sha256;
   }
 }
 
 std::string FileHashes::of(const Path& file) {
-  const Identity identity = identify(file);
+  const FileIdentity identity = identify_file(file);
   {
     const std::scoped_lock lock(m_mutex);
     if (const auto found = m_known.find(identity); found != m_known.end()) {

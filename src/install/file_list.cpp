@@ -1,9 +1,5 @@
 #include "cudaenv/install/file_list.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
-
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/net/sha256.hpp"
 

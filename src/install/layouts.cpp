@@ -1,7 +1,5 @@
 #include "cudaenv/install/layouts.hpp"
 
-#include <fmt/core.h>
-
 namespace cudaenv {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "cudaenv/install/leftovers.hpp"
 
-#include "cudaenv/catalog/micromamba.hpp"
 #include "cudaenv/install/slot.hpp"
 
 namespace cudaenv {
@@ -68,8 +67,9 @@ void recover_root(const Root& root, const std::function<void(const Install&)>& f
     try {
       recover(root, name, forget);
     } catch (const std::runtime_error& fault) {
-      reporter.warn(Error("{} is left for now: {}", (root.work() / name).string(), fault.what())
-                        .with_hint("once nothing uses it, run `cudaenv clean`"));
+      reporter.warn(
+          Error(k_system, "{} is left for now: {}", (root.work() / name).string(), fault.what())
+              .with_hint("once nothing uses it, run `cudaenv clean`"));
     }
   }
 }
@@ -85,11 +85,11 @@ std::vector<Leftover> find_leftovers(const Root& root) {
   for (const std::string& name : names_inside(root, downloads)) {
     found.push_back({"partial download", downloads / name, work_lock(root, name)});
   }
-  const CondaHome conda(root);
-  for (const Path& path : conda.packages()) {
-    if (is_real_folder(path) && lies_inside(root, path)) {
-      found.push_back({"conda packages", path, conda.lock_file()});
-    }
+  for (const KnownSource& source : known_sources()) {
+    std::ranges::copy_if(source.leftovers(root), std::back_inserter(found),
+                         [&](const Leftover& each) {
+                           return is_real_folder(each.path) && lies_inside(root, each.path);
+                         });
   }
   return found;
 }

@@ -1,9 +1,7 @@
 #include "cudaenv/install/library_files.hpp"
 
-#include <fmt/core.h>
-
 #include "cudaenv/install/standard_tree.hpp"
-#include "cudaenv/select/file_versions.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 namespace {
@@ -41,14 +39,11 @@ Placement place_header(const Path& path, const Package& library) {
 }  // namespace
 
 const Package* library_owning(const std::string& file_name) {
-  for (const Package& package : all_packages()) {
-    if (!package.file_stem.empty() &&
-        ((is_header(file_name) && file_name.starts_with(package.file_stem)) ||
-         (is_library(file_name) && file_name.starts_with("lib" + package.file_stem)))) {
-      return &package;
-    }
-  }
-  return nullptr;
+  return find_first(all_packages(), [&](const Package& package) {
+    return !package.file_stem.empty() &&
+           ((is_header(file_name) && file_name.starts_with(package.file_stem)) ||
+            (is_library(file_name) && file_name.starts_with("lib" + package.file_stem)));
+  });
 }
 
 Layout library_layout(const Package& library, const Version& cuda) {

@@ -1,7 +1,6 @@
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/local_plans.hpp"
-#include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/file_versions.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,8 +15,7 @@ Version cuda_in(const Strings& clues, const Package& library) {
     }
     for (const char* lead : {"cuda", "cuda-", "_cu", "-cu"}) {
       if (const auto cuda = version_after(text, lead, 1)) {
-        // A wheel's cu116 is 11.6.
-        return cuda->part(0) > 99 ? Version(std::to_string(cuda->part(0) / 10)) : *cuda;
+        return cuda_of_tag(*cuda);
       }
     }
   }
@@ -53,18 +51,18 @@ Version version_of(const Piece& piece) {
 Version build_of(const Piece& piece, const Version& version, const LocalSetting& setting) {
   if (const KnownFile* known = setting.known.find_by_hash(piece.archive.sha256)) {
     // A few archives are listed for two toolkits.
-    const auto asked = std::ranges::find_if(setting.known.files, [&](const KnownFile& file) {
-      return file.url == known->url && file.cuda == setting.options.cuda;
+    const KnownFile* asked = find_first(setting.known.files, [&](const KnownFile& file) {
+      return file.url == known->url && file.cuda == setting.order.cuda;
     });
-    return asked != setting.known.files.end() ? asked->cuda : known->cuda;
+    return asked != nullptr ? asked->cuda : known->cuda;
   }
   const Version told = cuda_in(piece.clues, *piece.package);
-  const Version cuda = told.empty() ? setting.options.cuda.value_or(Version()) : told;
+  const Version cuda = told.empty() ? setting.order.cuda.value_or(Version()) : told;
   if (cuda.empty() || (told.empty() && cuda.size() < 2 && cuda.part(0) < 11)) {
-    throw Error("{}: it is {} {}, but nothing in it tells which CUDA it was built for",
+    throw Error(k_option_needed,
+                "{}: it is {} {}, but nothing in it tells which CUDA it was built for",
                 piece.file.string(), piece.package->title, version.str())
-        .with_hint("say so with `--cuda X.Y`; the page that it came from names it")
-        .as(Failure::usage);
+        .with_hint("say so with `--cuda X.Y`; the page that it came from names it");
   }
   return served_toolkits(*piece.package, version, cuda);
 }
@@ -76,8 +74,8 @@ LocalPlan& plan_named(std::vector<LocalPlan>& plans, const Piece& piece, const I
       return local;
     }
   }
-  plans.push_back(
-      {{piece.package, name, "local", setting.options.choice}, piece.tree.string() + "-joined"});
+  plans.push_back({{piece.package, name, k_local_files, setting.order.components},
+                   piece.tree.string() + "-joined"});
   make_directories(plans.back().tree);
   return plans.back();
 }
@@ -89,10 +87,9 @@ void keep_builds_asked_for(std::vector<LocalPlan>& plans, const std::optional<Ve
   };
   if (!plans.empty() && std::ranges::all_of(plans, is_other)) {
     const Plan& plan = plans.front().plan;
-    throw Error("{} was built for CUDA {}, not for CUDA {}", plan.archives.front().url,
-                plan.name.cuda.str(), cuda->str())
-        .with_hint("leave out `--cuda`, or download the build for CUDA {}", cuda->str())
-        .as(Failure::incompatible);
+    throw Error(k_incompatible, "{} was built for CUDA {}, not for CUDA {}",
+                plan.archives.front().url, plan.name.cuda.str(), cuda->str())
+        .with_hint("leave out `--cuda`, or download the build for CUDA {}", cuda->str());
   }
   std::erase_if(plans, is_other);
 }
@@ -103,12 +100,12 @@ std::vector<LocalPlan> plan_local_libraries(const std::vector<Piece>& pieces,
                                             const LocalSetting& setting) {
   std::vector<LocalPlan> plans;
   for (const Piece& piece : pieces) {
-    if (piece.kind != Piece::Kind::library) {
+    if (piece.form != Piece::Form::library) {
       continue;
     }
     const Version version = version_of(piece);
     if (version.empty()) {
-      throw Error("{}: nothing in it tells which {} it is", piece.file.string(),
+      throw Error(k_bad_file, "{}: nothing in it tells which {} it is", piece.file.string(),
                   piece.package->title)
           .with_hint("give the package with the headers too");
     }
@@ -123,7 +120,7 @@ std::vector<LocalPlan> plan_local_libraries(const std::vector<Piece>& pieces,
     archive.component = piece.package->name;
     archive.version = version.str();
   }
-  keep_builds_asked_for(plans, setting.options.cuda);
+  keep_builds_asked_for(plans, setting.order.cuda);
   for (LocalPlan& local : plans) {
     local.is_addition = !has_shared_library(local.tree);
   }

@@ -1,7 +1,5 @@
 #include "cudaenv/install/local_pieces.hpp"
 
-#include <fcntl.h>
-
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/install/library_files.hpp"
@@ -11,32 +9,8 @@
 namespace cudaenv {
 namespace {
 
-/// A local file, whose reading shows as progress.
-class WatchedFile final : public ByteSource {
- public:
-  WatchedFile(const Path& path, Reporter& reporter)
-      : m_file(path, O_RDONLY),
-        m_name(path.filename()),
-        m_size(fs::file_size(path)),
-        m_reporter(&reporter) {}
-
-  std::size_t read(std::span<char> buffer) override {
-    throw_if_interrupted();
-    const std::size_t count = m_file.read(buffer);
-    m_reporter->progress(m_name, m_position += count, m_size);
-    return count;
-  }
-
- private:
-  File m_file;
-  std::string m_name;
-  std::uint64_t m_size;
-  Reporter* m_reporter;
-  std::uint64_t m_position = 0;
-};
-
 Error not_recognised() {
-  return Error("it holds no CUDA toolkit, patch or library that cudaenv recognises")
+  return Error(k_bad_file, "it holds no CUDA toolkit, patch or library that cudaenv recognises")
       .with_hint(
           "--from takes a runfile, a redist archive, or a library as .tgz, .tar.xz, .deb, "
           ".rpm, .whl or a folder");
@@ -44,10 +18,12 @@ Error not_recognised() {
 
 void refuse_non_archives(const std::string& start) {
   if (start.empty()) {
-    throw Error("it is empty").with_hint("the download did not finish; download it again");
+    throw Error(k_bad_file, "it is empty")
+        .with_hint("the download did not finish; download it again");
   }
   if (trim(replace_all(start, "\xEF\xBB\xBF", "")).starts_with('<')) {
-    throw Error("it is an HTML page, most likely NVIDIA's login page, and not a download")
+    throw Error(k_bad_file,
+                "it is an HTML page, most likely NVIDIA's login page, and not a download")
         .with_hint("log in with a browser and download it there, or install without --from");
   }
 }
@@ -61,14 +37,14 @@ std::optional<Archive> redist_component(const std::string& folder, const Platfor
   }
   if (const std::string built_for = words[1] + "-" + words[2];
       built_for != platform.name && built_for != "linux-all") {
-    throw Error("it is for {}, and this is {}", excerpt(built_for), platform.name)
+    throw Error(k_bad_file, "it is for {}, and this is {}", excerpt(built_for), platform.name)
         .with_hint("download the archive for this platform");
   }
   const bool of_library = std::ranges::any_of(
       all_packages(), [&](const Package& package) { return package.redist_component == words[0]; });
   const Component* known = recognise_component(words[0]);
   if (known != nullptr && known->role == Role::driver) {
-    throw Error("it is driver software, which cudaenv never puts in a toolkit")
+    throw Error(k_bad_file, "it is driver software, which cudaenv never puts in a toolkit")
         .with_hint("`cudaenv driver` says how to get a driver");
   }
   return of_library ? std::nullopt : std::optional(Archive{words[0], words[3], "", ""});
@@ -110,11 +86,18 @@ class Unpacker {
   void unpack_file(const Path& file, Reporter& reporter) {
     const auto start = is_file(file) ? read_file(file, 512) : std::nullopt;
     if (!start) {
-      throw Error("there is no such file").with_hint("check the path; quote one that has spaces");
+      throw Error(k_not_found, "there is no such file")
+          .with_hint("check the path; quote one that has spaces");
     }
     refuse_non_archives(*start);
-    WatchedFile watched(file, reporter);
-    HashingSource bytes(watched);
+    File opened(file);
+    Sha256 hash;
+    const std::uint64_t size = fs::file_size(file);
+    Tap bytes(opened, [&, done = std::uint64_t{0}](std::string_view block) mutable {
+      throw_if_interrupted();
+      hash.update(block);
+      reporter.progress(file.filename(), done += block.size(), size);
+    });
     m_allowance = Allowance({.threads = decoding_cores()});
     if (start->starts_with("#!")) {
       unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
@@ -126,12 +109,12 @@ class Unpacker {
       unpack_package(bytes, is_rpm ? start->substr(10, 66) : "");
     }
     bytes.drain();
-    const std::string sha256 = bytes.finish();
+    const std::string sha256 = hash.finish();
     reporter.finished(file.filename());
     const bool is_tarball = start->starts_with("\x1F\x8B") || XzDecoder::recognises(*start);
     for (Piece& piece : m_found) {
       piece.archive.sha256 = sha256;
-      piece.archive.size = fs::file_size(file);
+      piece.archive.size = size;
       piece.is_plain_tar = is_tarball && m_found.size() == 1;
     }
   }
@@ -163,7 +146,7 @@ class Unpacker {
     piece.clues = unpack_into(writer, sieve);
     const bool whole =
         is_file(piece.tree / "targets" / m_platform.target / "include/cuda_runtime.h");
-    piece.kind = whole ? Piece::Kind::toolkit : Piece::Kind::patch;
+    piece.form = whole ? Piece::Form::toolkit : Piece::Form::patch;
     piece.archive.packaging = whole ? Packaging::runfile : Packaging::patch;
     if (is_folder(piece.tree / "targets") || is_folder(piece.tree / "bin") ||
         !piece.archive.left_out.empty()) {
@@ -188,7 +171,8 @@ class Unpacker {
       if (path.starts_with("data.tar") || path.starts_with("control.tar")) {
         read_members(reader, piece, writer, layout);
       } else if (path.ends_with(".dll")) {
-        throw Error("it is the build for Windows").with_hint("download the one for Linux");
+        throw Error(k_bad_file, "it is the build for Windows")
+            .with_hint("download the one for Linux");
       } else if (path == "control") {
         piece.clues.push_back(reader.read_up_to(1024));
       } else if (path.ends_with(".deb") || path.ends_with(".rpm")) {
@@ -207,12 +191,12 @@ class Unpacker {
         piece.clues.push_back(top);
         if (const auto component =
                 piece.package == nullptr ? redist_component(top, m_platform) : std::nullopt) {
-          piece.kind = Piece::Kind::component;
+          piece.form = Piece::Form::component;
           piece.package = &toolkit_package();
           piece.archive = *component;
         }
       }
-      if (piece.kind == Piece::Kind::component) {
+      if (piece.form == Piece::Form::component) {
         return component_layout(piece.archive, m_platform)(path);
       }
       const std::string name = Path(path).filename();
@@ -250,11 +234,7 @@ std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan
   Unpacker unpacker(sieving, scratch, platform, hashes);
   std::vector<Piece> pieces;
   for (const Path& file : files) {
-    try {
-      std::ranges::move(unpacker.unpack(file, reporter), std::back_inserter(pieces));
-    } catch (const Error& error) {
-      throw error.in(file);
-    }
+    failing_in(file, [&] { append(pieces, unpacker.unpack(file, reporter)); });
   }
   return pieces;
 }

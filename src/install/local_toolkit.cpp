@@ -1,21 +1,21 @@
 #include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/local_plans.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/file_versions.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 namespace {
 
-using Kind = Piece::Kind;
+using Form = Piece::Form;
 
 Path target_folder(const Piece& piece, const char* name, const LocalSetting& setting) {
   return piece.tree / "targets" / setting.platform.target / name;
 }
 
 /// What the user says the toolkit is.
-Version stated_release(const LocalOptions& options) {
-  const Request* request = find_request(options.specs, toolkit_package());
-  return request != nullptr ? request->version() : options.cuda.value_or(Version());
+Version stated_release(const Order& order) {
+  const Request* request = find_request(order.specs, toolkit_package());
+  return request != nullptr ? request->version() : order.cuda.value_or(Version());
 }
 
 Version release_of_whole(const Piece& piece, const LocalSetting& setting) {
@@ -29,7 +29,7 @@ Version release_of_whole(const Piece& piece, const LocalSetting& setting) {
                       .value_or(version_after(clues, "cuda-linux.").value_or(Version()));
   const auto release = toolkit_release(evidence, setting.known);
   if (!release) {
-    throw Error("{}: nothing in it tells which CUDA it is", piece.file.string())
+    throw Error(k_bad_file, "{}: nothing in it tells which CUDA it is", piece.file.string())
         .with_hint("check that it is a whole toolkit, with include/cuda.h");
   }
   // 11.0 and 11.1 state their release nowhere but in the file's name.
@@ -41,8 +41,9 @@ Version release_of_patch(const Piece& piece, const LocalSetting& setting) {
   if (const KnownFile* known = setting.known.find_by_hash(piece.archive.sha256)) {
     return known->version;
   }
-  if (!setting.options.force) {
-    throw Error("{}: it is a patch whose hash the catalog does not have", piece.file.string())
+  if (!setting.order.force) {
+    throw Error(k_no_hash, "{}: it is a patch whose hash the catalog does not have",
+                piece.file.string())
         .with_hint("if you trust where it came from, add `--force`");
   }
   // cuBLAS is numbered like its toolkit up to 10.0; after that only the file's name tells.
@@ -60,8 +61,8 @@ Version release_of_components(const std::vector<const Piece*>& pieces,
     builds[piece->archive.component] = build;
     if (piece->archive.component == "cuda_nvcc" || piece->archive.component == "cuda_cudart") {
       if (!build.starts_with(series)) {
-        throw Error("{} is from CUDA {}, and another file from CUDA {}", piece->file.string(),
-                    build.series().str(), series.str())
+        throw Error(k_bad_file, "{} is from CUDA {}, and another file from CUDA {}",
+                    piece->file.string(), build.series().str(), series.str())
             .with_hint("install one toolkit at a time");
       }
       series = build.series();
@@ -73,37 +74,35 @@ Version release_of_components(const std::vector<const Piece*>& pieces,
 /// The installed toolkit that files which are no toolkit by themselves are meant for.
 std::optional<InstallName> tree_to_join(const Version& release, const Piece& piece,
                                         const Root& root) {
-  std::vector<InstallName> names;
-  for (const Install& toolkit : root.installs(toolkit_package())) {
-    if (!toolkit.shared && toolkit.name.provenance == Provenance::nvidia &&
-        toolkit.name.version.agrees_with(release)) {
-      names.push_back(toolkit.name);
-    }
-  }
+  const auto fits = [&](const Install& each) {
+    return !each.shared && each.name.origin().is_original && each.name.version.agrees_with(release);
+  };
+  const auto names = collect(filtered(root.installs(toolkit_package()), fits), &Install::name);
   if (release.empty() || names.size() > 1) {
-    throw Error("{}: it does not tell which toolkit it belongs to", piece.file.string())
-        .with_hint("name the release: `cudaenv install 12.4.1 --from FILE`")
-        .as(Failure::usage);
+    throw Error(k_option_needed, "{}: it does not tell which toolkit it belongs to",
+                piece.file.string())
+        .with_hint("name the release: `cudaenv install 12.4.1 --from FILE`");
   }
   return names.empty() ? std::nullopt : std::optional(names.front());
 }
 
 InstallName name_for(const std::vector<const Piece*>& pieces, const LocalSetting& setting) {
   const Piece& first = *pieces.front();
-  Version release = first.kind == Kind::toolkit ? release_of_whole(first, setting)
-                    : first.kind == Kind::patch ? release_of_patch(first, setting)
+  Version release = first.form == Form::toolkit ? release_of_whole(first, setting)
+                    : first.form == Form::patch ? release_of_patch(first, setting)
                                                 : release_of_components(pieces, setting);
   check_against_specs(first, release, setting);
-  if (const Version stated = stated_release(setting.options); stated.starts_with(release)) {
+  if (const Version stated = stated_release(setting.order); stated.starts_with(release)) {
     release = stated.first(3);
   }
-  if (first.kind == Kind::toolkit) {
+  if (first.form == Form::toolkit) {
     check_against_catalog(first, {release}, setting);
     return {release};
   }
   const auto existing = tree_to_join(release, first, setting.root);
-  if (!existing && (first.kind == Kind::patch || release.size() < 2)) {
-    throw Error("{} is for CUDA {}, which is not installed", first.file.string(), release.str())
+  if (!existing && (first.form == Form::patch || release.size() < 2)) {
+    throw Error(k_not_installed, "{} is for CUDA {}, which is not installed", first.file.string(),
+                release.str())
         .with_hint("install it first, or give its runfile in the same command");
   }
   return existing.value_or(InstallName{release});
@@ -111,11 +110,12 @@ InstallName name_for(const std::vector<const Piece*>& pieces, const LocalSetting
 
 void check_belongs(const Piece& piece, const Piece& first, const InstallName& name,
                    const LocalSetting& setting) {
-  const bool fits = piece.kind == Kind::patch
+  const bool fits = piece.form == Form::patch
                         ? release_of_patch(piece, setting).agrees_with(name.version)
-                        : piece.kind == Kind::component && first.kind == Kind::component;
+                        : piece.form == Form::component && first.form == Form::component;
   if (!fits) {
-    throw Error("{} and {} are not parts of one toolkit", first.file.string(), piece.file.string())
+    throw Error(k_bad_file, "{} and {} are not parts of one toolkit", first.file.string(),
+                piece.file.string())
         .with_hint("install one toolkit at a time");
   }
 }
@@ -129,31 +129,28 @@ int patch_number(const Piece& piece, const KnownReleases& known) {
 
 std::optional<LocalPlan> plan_local_toolkit(const std::vector<Piece>& pieces,
                                             const LocalSetting& setting) {
-  std::vector<const Piece*> own;
-  for (const Piece& piece : pieces) {
-    if (piece.kind != Kind::library) {
-      own.push_back(&piece);
-    }
-  }
+  auto own =
+      filtered(addresses_of(pieces), [](auto* piece) { return piece->form != Form::library; });
   if (own.empty()) {
     return std::nullopt;
   }
   std::ranges::stable_sort(own, {}, [&](const Piece* piece) {
-    return std::pair(piece->kind, patch_number(*piece, setting.known));
+    return std::pair(piece->form, patch_number(*piece, setting.known));
   });
   const Piece& first = *own.front();
-  LocalPlan local{{&toolkit_package(), name_for(own, setting), "local", setting.options.choice},
-                  first.tree,
-                  first.kind != Kind::toolkit};
+  LocalPlan local{
+      {&toolkit_package(), name_for(own, setting), k_local_files, setting.order.components},
+      first.tree,
+      first.form != Form::toolkit};
   for (const Piece* piece : own) {
     if (piece != &first) {
       check_belongs(*piece, first, local.plan.name, setting);
       merge_tree(piece->tree, local.tree);
     }
     Archive& archive = local.plan.archives.emplace_back(piece->archive);
-    if (piece->kind == Kind::component) {
+    if (piece->form == Form::component) {
       local.plan.components.push_back(archive.component);
-    } else if (piece->kind == Kind::toolkit) {
+    } else if (piece->form == Form::toolkit) {
       archive.version = local.plan.name.version.str();
     } else {
       const int number = patch_number(*piece, setting.known);

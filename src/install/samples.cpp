@@ -8,7 +8,7 @@
 #include "cudaenv/install/layouts.hpp"
 #include "cudaenv/net/network.hpp"
 #include "cudaenv/net/url.hpp"
-#include "cudaenv/select/settings.hpp"
+#include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
 namespace {
@@ -56,13 +56,13 @@ bool fetch_tag(const std::string& tag, const Path& folder, const Situation& situ
     writer.add_all(reader, [](const std::string& path) { return Placement(Head(path).tail()); });
     writer.finish();
   } catch (const Error& error) {
-    if (error.failure() == Failure::missing) {
+    if (error.is(k_not_found)) {
       return false;
     }
     throw error.with_hint("`cudaenv verify` proves the toolkit without any download");
   }
   make_directories(folder.parent_path());
-  fs::rename(staging.path() / "tree", folder);
+  move_path(staging.path() / "tree", folder);
   return true;
 }
 
@@ -111,10 +111,10 @@ SampleSet SampleSet::obtain(const Install& toolkit, const Situation& situation,
     return find_samples(folder);
   }
   if (tags.empty()) {
-    throw Error("{} was installed without its samples", toolkit.title())
+    throw Error(k_not_installed, "{} was installed without its samples", toolkit.title())
         .with_hint("add them with `cudaenv install {} --with samples`", toolkit.name.version.str());
   }
-  throw Error("the samples' tag {} was not found", tags.back())
+  throw Error(k_not_found, "the samples' tag {} was not found", tags.back())
       .with_hint("a mirror has to hold NVIDIA/cuda-samples/archive/refs/tags/{}.tar.gz",
                  tags.back());
 }
@@ -129,22 +129,18 @@ Path SampleSet::require(const std::string& name, const Install& toolkit) const {
     const Strings words = line.values();
     if (line.key == "dropped" && lowercase(words[0]) == lowercase(name) &&
         toolkit.name.version >= Version(words[1])) {
-      throw Error("NVIDIA dropped {} from the samples in CUDA {}", words[0], words[1])
+      throw Error(k_not_offered, "NVIDIA dropped {} from the samples in CUDA {}", words[0],
+                  words[1])
           .with_hint("{}", join({words.begin() + 2, words.end()}, " "));
     }
   }
-  throw Error("the samples of {} have no {}", toolkit.title(), excerpt(name))
+  throw Error(k_not_offered, "the samples of {} have no {}", toolkit.title(), excerpt(name))
       .with_hint("releases add and drop samples; `cudaenv samples list` shows these");
 }
 
 std::vector<Path> SampleSet::common_folders() const {
-  std::vector<Path> found;
-  for (const char* name : {"Common", "common", "cmake"}) {
-    if (is_folder(root / name)) {
-      found.emplace_back(name);
-    }
-  }
-  return found;
+  return filtered<Path>({"Common", "common", "cmake"},
+                        [&](const Path& name) { return is_folder(root / name); });
 }
 
 }  // namespace cudaenv

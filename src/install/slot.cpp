@@ -1,9 +1,5 @@
 #include "cudaenv/install/slot.hpp"
 
-#include <fcntl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <random>
 
 #include "cudaenv/archive/tree_writer.hpp"
@@ -12,32 +8,14 @@
 namespace cudaenv {
 namespace {
 
-void sync_file_system(const Path& folder) {
-  if (const File handle(folder, O_RDONLY); ::syncfs(handle.descriptor()) != 0) {
-    throw errno_error("write", folder);
-  }
-}
-
 /// NFS deletes no file that a job has open. Such a folder is set aside for a later run to clear.
 void discard(const Path& folder) {
   std::error_code busy;
   fs::remove_all(folder, busy);
   if (busy) {
-    fs::rename(folder,
-               folder.parent_path() / fmt::format("busy-{:x}.staging", std::random_device()()));
+    move_path(folder,
+              folder.parent_path() / fmt::format("busy-{:x}.staging", std::random_device()()));
   }
-}
-
-/// NFS and old kernels cannot. glibc has had a function for it only since 2.28.
-bool exchange(const Path& first, const Path& second) {
-  constexpr unsigned k_rename_exchange = 2;
-#ifdef SYS_renameat2
-  constexpr long k_renameat2 = SYS_renameat2;
-#else
-  constexpr long k_renameat2 = -1;
-#endif
-  return ::syscall(k_renameat2, AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(),
-                   k_rename_exchange) == 0;
 }
 
 }  // namespace
@@ -59,7 +37,7 @@ void WorkFiles::recover(const Install& install) const {
   discard(staging);
   if (is_present(replaced)) {
     // Under its own name a half-deleted tree could be taken for a whole one.
-    fs::rename(replaced, is_present(install.prefix) ? staging : install.prefix);
+    move_path(replaced, is_present(install.prefix) ? staging : install.prefix);
     discard(staging);
   }
   discard(removed);
@@ -84,21 +62,14 @@ Workbench::Workbench(const Root& root, Reporter& reporter)
 
 void Slot::publish(const Path& tree) const {
   fs::remove_all(downloads());
-  sync_file_system(tree);
+  sync_tree(tree);
   const Path& prefix = m_install.prefix;
   make_directories(prefix.parent_path());
   make_directories(staging());
   const FileLock listing(m_listing_lock);
-  if (!is_filled()) {
-    fs::rename(tree, prefix);
-  } else if (!exchange(tree, prefix)) {
-    fs::rename(prefix, m_files.replaced);
-    if (::rename(tree.c_str(), prefix.c_str()) != 0) {
-      const int cause = errno;
-      fs::rename(m_files.replaced, prefix);
-      throw system_error("write", prefix, cause);
-    }
-    fs::rename(m_files.replaced, staging() / "replaced");
+  publish_folder(tree, prefix, m_files.replaced);
+  if (is_present(m_files.replaced)) {
+    move_path(m_files.replaced, staging() / "replaced");
   }
   sync_file(prefix.parent_path());
 }
@@ -108,17 +79,17 @@ void Slot::extend(const Path& tree) const {
   // The list goes last, so that it never names a file that has not arrived.
   make_directories(staging());
   const Path list = staging() / "list";
-  fs::rename(tree / k_file_list, list);
-  sync_file_system(tree);
+  move_path(tree / k_file_list, list);
+  sync_tree(tree);
   merge_tree(tree, m_install.prefix);
-  sync_file_system(m_install.prefix);
-  fs::rename(list, m_install.prefix / k_file_list);
+  sync_tree(m_install.prefix);
+  move_path(list, m_install.prefix / k_file_list);
 }
 
 void Slot::empty(const std::function<void()>& forget) const {
   if (is_filled()) {
     const FileLock listing(m_listing_lock);
-    fs::rename(m_install.prefix, m_files.removed);
+    move_path(m_install.prefix, m_files.removed);
     sync_file(m_install.prefix.parent_path());
   }
   // The room is freed first, since `forget` writes and the disk may be full.

@@ -1,18 +1,12 @@
 #include "cudaenv/install/standard_tree.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
-
-#include "cudaenv/install/library_files.hpp"
-#include "cudaenv/install/toolkit_version.hpp"
-#include "cudaenv/select/file_versions.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 namespace {
 
 void rewrite(const Path& file, std::string (*edit)(const std::string&)) {
-  if (const auto content = fs::is_symlink(file) ? std::nullopt : read_file(file)) {
+  if (const auto content = is_link(file) ? std::nullopt : read_file(file)) {
     write_file(file, edit(*content));
   }
 }
@@ -94,18 +88,14 @@ void mend_unpacked_files(const Path& tree, const Path& target, const Plan& plan)
   }
   link_tools(tree);
   if (const Path cicc = tree / "nvvm/bin/cicc"; is_file(cicc) && !is_program(cicc)) {
-    if (fs::hard_link_count(cicc) > 1) {
-      // The mode must not change in conda's cache.
-      fs::copy_file(cicc, tree / "cicc.copy");
-      fs::rename(tree / "cicc.copy", cicc);
-    }
-    // Its folder's mode is what the umask gives to a program.
-    fs::permissions(cicc, fs::status(cicc.parent_path()).permissions() & fs::perms::all);
+    make_program(cicc);
   }
-  if (plan.name.provenance == Provenance::conda) {
+  if (plan.name.origin().patches_nvcc_profile) {
     rewrite(tree / "bin/nvcc.profile", unpatch_nvcc_profile);
   }
 }
+
+}  // namespace
 
 void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platform) {
   const Path target = Path("targets") / platform.target;
@@ -114,7 +104,7 @@ void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platfo
   link_within(tree, "include", target / "include");
   link_within(tree, "lib64", target / "lib");
   link_within(tree, "lib", target / "lib");
-  const bool adopted = plan.name.provenance == Provenance::linked;
+  const bool adopted = plan.name.origin().is_adopted;
   if (!adopted) {
     mend_unpacked_files(tree, target, plan);
   }
@@ -126,20 +116,10 @@ void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platfo
   }
 }
 
-}  // namespace
-
-void complete_tree(const Path& tree, const Plan& plan, const Platform& platform) {
-  if (plan.package->is_toolkit()) {
-    complete_toolkit(tree, plan, platform);
-  } else {
-    complete_library(tree);
-  }
-}
-
 void link_newest_libraries(const Path& lib) {
   for (const std::string& name : list_directory(lib)) {
     const std::size_t mark = name.find(".so");
-    if (mark == std::string::npos || !fs::is_symlink(lib / name)) {
+    if (mark == std::string::npos || !is_link(lib / name)) {
       continue;
     }
     const std::string library = name.substr(0, mark);
@@ -147,18 +127,18 @@ void link_newest_libraries(const Path& lib) {
     const std::string file = fmt::format("{}.so.{}", library, newest.str());
     const Version soname = version_after(name, ".so.", 1).value_or(Version());
     if (file != name && newest.starts_with(soname.first(1)) && is_file(lib / file) &&
-        !fs::is_symlink(lib / file)) {
+        !is_link(lib / file)) {
       fs::remove(lib / ".link");
-      fs::create_symlink(file, lib / ".link");
-      fs::rename(lib / ".link", lib / name);
+      make_link(file, lib / ".link");
+      move_path(lib / ".link", lib / name);
     }
   }
 }
 
 void link_within(const Path& tree, const Path& link, const Path& target) {
-  if (!is_present(tree / link) && !fs::is_symlink(tree / link.parent_path())) {
+  if (!is_present(tree / link) && !is_link(tree / link.parent_path())) {
     make_directories((tree / link).parent_path());
-    fs::create_symlink(target.lexically_relative(link.parent_path()), tree / link);
+    make_link(target.lexically_relative(link.parent_path()), tree / link);
   }
 }
 

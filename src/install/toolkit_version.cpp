@@ -1,7 +1,7 @@
 #include "cudaenv/install/toolkit_version.hpp"
 
-#include "cudaenv/install/receipt.hpp"
-#include "cudaenv/select/file_versions.hpp"
+#include "cudaenv/store/file_versions.hpp"
+#include "cudaenv/store/receipt.hpp"
 
 namespace cudaenv {
 namespace {
@@ -41,19 +41,6 @@ std::optional<Version> toolkit_release(const VersionEvidence& evidence,
   for (const Version& version : {series, stated_for("cuda"), from_text, nvcc, cudart}) {
     if (version.size() >= 2) {
       return version.series();
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Version> version_after(std::string_view text, std::string_view lead,
-                                     std::size_t fewest_numbers) {
-  for (auto at = text.find(lead); at != std::string_view::npos; at = text.find(lead, at + 1)) {
-    std::string_view digits = text.substr(at + lead.size());
-    digits = digits.substr(0, digits.find_first_not_of("0123456789."));
-    auto version = Version::parse(digits.substr(0, digits.find_last_not_of('.') + 1));
-    if (version && version->size() >= fewest_numbers) {
-      return version;
     }
   }
   return std::nullopt;

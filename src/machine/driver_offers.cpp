@@ -1,30 +1,23 @@
 #include "cudaenv/machine/driver_offers.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
-
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/os/process.hpp"
 
 namespace cudaenv {
 namespace {
 
 /// 550.54.15 of "3:550.54.15-1.el9".
 std::optional<Version> upstream_version(std::string_view text) {
-  text.remove_prefix(text.find(':') + 1);
-  text = text.substr(0, text.find_first_not_of("0123456789."));
-  auto version = Version::parse(text);
-  return version && version->part(0) > 100 ? version : std::nullopt;
+  const Version version = leading_version(text.substr(text.find(':') + 1));
+  return version.part(0) > 100 ? std::optional(version) : std::nullopt;
 }
 
 bool is_apt_driver(const std::string& name) {
   const std::string branch = "[0-9][0-9][0-9]";
-  return std::ranges::any_of(
-      Strings{"nvidia-" + branch, "nvidia-driver-" + branch, "nvidia-driver-" + branch + "-open",
-              "nvidia-driver-" + branch + "-server", "nvidia-driver",
-              "nvidia-tesla-" + branch + "-driver", "nvidia-legacy-" + branch + "xx-driver",
-              "cuda-drivers-" + branch},
-      [&](const std::string& pattern) { return matches_glob(name, pattern); });
+  return matches_any(
+      name,
+      {"nvidia-" + branch, "nvidia-driver-" + branch, "nvidia-driver-" + branch + "-open",
+       "nvidia-driver-" + branch + "-server", "nvidia-driver", "nvidia-tesla-" + branch + "-driver",
+       "nvidia-legacy-" + branch + "xx-driver", "cuda-drivers-" + branch});
 }
 
 std::vector<DriverOffer> from_apt(const Question& ask) {
@@ -84,7 +77,7 @@ std::vector<DriverOffer> offered_drivers(Variables variables) {
 }
 
 std::vector<DriverOffer> read_offers(bool is_dnf, const Question& ask) {
-  std::vector<DriverOffer> offers = is_dnf ? from_dnf(ask) : from_apt(ask);
+  const std::vector<DriverOffer> offers = is_dnf ? from_dnf(ask) : from_apt(ask);
   // Of a branch, the newest build in the package that is plainly named after it.
   const auto merit = [](const DriverOffer& offer) {
     return std::tuple(offer.driver, contains_text(offer.package, offer.driver.first(1).str()),
@@ -97,11 +90,7 @@ std::vector<DriverOffer> read_offers(bool is_dnf, const Question& ask) {
       best->second = offer;
     }
   }
-  offers.clear();
-  for (const auto& [branch, offer] : by_branch) {
-    offers.push_back(offer);
-  }
-  return offers;
+  return collect(by_branch, [](const auto& branch) { return branch.second; });
 }
 
 }  // namespace cudaenv

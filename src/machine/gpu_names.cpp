@@ -4,8 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "cudaenv/base/error.hpp"
-#include "cudaenv/base/text.hpp"
+#include "cudaenv/base/files.hpp"
 
 namespace cudaenv {
 namespace {
@@ -123,13 +122,12 @@ Error question(const std::string& text, const std::map<std::string, std::string>
                           : fmt::format("{} ({})", capability, name));
   }
   options.resize(std::min<std::size_t>(options.size(), 6));
-  return Error("which {} is it? That name has been given to GPUs of capability {}", excerpt(text),
-               enumerate(options, "or"))
+  return Error(k_option_needed, "which {} is it? That name has been given to GPUs of capability {}",
+               excerpt(text), enumerate(options, "or"))
       .with_hint(
           "give its whole name in quotes, its capability (`--gpu {}`), or the line that `lspci` "
           "prints for it",
-          "X.Y")
-      .as(Failure::usage);
+          "X.Y");
 }
 
 }  // namespace
@@ -180,10 +178,7 @@ std::optional<Gpu> gpu_with_pci_id(const std::string& device) {
 
 std::optional<bool> is_data_centre_gpu(const Gpu& gpu) {
   const std::string name = normalised(gpu.name);
-  const auto fits = [&](const Strings& patterns) {
-    return std::ranges::any_of(
-        patterns, [&](const std::string& pattern) { return matches_glob(name, pattern); });
-  };
+  const auto fits = [&](const Strings& patterns) { return matches_any(name, patterns); };
   if (contains_text(lowercase(gpu.name), "geforce") ||
       fits(
           {"* gt *", "* gtx *", "* titan *", "* mx*", "* rtx [2-5]0[5-9]0 *", " [1-5]0[5-9]0 *"})) {

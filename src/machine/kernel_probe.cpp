@@ -1,32 +1,24 @@
 #include "cudaenv/machine/kernel_probe.hpp"
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
 
-// Containers and hardened kernels refuse some of these files, which is no fault of the user's.
-std::string read_or_empty(const Path& file) {
-  try {
-    return std::string(trim(read_file(file).value_or("")));
-  } catch (const Error&) {
-    return {};
-  }
-}
+std::string kernel_says(const Path& file) { return std::string(trim(read_or_empty(file))); }
 
 std::optional<Version> loaded_driver(const Path& system) {
-  if (auto version = Version::parse(read_or_empty(system / "sys/module/nvidia/version"))) {
+  if (auto version = Version::parse(kernel_says(system / "sys/module/nvidia/version"))) {
     return version;
   }
-  return parse_driver_banner(read_or_empty(system / "proc/driver/nvidia/version"));
+  return parse_driver_banner(kernel_says(system / "proc/driver/nvidia/version"));
 }
 
 /// The name that the driver gives a GPU; empty until it has been initialised.
 std::string model_at(const Path& system, const std::string& address) {
   for (const std::string& line :
-       split(read_or_empty(system / "proc/driver/nvidia/gpus" / address / "information"), '\n')) {
+       split(kernel_says(system / "proc/driver/nvidia/gpus" / address / "information"), '\n')) {
     if (std::string_view model = line; consume(model, "Model:") && trim(model) != "Unknown") {
       return std::string(trim(model));
     }
@@ -34,10 +26,7 @@ std::string model_at(const Path& system, const std::string& address) {
   return {};
 }
 
-std::string bound_driver(const Path& device) {
-  std::error_code unbound;
-  return fs::read_symlink(device / "driver", unbound).filename();
-}
+std::string bound_driver(const Path& device) { return link_target(device / "driver").filename(); }
 
 /// Adds the GPUs, and returns whether nouveau has one.
 bool add_pci_gpus(Machine& machine, const Path& system) {
@@ -45,13 +34,13 @@ bool add_pci_gpus(Machine& machine, const Path& system) {
   const Path bus = system / "sys/bus/pci/devices";
   for (const std::string& address : list_directory(bus)) {
     const Path device = bus / address;
-    if (read_or_empty(device / "vendor") != "0x10de" ||
-        !matches_glob(read_or_empty(device / "class"), "0x030[02]*") ||
+    if (kernel_says(device / "vendor") != "0x10de" ||
+        !matches_glob(kernel_says(device / "class"), "0x030[02]*") ||
         bound_driver(device) == "vfio-pci") {
       continue;
     }
     nouveau = nouveau || bound_driver(device) == "nouveau";
-    const std::string id = replace_all(read_or_empty(device / "device"), "0x", "");
+    const std::string id = replace_all(kernel_says(device / "device"), "0x", "");
     const std::string model = model_at(system, address);
     const auto known = gpu_with_pci_id(id);
     Gpu& gpu = machine.gpus.emplace_back(known ? *known : gpu_as_reported(model));
@@ -100,7 +89,7 @@ Machine probe_kernel(const Variables& variables) {
   const Path system = system_root(variables);
   Machine machine;
   const bool wsl =
-      contains_text(lowercase(read_or_empty(system / "proc/sys/kernel/osrelease")), "microsoft") ||
+      contains_text(lowercase(kernel_says(system / "proc/sys/kernel/osrelease")), "microsoft") ||
       is_present(system / "dev/dxg");
   machine.os = wsl ? System::wsl : System::gnu_linux;
   machine.jetson = is_tegra(system);
@@ -117,7 +106,7 @@ Machine probe_kernel(const Variables& variables) {
 }
 
 std::optional<Path> find_driver_library(const std::string& soname, const Variables& variables) {
-  const Strings loader_path = split(value_of(variables, "LD_LIBRARY_PATH"), ':');
+  const Strings loader_path = list_in(variables, "LD_LIBRARY_PATH");
   std::vector<Path> folders(loader_path.begin(), loader_path.end());
   for (const char* folder :
        {"usr/lib/wsl/lib", "usr/lib/x86_64-linux-gnu", "usr/lib/aarch64-linux-gnu",

@@ -1,12 +1,10 @@
 #include "cudaenv/machine/machine_file.hpp"
 
-#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "cudaenv/base/error.hpp"
-#include "cudaenv/base/json_depth.hpp"
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/shallow_json.hpp"
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 
@@ -26,118 +24,133 @@ constexpr std::string_view k_machine_keys =
 constexpr std::string_view k_gpu_keys = "name compute_capability confirmed";
 
 Error with_example(const Error& error) {
-  return error.with_hint(R"(a machine file looks like {{"schema": 1, "driver": "550.54.15"}})");
-}
-
-/// Other keys are the user's own, but a misspelt one would silently drop a fact from the verdict.
-Json with_known_keys(const Json& object, std::string_view keys) {
-  // nvidia-smi's names, and others that people guess.
-  static const std::map<std::string, std::string> k_synonyms{{"driver_version", "driver"},
-                                                             {"compute_cap", "compute_capability"},
-                                                             {"model", "name"},
-                                                             {"gpu", "gpus"},
-                                                             {"gpu_name", "gpus"}};
-  const Strings known = split_words(keys);
-  Json plain = Json::object();
-  for (const auto& [key, value] : object.items()) {
-    plain[replace_all(lowercase(trim(key)), "-", "_")] = value;
-  }
-  for (const auto& [synonym, key] : k_synonyms) {
-    if (contains(known, key) && plain.contains(synonym) && !plain.contains(key)) {
-      const Json value = plain[synonym];
-      plain[key] = key == "gpus" && !value.is_array() ? Json::array({value}) : value;
-    }
-  }
-  for (const auto& [key, value] : plain.items()) {
-    // "cpus" and "libc" are other things, not slips.
-    const auto meant = key.size() > 2 ? closest(key, known) : std::nullopt;
-    if (meant && meant->front() == key.front() && !plain.contains(*meant)) {
-      throw Error("{} is not a key", excerpt(key)).suggesting(key, {*meant});
-    }
-  }
-  return plain;
-}
-
-std::optional<std::string> text_at(const Json& object, const char* key) {
-  const Json value = object.value(key, Json());
-  if (value.is_null()) {
-    return std::nullopt;
-  }
-  if (value.is_number_unsigned()) {
-    return value.dump();
-  }
-  // As a number, 550.10 would lose its zero.
-  if (!value.is_string()) {
-    throw Error("\"{}\" has to be text in double quotes", key);
-  }
-  return value.get<std::string>();
-}
-
-std::optional<Version> version_at(const Json& object, const char* key) {
-  const auto text = text_at(object, key);
-  auto version = text ? Version::parse(trim(*text)) : std::nullopt;
-  if (text && !version) {
-    throw Error("\"{}\" is {}, which is not a version", key, excerpt(*text));
-  }
-  return version;
+  return error.as({k_bad_machine_file.name, error.code().exit})
+      .with_hint(R"(a machine file looks like {{"schema": 1, "driver": "550.54.15"}})");
 }
 
 System parse_system(const std::string& name) {
-  const auto* const found = std::ranges::find(k_system_names, lowercase(name));
-  if (found == k_system_names.end()) {
-    throw Error("\"os\" is {}, not linux, wsl, windows or macos", excerpt(name));
+  const auto* const found = find_by(k_system_names, lowercase(name));
+  if (found == nullptr) {
+    throw Error(k_bad_machine_file, "\"os\" is {}, not linux, wsl, windows or macos",
+                excerpt(name));
   }
   return static_cast<System>(found - k_system_names.begin());
 }
 
-Gpu gpu_from(const Json& entry) {
-  const std::string name =
-      entry.is_string() ? entry.get<std::string>() : text_at(entry, "name").value_or("");
-  if (const auto capability =
-          entry.is_string() ? std::nullopt : version_at(entry, "compute_capability")) {
-    if (capability->size() != 2) {
-      throw Error("\"compute_capability\" is {}, but has to be like \"8.6\"", capability->str());
+/// Remembers the key that it is at, so that a fault can be given its line.
+class Reader {
+ public:
+  Machine read(const Json& typed) {
+    const Json content = with_known_keys(typed, k_machine_keys);
+    if (!content.contains("schema")) {
+      throw Error(k_bad_machine_file, "\"schema\" is missing");
     }
-    return {name, capability, entry.value("confirmed", true)};
-  }
-  return identify_gpu(name);
-}
+    require_schema(text_at(content, "schema").value_or(""));
+    Machine machine;
+    if (const auto os = text_at(content, "os")) {
+      machine.os = parse_system(*os);
+    }
+    machine.driver = version_at(content, "driver");
 
-Machine machine_from(const Json& content) {
-  if (!content.contains("schema")) {
-    throw Error("\"schema\" is missing");
+    if (machine.driver && machine.driver->part(0) < 20 && machine.os != System::macos) {
+      throw Error(k_bad_machine_file, "\"driver\" is {}, which is a version of CUDA",
+                  machine.driver->str())
+          .with_hint("give the driver's own, such as 550.54.15");
+    }
+    machine.gcc = version_at(content, "gcc");
+    machine.glibc = version_at(content, "glibc");
+    machine.jetson = content.value("jetson", false);
+    machine.container = content.value("container", false);
+    machine.driver_library = version_at(content, "driver_library");
+    machine.driver_cuda = version_at(content, "driver_cuda");
+    machine.clang = version_at(content, "clang");
+    machine.package_manager = text_at(content, "package_manager").value_or("");
+    for (const std::string& gcc : content.value("other_gccs", Strings())) {
+      machine.other_gccs.emplace_back(m_at = gcc);
+    }
+    if (const auto* trouble = find_by(k_trouble_names, text_at(content, "trouble").value_or(""))) {
+      machine.trouble = static_cast<Trouble>(trouble - k_trouble_names.begin());
+    }
+    for (const Json& gpu : content.value("gpus", Json::array())) {
+      machine.gpus.push_back(gpu_from(gpu.is_object() ? with_known_keys(gpu, k_gpu_keys) : gpu));
+    }
+    return machine;
   }
-  require_schema(text_at(content, "schema").value_or(""));
-  Machine machine;
-  if (const auto os = text_at(content, "os")) {
-    machine.os = parse_system(*os);
+
+  const std::string& last_read() const { return m_at; }
+
+ private:
+  /// Other keys are the user's own, but a misspelt one would silently drop a fact from the verdict.
+  Json with_known_keys(const Json& object, std::string_view keys) {
+    // nvidia-smi's names, and others that people guess.
+    static const std::map<std::string, std::string> k_synonyms{
+        {"driver_version", "driver"},
+        {"compute_cap", "compute_capability"},
+        {"model", "name"},
+        {"gpu", "gpus"},
+        {"gpu_name", "gpus"}};
+    const Strings known = split_words(keys);
+    Json plain = Json::object();
+    for (const auto& [key, value] : object.items()) {
+      plain[replace_all(lowercase(trim(key)), "-", "_")] = value;
+    }
+    for (const auto& [synonym, key] : k_synonyms) {
+      if (contains(known, key) && plain.contains(synonym) && !plain.contains(key)) {
+        const Json value = plain[synonym];
+        plain[key] = key == "gpus" && !value.is_array() ? Json::array({value}) : value;
+      }
+    }
+    for (const auto& [key, value] : plain.items()) {
+      // "cpus" and "libc" are other things, not slips.
+      const auto meant = key.size() > 2 ? closest(key, known) : std::nullopt;
+      if (meant && meant->front() == key.front() && !plain.contains(*meant)) {
+        throw Error(k_bad_machine_file, "{} is not a key", excerpt(m_at = key))
+            .suggesting(key, {*meant});
+      }
+    }
+    return plain;
   }
-  machine.driver = version_at(content, "driver");
-  machine.gcc = version_at(content, "gcc");
-  machine.glibc = version_at(content, "glibc");
-  machine.jetson = content.value("jetson", false);
-  if (machine.driver && machine.driver->part(0) < 20 && machine.os != System::macos) {
-    throw Error("\"driver\" is {}, which is a version of CUDA", machine.driver->str())
-        .with_hint("give the driver's own, such as 550.54.15");
+
+  std::optional<std::string> text_at(const Json& object, const char* key) {
+    const Json value = object.value(m_at = key, Json());
+    if (value.is_null()) {
+      return std::nullopt;
+    }
+    if (value.is_number_unsigned()) {
+      return value.dump();
+    }
+    // As a number, 550.10 would lose its zero.
+    if (!value.is_string()) {
+      throw Error(k_bad_machine_file, "\"{}\" has to be text in double quotes", key);
+    }
+    return value.get<std::string>();
   }
-  machine.container = content.value("container", false);
-  machine.driver_library = version_at(content, "driver_library");
-  machine.driver_cuda = version_at(content, "driver_cuda");
-  machine.clang = version_at(content, "clang");
-  machine.package_manager = text_at(content, "package_manager").value_or("");
-  for (const std::string& gcc : content.value("other_gccs", Strings())) {
-    machine.other_gccs.emplace_back(gcc);
+
+  std::optional<Version> version_at(const Json& object, const char* key) {
+    const auto text = text_at(object, key);
+    auto version = text ? Version::parse(trim(*text)) : std::nullopt;
+    if (text && !version) {
+      throw Error(k_bad_machine_file, "\"{}\" is {}, which is not a version", key, excerpt(*text));
+    }
+    return version;
   }
-  const auto* const trouble =
-      std::ranges::find(k_trouble_names, text_at(content, "trouble").value_or(""));
-  if (trouble != k_trouble_names.end()) {
-    machine.trouble = static_cast<Trouble>(trouble - k_trouble_names.begin());
+
+  Gpu gpu_from(const Json& entry) {
+    const std::string name =
+        entry.is_string() ? entry.get<std::string>() : text_at(entry, "name").value_or("");
+    if (const auto capability =
+            entry.is_string() ? std::nullopt : version_at(entry, "compute_capability")) {
+      if (capability->size() != 2) {
+        throw Error(k_bad_machine_file, "\"compute_capability\" is {}, but has to be like \"8.6\"",
+                    capability->str());
+      }
+      return {name, capability, entry.value("confirmed", true)};
+    }
+    return identify_gpu(name);
   }
-  for (const Json& gpu : content.value("gpus", Json::array())) {
-    machine.gpus.push_back(gpu_from(gpu.is_object() ? with_known_keys(gpu, k_gpu_keys) : gpu));
-  }
-  return machine;
-}
+
+  std::string m_at;
+};
 
 }  // namespace
 
@@ -176,23 +189,23 @@ std::string machine_to_json(const Machine& machine) {
 
 Machine parse_machine(const std::string& typed, const Path& file) {
   const std::string text = with_plain_blanks(typed);
+  Reader reader;
   try {
     require_shallow_json(text);
-    return machine_from(with_known_keys(Json::parse(text, nullptr, true, true), k_machine_keys));
+    return reader.read(Json::parse(text, nullptr, true, true));
   } catch (const Json::parse_error& fault) {
     const std::string_view cause = fault.what();
     throw with_example(
-        Error("this is not JSON: {}", excerpt(cause.substr(cause.find(": ") + 2)))
+        Error(k_bad_machine_file, "this is not JSON: {}",
+              excerpt(cause.substr(cause.find(": ") + 2)))
             .with_hint("a comment starts with //, and no comma goes before a closing bracket")
             .in(place_in(file, text, fault.byte - 1)));
   } catch (const Json::exception& fault) {
     const std::string_view cause = fault.what();
-    throw with_example(
-        Error("{}", cause.substr(cause.find("] ") + 2, 160)).in(place_in(file, text, 0)));
+    throw with_example(Error(k_bad_machine_file, "{}", cause.substr(cause.find("] ") + 2, 160))
+                           .in(place_in(file, text, 0)));
   } catch (const Error& error) {
-    // A complaint about a key starts with it, in quotes.
-    const std::string message = lowercase(error.what());
-    const std::size_t offset = lowercase(text).find(message.substr(0, message.find(' ')));
+    const std::size_t offset = lowercase(text).find('"' + lowercase(reader.last_read()) + '"');
     throw with_example(error.in(place_in(file, text, offset == text.npos ? 0 : offset)));
   }
 }
@@ -200,7 +213,7 @@ Machine parse_machine(const std::string& typed, const Path& file) {
 Machine read_machine_file(const Path& file) {
   const auto text = read_typed_file(file);
   if (!text) {
-    throw with_example(Error("there is no such machine file").in(file));
+    throw with_example(Error(k_bad_machine_file, "there is no such machine file").in(file));
   }
   return parse_machine(*text, file);
 }

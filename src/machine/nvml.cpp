@@ -1,9 +1,6 @@
 #include "cudaenv/machine/nvml.hpp"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
-
-#include <array>
+#include "cudaenv/base/os/shared_library.hpp"
 
 namespace cudaenv {
 namespace {
@@ -12,12 +9,12 @@ constexpr int k_function_not_found = 13;
 
 /// Old drivers lack some functions.
 template <typename... Arguments>
-int call(void* library, const char* name, Arguments... arguments) {
-  auto* const function = reinterpret_cast<int (*)(Arguments...)>(::dlsym(library, name));
+int call(const SharedLibrary& library, const char* name, Arguments... arguments) {
+  auto* const function = reinterpret_cast<int (*)(Arguments...)>(library.function(name));
   return function != nullptr ? function(arguments...) : k_function_not_found;
 }
 
-std::string describe_gpu(void* library, unsigned index) {
+std::string describe_gpu(const SharedLibrary& library, unsigned index) {
   void* device = nullptr;
   std::array<char, 97> name{};
   if (call(library, "nvmlDeviceGetHandleByIndex_v2", index, &device) != 0) {
@@ -31,7 +28,7 @@ std::string describe_gpu(void* library, unsigned index) {
   return fmt::format("gpu {} {}", known ? fmt::format("{}.{}", major, minor) : "-", name.data());
 }
 
-Strings ask(void* library) {
+Strings ask(const SharedLibrary& library) {
   const int status = call(library, "nvmlInit_v2");
   Strings lines{fmt::format("status {}", status)};
   if (status != 0) {
@@ -56,9 +53,8 @@ Strings ask(void* library) {
 }  // namespace
 
 std::string nvml_report(const Path& library) {
-  void* const handle = ::dlopen(library.c_str(), RTLD_LAZY);
   std::string report = "\n";
-  for (const std::string& line : handle != nullptr ? ask(handle) : Strings()) {
+  for (const std::string& line : ask(SharedLibrary(library, false))) {
     report += fmt::format("{} {}\n", k_nvml_mark, line);
   }
   return report;

@@ -1,17 +1,12 @@
 #include "cudaenv/machine/probe.hpp"
 
-#include <gnu/libc-version.h>
-
-#include <utility>
-
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/os/process.hpp"
+#include "cudaenv/base/os/shared_library.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/nvml.hpp"
-#include "cudaenv/select/activation.hpp"
-#include "cudaenv/select/host_compiler.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/store/compilers.hpp"
 
 namespace cudaenv {
 namespace {
@@ -34,13 +29,13 @@ Gpu reported_gpu(const std::string& name, std::string_view capability) {
   return known ? Gpu{name, known} : gpu_as_reported(name);
 }
 
-class DriverQuestions {
- public:
-  DriverQuestions(const Variables& variables, Reporter& reporter)
-      : m_variables(&variables), m_reporter(&reporter) {}
+struct DriverQuestions {
+  const Variables& variables;
+  Reporter& reporter;
+  bool has_timed_out = false;
 
   std::optional<Machine> ask_nvml(const Path& own_program) {
-    const auto library = find_driver_library("libnvidia-ml.so.1", *m_variables);
+    const auto library = find_driver_library("libnvidia-ml.so.1", variables);
     std::optional<Machine> told;
     for (const Line& line :
          parse_lines(library ? run({own_program, "ask-nvml", *library}).output : "")) {
@@ -61,13 +56,13 @@ class DriverQuestions {
   }
 
   std::optional<Machine> ask_nvidia_smi() {
-    Variables search = *m_variables;
+    Variables search = variables;
     search["PATH"] += ":" + (system_root(search) / "usr/lib/wsl/lib").string();
     const auto program = find_program("nvidia-smi", search);
     // One unknown field fails the whole query, and compute_cap came late.
     for (const char* fields : {"driver_version,name,compute_cap", "driver_version,name",
                                "kmd_version,name,compute_cap"}) {
-      if (!program || m_timed_out) {
+      if (!program || has_timed_out) {
         break;
       }
       const Outcome outcome =
@@ -79,7 +74,6 @@ class DriverQuestions {
     return std::nullopt;
   }
 
- private:
   static Machine from_smi(const Outcome& outcome) {
     Machine machine;
     if (std::cmp_equal(outcome.status, k_version_mismatch)) {
@@ -96,22 +90,18 @@ class DriverQuestions {
   }
 
   Outcome run(const Strings& arguments) {
-    m_reporter->detail(join(arguments, " "));
-    Outcome outcome = run_process({arguments, *m_variables, k_time_limit});
+    reporter.detail(join(arguments, " "));
+    Outcome outcome = run_process({arguments, variables, k_time_limit});
     if (outcome.timed_out) {
-      m_timed_out = true;
+      has_timed_out = true;
       outcome.output.clear();
-      m_reporter->warn(
-          Error("the driver gave no answer in {} s; going by the kernel's files",
+      reporter.warn(
+          Error(k_system, "the driver gave no answer in {} s; going by the kernel's files",
                 k_time_limit.count())
               .with_hint("`cudaenv machine > FILE` and CUDAENV_MACHINE=FILE save the wait"));
     }
     return outcome;
   }
-
-  const Variables* m_variables;
-  Reporter* m_reporter;
-  bool m_timed_out = false;
 };
 
 void take_over(Machine& machine, const Machine& told) {
@@ -129,21 +119,9 @@ void take_over(Machine& machine, const Machine& told) {
   }
 }
 
-std::optional<Version> reported_version(const Path& compiler, const Variables& variables) {
-  try {
-    return Version::parse(
-        trim(run_process({{compiler, "-dumpfullversion", "-dumpversion"}, variables, k_time_limit})
-                 .output));
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
-void add_compilers(Machine& machine, const Situation& situation) {
-  const Variables& variables = situation.variables;
-  const std::string own = users_own_compiler(variables);
-  const auto configured = own.empty() ? configured_compiler(situation) : std::nullopt;
-  const std::string named = configured ? configured->string() : own;
+void add_compilers(Machine& machine, const Root& root, const Variables& variables) {
+  const auto said = named_compiler(root, variables);
+  const std::string named = said ? said->name : "";
   auto compiler = find_program(named.empty()      ? "g++"
                                : is_folder(named) ? named + "/g++"
                                                   : named,
@@ -153,10 +131,9 @@ void add_compilers(Machine& machine, const Situation& situation) {
   }
   if (compiler) {
     const bool is_clang = contains_text(compiler->filename().string(), "clang");
-    (is_clang ? machine.clang : machine.gcc) = reported_version(*compiler, variables);
+    (is_clang ? machine.clang : machine.gcc) = ask_version(*compiler, variables);
   }
-  for (const Compiler& other :
-       own.empty() && !configured ? installed_gccs(variables) : std::vector<Compiler>()) {
+  for (const Compiler& other : !said ? installed_gccs(variables) : std::vector<Compiler>()) {
     if (machine.gcc && !machine.gcc->agrees_with(other.version)) {
       add_unique(machine.other_gccs, other.version);
     }
@@ -165,19 +142,19 @@ void add_compilers(Machine& machine, const Situation& situation) {
 
 }  // namespace
 
-Machine probe_machine(const Situation& situation, const Path& own_program, Reporter& reporter) {
-  const Variables variables = deactivate(situation.variables);
+Machine probe_machine(const Root& root, const Variables& variables, const Path& own_program,
+                      Reporter& reporter) {
   Machine machine = probe_kernel(variables);
   if (needs_the_driver_asked(machine)) {
-    DriverQuestions questions(variables, reporter);
+    DriverQuestions questions{variables, reporter};
     auto told = questions.ask_nvml(own_program);
     if (!told) {
       told = questions.ask_nvidia_smi();
     }
     take_over(machine, told.value_or(Machine()));
   }
-  add_compilers(machine, {situation.root, variables, situation.directory});
-  machine.glibc = Version::parse(::gnu_get_libc_version());
+  add_compilers(machine, root, variables);
+  machine.glibc = Version::parse(glibc_version());
   for (const auto& [name, program] : {std::pair("dnf", "dnf"), {"apt", "apt-cache"}}) {
     if (find_program(program, variables)) {
       machine.package_manager = name;

@@ -1,29 +1,12 @@
 #include "cudaenv/machine/python_environment.hpp"
 
-#include "cudaenv/base/error.hpp"
-
 namespace cudaenv {
 namespace {
 
-Version leading_version(std::string_view text) {
-  text = text.substr(0, text.find_first_not_of("0123456789."));
-  return Version::parse(text.substr(0, text.find_last_not_of('.') + 1)).value_or(Version());
-}
-
 /// From a tag such as +cu121, cuda102 or cuda12x.
 Version tagged_cuda(const std::string& text) {
-  for (const std::string lead : {"+cu", "_cuda"}) {
-    if (const std::size_t at = text.find(lead); at != std::string::npos) {
-      const std::string rest = text.substr(at + lead.size());
-      const std::string digits = rest.substr(0, rest.find_first_not_of("0123456789"));
-      if (digits.size() >= 2) {
-        return Version(rest[digits.size()] == 'x'
-                           ? digits
-                           : digits.substr(0, digits.size() - 1) + "." + digits.back());
-      }
-    }
-  }
-  return {};
+  const auto number = version_after(text, contains_text(text, "+cu") ? "+cu" : "_cuda", 1);
+  return cuda_of_tag(number.value_or(Version()).first(1));
 }
 
 /// torch/version.py has `cuda = '12.1'`, in newer releases with a type.
@@ -85,9 +68,8 @@ Framework parse_framework(const std::string& text) {
       lower.substr(std::min(lower.find_first_not_of("=@ ", end), lower.size()));
   const Version version = leading_version(rest);
   if ((version.empty() && !rest.empty()) || name.find_first_of("<>~!") != std::string::npos) {
-    throw Error("--for: {} does not name one version", excerpt(text))
-        .with_hint("write it as torch==2.4, or leave the version out")
-        .as(Failure::usage);
+    throw Error(k_usage, "--for: {} does not name one version", excerpt(text))
+        .with_hint("write it as torch==2.4, or leave the version out");
   }
   return {name, version, tagged_cuda(rest)};
 }

@@ -1,7 +1,5 @@
 #include "cudaenv/net/download.hpp"
 
-#include <fcntl.h>
-
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -27,7 +25,7 @@ Download::Download(const Network& network, const std::string& url,
     return;
   }
   make_directories(partial.parent_path());
-  m_file = std::make_unique<File>(partial, O_RDWR | O_CREAT | O_NOFOLLOW);
+  m_file = std::make_unique<File>(partial, File::Use::share);
   m_fetcher = std::jthread([this, &network, url, size, partial] {
     interrupt_this_thread_on(m_abandoned);
     std::exception_ptr failure;
@@ -52,7 +50,7 @@ void Download::fetch(const Network& network, const std::string& url,
   }
   const auto [rest, start] = network.resume(url, kept);
   fs::resize_file(partial, start);
-  File file(partial, O_WRONLY | O_APPEND);
+  File file(partial, File::Use::append);
   std::vector<char> block(k_block_size);
   for (std::uint64_t stored = start; stored < most_bytes(size);) {
     announce(stored);
@@ -93,7 +91,7 @@ std::size_t Download::read(std::span<char> buffer) {
       m_file->read(buffer.first(std::min<std::uint64_t>(buffer.size(), ready)));
   m_hash.update({buffer.data(), count});
   m_position += count;
-  m_observer(m_position, ready - count);
+  m_observer(m_position);
   m_broken = false;
   return count;
 }

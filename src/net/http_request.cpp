@@ -2,10 +2,8 @@
 
 #include <curl/curl.h>
 
-#include <array>
 #include <cstring>
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -21,7 +19,7 @@ constexpr long k_buffer_bytes = 65536;
 void initialise_curl() {
   static const CURLcode k_result = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (k_result != CURLE_OK) {
-    throw Error("cannot start libcurl: {}", curl_easy_strerror(k_result));
+    throw Error(k_system, "cannot start libcurl: {}", curl_easy_strerror(k_result));
   }
 }
 
@@ -38,9 +36,8 @@ void trust_the_hosts_authorities(CURL* easy) {
                                  "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora
                                  "/etc/ssl/ca-bundle.pem",                             // SUSE
                                  "/etc/ssl/cert.pem"};
-  const auto* const found =
-      std::ranges::find_if(k_bundles, [](const char* file) { return is_file(file); });
-  curl_easy_setopt(easy, CURLOPT_CAINFO, found != k_bundles.end() ? *found : nullptr);
+  const auto* found = find_first(k_bundles, [](const char* file) { return is_file(file); });
+  curl_easy_setopt(easy, CURLOPT_CAINFO, found != nullptr ? *found : nullptr);
   curl_easy_setopt(easy, CURLOPT_CAPATH, "/etc/ssl/certs");
 #else
   (void)easy;
@@ -66,7 +63,7 @@ long stall_seconds(const Variables& variables) {
   const std::string given = value_of(variables, "CUDAENV_TIMEOUT");
   const std::uint64_t seconds = given.empty() ? k_stall_seconds : parse_number(given).value_or(0);
   if (seconds == 0 || seconds > k_an_hour) {
-    throw Error("CUDAENV_TIMEOUT: {} is not a time", excerpt(given))
+    throw Error(k_bad_setting, "CUDAENV_TIMEOUT: {} is not a time", excerpt(given))
         .with_hint("give it as a number of seconds, from 1 to {}", k_an_hour);
   }
   return static_cast<long>(seconds);
@@ -130,11 +127,10 @@ struct HttpRequest::State {
     State& state = *static_cast<State*>(self);
     const std::string header = lowercase({data, count});
     std::string_view target = header;
-    if (consume(target, "location:") && contains_text(target, "://")) {
+    if (consume(target, "location:")) {
       const std::string current = lowercase(state.info<const char*>(CURLINFO_EFFECTIVE_URL));
-      const std::string_view scheme = trim(target.substr(0, target.find("://")));
       state.refused_downgrade =
-          current.starts_with("https:") && (scheme == "http" || scheme == "ftp");
+          current.starts_with("https:") && scheme_of(std::string(trim(target)), current) != "https";
     }
     return state.refused_downgrade ? 0 : count;
   }
@@ -213,19 +209,21 @@ std::optional<HttpFailure> HttpRequest::failure() const {
   const long status = state.status();
   const std::string url = without_credentials(state.url);
   if (status == 416 && state.offset > 0) {
-    return HttpFailure{.error = Error("{} cannot be resumed", url), .range_refused = true};
+    return HttpFailure{.error = Error(k_download_failed, "{} cannot be resumed", url),
+                       .range_refused = true};
   }
   if (result == CURLE_OK) {
     return std::nullopt;
   }
   if (state.refused_downgrade) {
-    return HttpFailure{Error("{} redirects from https to an unencrypted address", url)
-                           .with_hint("ask whoever runs the server to redirect to https")};
+    return HttpFailure{
+        Error(k_download_failed, "{} redirects from https to an unencrypted address", url)
+            .with_hint("ask whoever runs the server to redirect to https")};
   }
   if (result == CURLE_HTTP_RETURNED_ERROR) {
     const bool absent = status == 404 || status == 410;
-    return HttpFailure{Error("cannot fetch {}: the server answered {}", url, status)
-                           .as(absent ? Failure::missing : Failure::unreachable),
+    const Code code = absent ? k_not_found : status == 403 ? k_forbidden : k_unreachable;
+    return HttpFailure{Error(code, "cannot fetch {}: the server answered {}", url, status),
                        status == 408 || status == 429 || status >= 500 ? k_retries : 0,
                        std::chrono::seconds(state.info<curl_off_t>(CURLINFO_RETRY_AFTER))};
   }
@@ -234,7 +232,7 @@ std::optional<HttpFailure> HttpRequest::failure() const {
   const bool proxy_refused = state.info<long>(CURLINFO_HTTP_CONNECTCODE) >= 400;
   const char* cause =
       state.explanation.front() != '\0' ? state.explanation.data() : curl_easy_strerror(result);
-  return HttpFailure{Error("cannot fetch {}: {}", url, cause).as(Failure::unreachable),
+  return HttpFailure{Error(k_unreachable, "cannot fetch {}: {}", url, cause),
                      never_connected || proxy_refused ? 0 : retries_for(result)};
 }
 

@@ -1,7 +1,5 @@
 #include "cudaenv/net/network.hpp"
 
-#include <fcntl.h>
-
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/http_request.hpp"
 #include "cudaenv/net/url.hpp"
@@ -97,9 +95,8 @@ class ResumingTransfer final : public ByteSource {
 
 void require_local_file(const Path& file) {
   if (!is_file(file)) {
-    throw Error("cannot read {}: there is no such file", file.string())
-        .with_hint("add it to the mirror with `cudaenv mirror`, or take a release that it has")
-        .as(Failure::missing);
+    throw Error(k_not_found, "cannot read {}: there is no such file", file.string())
+        .with_hint("add it to the mirror with `cudaenv mirror`, or take a release that it has");
   }
 }
 
@@ -111,7 +108,7 @@ Network::Network(Variables variables, Reporter& reporter)
 std::unique_ptr<ByteSource> Network::open(const std::string& url) const {
   if (const auto path = local_path(url)) {
     require_local_file(*path);
-    return std::make_unique<File>(*path, O_RDONLY);
+    return std::make_unique<File>(*path);
   }
   return std::make_unique<ResumingTransfer>(url, 0, m_variables, *m_reporter);
 }
@@ -129,7 +126,7 @@ std::optional<std::string> Network::fetch_text(const std::string& url) const {
   try {
     return open(url)->read_up_to(k_text_limit);
   } catch (const Error& error) {
-    if (error.failure() == Failure::missing) {
+    if (error.is(k_not_found)) {
       return std::nullopt;
     }
     throw;

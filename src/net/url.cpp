@@ -7,37 +7,67 @@
 namespace cudaenv {
 namespace {
 
-std::size_t host_start(const std::string& url) {
-  const std::size_t mark = url.find("://");
-  return mark == std::string::npos ? 0 : mark + 3;
-}
+using CurlText = std::unique_ptr<char, void (*)(void*)>;
 
-std::size_t path_start(const std::string& url) {
-  return std::min(url.find('/', host_start(url)), url.size());
-}
+class Url {
+ public:
+  /// A null `text` removes the part.
+  bool set(CURLUPart part, const char* text) {
+    return curl_url_set(m_handle.get(), part, text, CURLU_NON_SUPPORT_SCHEME | CURLU_PATH_AS_IS) ==
+           CURLUE_OK;
+  }
+
+  std::string get(CURLUPart part) const {
+    char* text = nullptr;
+    curl_url_get(m_handle.get(), part, &text, 0);
+    return text != nullptr ? CurlText(text, curl_free).get() : "";
+  }
+
+ private:
+  std::unique_ptr<CURLU, void (*)(CURLU*)> m_handle{curl_url(), curl_url_cleanup};
+};
 
 }  // namespace
 
 std::string without_credentials(const std::string& url) {
-  const std::size_t at = url.rfind('@', path_start(url));
-  return at == std::string::npos ? url : url.substr(0, host_start(url)) + url.substr(at + 1);
+  if (!contains(url, '@') || local_path(url)) {
+    return url;
+  }
+  Url parsed;
+  if (!parsed.set(CURLUPART_URL, url.c_str())) {
+    // A mistyped address is shown in its error, and may hold a password all the same.
+    return url.substr(url.rfind('@') + 1);
+  }
+  parsed.set(CURLUPART_USER, nullptr);
+  parsed.set(CURLUPART_PASSWORD, nullptr);
+  const std::string plain = parsed.get(CURLUPART_URL);
+  // libcurl ends a bare host with a slash.
+  return plain.substr(0, plain.size() - (plain.ends_with('/') && !url.ends_with('/') ? 1 : 0));
+}
+
+std::string path_of(const std::string& url) {
+  Url parsed;
+  return parsed.set(CURLUPART_URL, url.c_str()) ? parsed.get(CURLUPART_PATH) : "";
 }
 
 std::string rebase_url(const std::string& url, const std::string& base) {
-  const std::size_t kept = base.size() - (base.ends_with('/') ? 1 : 0);
-  return base.substr(0, kept) + url.substr(path_start(url));
+  return base.substr(0, base.size() - (base.ends_with('/') ? 1 : 0)) + path_of(url);
+}
+
+std::string scheme_of(const std::string& link, const std::string& from) {
+  Url parsed;
+  parsed.set(CURLUPART_URL, from.c_str());
+  parsed.set(CURLUPART_URL, link.c_str());
+  return parsed.get(CURLUPART_SCHEME);
 }
 
 std::optional<Path> local_path(const std::string& url) {
-  if (!url.starts_with("file://")) {
+  std::string_view path = url;
+  if (!consume(path, "file://")) {
     return std::nullopt;
   }
-  const std::string encoded = url.substr(path_start(url));
-  const std::unique_ptr<char, void (*)(void*)> decoded(
-      curl_easy_unescape(nullptr, encoded.c_str(), 0, nullptr), curl_free);
-  return Path(decoded ? decoded.get() : "");
+  return CurlText(curl_easy_unescape(nullptr, std::string(path).c_str(), 0, nullptr), curl_free)
+      .get();
 }
-
-std::string file_name_of(const std::string& url) { return url.substr(url.rfind('/') + 1); }
 
 }  // namespace cudaenv

@@ -1,7 +1,5 @@
 #include "cudaenv/select/activation.hpp"
 
-#include <array>
-
 // The undo variable is records joined by ';', each of fields joined by ',':
 //   1,<digest of the environment>       the schema, always first
 //   value,NAME,<ours>[,<earlier>]       with no earlier value, NAME was unset
@@ -48,7 +46,7 @@ Record header_for(const Environment& environment) {
     facts.insert(facts.end(), {name, value});
   }
   for (const auto& [name, entries] : environment.leading_entries) {
-    facts.insert(facts.end(), {name, join(entries, ":")});
+    facts.insert(facts.end(), {name, as_list(entries)});
   }
   return {k_schema, fingerprint(join(facts, "\n"))};
 }
@@ -66,15 +64,15 @@ Record lead_list(Variables& variables, const std::string& name, Strings entries)
   Record record{"list", name, variables.contains(name) ? "set" : "unset"};
   // nvcc needs the system's folders to find g++.
   if (name == "PATH" && !variables.contains(name)) {
-    std::ranges::copy(split(k_default_path, ':'), std::back_inserter(entries));
+    append(entries, split(k_default_path, k_list_separator));
   }
-  const Strings existing = split(value_of(variables, name), ':');
+  const Strings existing = list_in(variables, name);
   if (!existing.empty() && entries.back() == existing.front()) {
     entries.pop_back();
   }
-  record.insert(record.end(), entries.begin(), entries.end());
-  entries.insert(entries.end(), existing.begin(), existing.end());
-  variables[name] = join(entries, ":");
+  append(record, entries);
+  append(entries, existing);
+  variables[name] = as_list(entries);
   return record;
 }
 
@@ -95,7 +93,7 @@ void restore_list(Variables& variables, const Record& record) {
   if (!variables.contains(name)) {
     return;
   }
-  Strings entries = split(variables[name], ':');
+  Strings entries = list_in(variables, name);
   for (const std::string& ours : std::span(record).subspan(3)) {
     if (const auto found = std::ranges::find(entries, ours); found != entries.end()) {
       entries.erase(found);
@@ -104,7 +102,7 @@ void restore_list(Variables& variables, const Record& record) {
   if (entries.empty() && record[2] == "unset") {
     variables.erase(name);
   } else {
-    variables[name] = join(entries, ":");
+    variables[name] = as_list(entries);
   }
 }
 
@@ -149,13 +147,9 @@ bool is_active(const Variables& variables, const Environment& environment) {
 }
 
 Strings activated_names(const Variables& variables) {
-  Strings names;
-  for (const Record& record : decode(value_of(variables, k_undo_variable))) {
-    if (record.size() >= 3) {
-      names.push_back(record[1]);
-    }
-  }
-  return names;
+  const auto is_whole = [](const Record& record) { return record.size() >= 3; };
+  return collect(filtered(decode(value_of(variables, k_undo_variable)), is_whole),
+                 [](const Record& record) { return record[1]; });
 }
 
 Variables without_selectors(Variables variables) {

@@ -1,8 +1,7 @@
 #include "cudaenv/select/environment.hpp"
 
 #include "cudaenv/select/activation.hpp"
-#include "cudaenv/select/host_compiler.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/store/compilers.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,46 +15,57 @@ void add_prefix_variables(Environment& environment, const Install& install) {
   }
 }
 
-/// Only a toolkit adopted from macOS has .dylib files, and their loader reads another variable.
-const char* loader_variable(const Install& install) {
-  const std::string stem = install.package->is_toolkit() ? "cudart" : install.package->file_stem;
-  const bool from_macos = install.name.provenance == Provenance::linked &&
+/// Only what is adopted from macOS has .dylib files, and their loader reads another variable.
+void add_to_loader_path(Environment& environment, const Install& install, const std::string& stem) {
+  const bool from_macos = install.name.origin().is_adopted &&
                           is_present(install.prefix / "lib" / ("lib" + stem + ".dylib"));
-  return from_macos ? "DYLD_LIBRARY_PATH" : "LD_LIBRARY_PATH";
+  environment.leading_entries[from_macos ? "DYLD_LIBRARY_PATH" : "LD_LIBRARY_PATH"].push_back(
+      install.prefix / "lib64");
 }
 
 void add_library(Environment& environment, const Install& library) {
-  add_prefix_variables(environment, library);
+  add_to_loader_path(environment, library, library.package->file_stem);
   auto& lists = environment.leading_entries;
-  lists[loader_variable(library)].push_back(library.prefix / "lib64");
-  if (library.package->is_driver()) {
-    return;
-  }
   lists["LIBRARY_PATH"].push_back(library.prefix / "lib64");
   lists["CPATH"].push_back(library.prefix / "include");
   lists["CMAKE_PREFIX_PATH"].push_back(library.prefix);
 }
 
+/// Empty where nvcc finds the right one by itself, or there is none to give it.
+Path compiler_to_hand_over(const Install& toolkit, const Root& root, Variables users) {
+  users.try_emplace("PATH", k_default_path);
+  if (const auto named = named_compiler(root, users)) {
+    return named->is_setting ? named->name : "";
+  }
+  const Version limit = read_compiler_limits(toolkit.prefix).gcc;
+  const auto usual = limit.empty() ? std::nullopt : default_gcc(users);
+  const auto chosen =
+      usual ? choose_gcc(*usual, limit, [&] { return installed_gccs(users); }) : usual;
+  return chosen && chosen->program != usual->program ? chosen->program : Path();
+}
+
 void add_host_compiler(Environment& environment, const Install& toolkit,
                        const Situation& situation) {
-  const auto compiler = host_compiler_for(toolkit, situation);
-  if (!compiler) {
+  Variables users = deactivate(situation.variables);
+  const std::string flags = value_of(users, "NVCC_PREPEND_FLAGS");
+  const std::string compiler = compiler_to_hand_over(toolkit, situation.root, std::move(users));
+  if (compiler.empty()) {
     return;
   }
-  environment.values["CUDAHOSTCXX"] = *compiler;
-  if (needs_ccbin_argument(toolkit, *compiler)) {
+  environment.values["CUDAHOSTCXX"] = compiler;
+  // NVCC_PREPEND_FLAGS came with 11.5, and is split at blanks.
+  if (toolkit.name.version < Version("11.5") || split_words(compiler).size() > 1) {
     // Only then do the shims go first, because only they can add an argument.
-    environment.ccbin = *compiler;
+    environment.ccbin = compiler;
     std::ranges::reverse(environment.leading_entries["PATH"]);
   } else {
-    const std::string users = value_of(deactivate(situation.variables), "NVCC_PREPEND_FLAGS");
-    environment.values["NVCC_PREPEND_FLAGS"] = trim("-ccbin=" + compiler->string() + " " + users);
+    environment.values["NVCC_PREPEND_FLAGS"] = trim("-ccbin=" + compiler + " " + flags);
   }
 }
 
 void add_toolkit(Environment& environment, const Install& toolkit, const Situation& situation) {
   const Path& prefix = toolkit.prefix;
-  add_prefix_variables(environment, toolkit);
+  add_to_loader_path(environment, toolkit, "cudart");
   // JAX prefers CUDA_ROOT to the compiler in its own wheels, so it is never introduced.
   environment.corrections["CUDA_ROOT"] = prefix;
   // Without a compiler, CMake is sent to the shim, which explains, and not to another toolkit.
@@ -63,10 +73,20 @@ void add_toolkit(Environment& environment, const Install& toolkit, const Situati
       toolkit.is_runtime_only() ? situation.root.shims_for_path() / "nvcc" : toolkit.nvcc();
   auto& lists = environment.leading_entries;
   lists["PATH"] = {prefix / "bin", situation.root.shims_for_path()};
-  lists[loader_variable(toolkit)].push_back(prefix / "lib64");
+
   // The real folder, because the .pc files find the root by going up from themselves.
   lists["PKG_CONFIG_PATH"].push_back(prefix / "targets" /
                                      detect_platform(situation.variables).target / "lib/pkgconfig");
+  add_host_compiler(environment, toolkit, situation);
+}
+
+void add_install(Environment& environment, const Install& install, const Situation& situation) {
+  add_prefix_variables(environment, install);
+  switch (install.package->kind) {
+    case Kind::toolkit: add_toolkit(environment, install, situation); break;
+    case Kind::library: add_library(environment, install); break;
+    case Kind::driver: add_to_loader_path(environment, install, "cuda"); break;
+  }
 }
 
 }  // namespace
@@ -75,17 +95,22 @@ Environment environment_for(const Selection& selection, const Situation& situati
   Environment environment = selection.toolkit.problem ? shims_only(situation.root) : Environment();
   for (const Choice& library : selection.libraries) {
     if (library.install) {
-      add_library(environment, *library.install);
+      add_install(environment, *library.install, situation);
     }
   }
   if (selection.toolkit.install) {
-    add_toolkit(environment, *selection.toolkit.install, situation);
-    add_host_compiler(environment, *selection.toolkit.install, situation);
+    add_install(environment, *selection.toolkit.install, situation);
   }
   if (!selection.library_path) {
     environment.leading_entries.erase("LD_LIBRARY_PATH");
     environment.leading_entries.erase("DYLD_LIBRARY_PATH");
   }
+  return environment;
+}
+
+Environment environment_of(const Install& install, const Situation& situation) {
+  Environment environment;
+  add_install(environment, install, situation);
   return environment;
 }
 

@@ -1,6 +1,5 @@
 #include "cudaenv/select/lock_file.hpp"
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
 
@@ -18,35 +17,42 @@ std::string plain(const std::string& word) {
     return is_alphanumeric(letter) || contains(std::string_view("_.+-"), letter);
   };
   if (word.empty() || !is_alphanumeric(word.front()) || !std::ranges::all_of(word, is_allowed)) {
-    throw Error("{} is not a plain name", excerpt(word));
+    throw Error(k_bad_lock, "{} is not a plain name", excerpt(word));
   }
   return word;
 }
 
 LockedInstall parse_install(const Strings& words) {
   const auto name = words.size() == 4 ? InstallName::parse(words[2]) : std::nullopt;
-  if (!name || name->provenance == Provenance::linked) {
-    throw Error("`install` needs a platform, a package, a full version and a source");
+  if (!name || name->origin().is_adopted) {
+    throw Error(k_bad_lock, "`install` needs a platform, a package, a full version and a source");
   }
-  LockedInstall install{plain(words[0]), &require_package(words[1]), *name};
-  if (install.source() != words[3]) {
-    throw Error("{} does not come from the source {}", name->str(), excerpt(words[3]));
+  const std::string platform = plain(words[0]);
+  LockedInstall install{{&require_package(words[1]), *name, name->origin().name}, platform};
+  if (install.source != words[3]) {
+    throw Error(k_bad_lock, "{} does not come from the source {}", name->str(), excerpt(words[3]));
   }
   return install;
 }
 
-LockedArchive parse_archive(const Strings& words) {
+Archive parse_archive(const Strings& words) {
   if (words.size() < 5) {
-    throw Error("`archive` needs a component, a version, a build, a size and a sha256");
+    throw Error(k_bad_lock, "`archive` needs a component, a version, a build, a size and a sha256");
   }
   const Strings hashes = split(lowercase(join({words.begin() + 4, words.end()}, " ")), ' ');
   for (const std::string& hash : hashes) {
     if (!is_sha256(hash)) {
-      throw Error("{} is not a sha256", excerpt(hash));
+      throw Error(k_bad_lock, "{} is not a sha256", excerpt(hash));
     }
   }
-  return {plain(words[0]), plain(words[1]), words[2] == k_absent ? "" : plain(words[2]),
-          parse_number(words[3]), hashes};
+  return {plain(words[0]),
+          plain(words[1]),
+          "",
+          hashes.front(),
+          parse_number(words[3]),
+          Packaging::redist,
+          words[2] == k_absent ? "" : plain(words[2]),
+          hashes};
 }
 
 void read_detail(const Line& line, LockedInstall& install) {
@@ -61,7 +67,7 @@ void read_detail(const Line& line, LockedInstall& install) {
   } else if (line.key == "archive") {
     install.archives.push_back(parse_archive(line.values()));
   } else {
-    throw Error("{} has no meaning here", excerpt(line.key));
+    throw Error(k_bad_lock, "{} has no meaning here", excerpt(line.key));
   }
 }
 
@@ -71,7 +77,7 @@ void read_line(const Line& line, LockFile& lock) {
   } else if (line.key == "install") {
     lock.installs.push_back(parse_install(line.values()));
   } else if (lock.installs.empty()) {
-    throw Error("{} has no meaning here", excerpt(line.key));
+    throw Error(k_bad_lock, "{} has no meaning here", excerpt(line.key));
   } else {
     read_detail(line, lock.installs.back());
   }
@@ -93,7 +99,7 @@ Strings choice_lines(const ComponentChoice& choice) {
 
 Error with_remedy(const Error& error) {
   return error.with_hint("restore the file, or write it afresh with `cudaenv lock --update`")
-      .as(Failure::general);
+      .as(k_bad_lock);
 }
 
 Error damaged(const Error& error, const Path& file, std::size_t line) {
@@ -108,19 +114,12 @@ Request LockedInstall::narrow(const Request& pinned) const {
 }
 
 const LockedInstall* LockFile::find(const std::string& platform, const Package& package) const {
-  const auto found = std::ranges::find_if(installs, [&](const LockedInstall& install) {
+  return find_first(installs, [&](const LockedInstall& install) {
     return install.platform == platform && install.package == &package;
   });
-  return found == installs.end() ? nullptr : &*found;
 }
 
-Strings LockFile::platforms() const {
-  Strings names;
-  for (const LockedInstall& install : installs) {
-    add_unique(names, install.platform);
-  }
-  return names;
-}
+Strings LockFile::platforms() const { return distinct(installs, &LockedInstall::platform); }
 
 std::string LockFile::text() const {
   std::string text = fmt::format(
@@ -128,18 +127,18 @@ std::string LockFile::text() const {
       pinned);
   for (const LockedInstall& install : installs) {
     text += fmt::format("\ninstall {} {} {} {}\n", install.platform, install.package->name,
-                        install.name.str(), install.source());
+                        install.name.str(), install.source);
     for (const std::string& line : choice_lines(install.choice)) {
       text += fmt::format("  {}\n", line);
     }
     for (const std::string& component : install.components) {
       text += fmt::format("  component {}\n", component);
     }
-    for (const LockedArchive& archive : install.archives) {
+    for (const Archive& archive : install.archives) {
       text += fmt::format("  archive {} {} {} {} {}\n", archive.component, archive.version,
                           archive.build.empty() ? k_absent : archive.build,
                           archive.size ? std::to_string(*archive.size) : k_absent,
-                          join(archive.hashes, " "));
+                          join(archive.earlier_uploads, " "));
     }
   }
   return text;
@@ -153,7 +152,7 @@ std::string summary_of(const Specs& requests, ComponentChoice components) {
     }
   }
   components.profile = components.profile.value_or(Profile::standard);
-  std::ranges::move(choice_lines(components), std::back_inserter(words));
+  append(words, choice_lines(components));
   return join(words, " ");
 }
 
@@ -172,14 +171,10 @@ std::optional<LockFile> read_lock(const Path& file) {
   }
   const std::vector<Line> lines = parse_lines(*text);
   if (lines.empty() || lines.front().key != "schema") {
-    throw damaged(Error("it does not start with a schema line"), file,
+    throw damaged(Error(k_bad_lock, "it does not start with a schema line"), file,
                   lines.empty() ? 1 : lines.front().number);
   }
-  try {
-    require_schema(lines.front().value);
-  } catch (const Error& error) {
-    throw error.in(file).as(Failure::general);
-  }
+  failing_in(file, [&] { require_schema(lines.front().value); });
   LockFile lock;
   for (const Line& line : std::span(lines).subspan(1)) {
     try {
@@ -190,8 +185,9 @@ std::optional<LockFile> read_lock(const Path& file) {
   }
   for (const LockedInstall& install : lock.installs) {
     if (install.archives.empty()) {
-      throw damaged(Error("{} has no archives", install.package->spec(install.name.str())), file,
-                    lines.back().number);
+      throw damaged(
+          Error(k_bad_lock, "{} has no archives", install.package->spec(install.name.str())), file,
+          lines.back().number);
     }
   }
   return lock;

@@ -1,6 +1,5 @@
 #include "cudaenv/select/pin.hpp"
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
 
@@ -10,7 +9,7 @@ namespace {
 bool parse_switch(const Line& line) {
   const std::string value = lowercase(line.value);
   if (value != "on" && value != "off") {
-    throw Error("{} takes `on` or `off`, not {}", line.key, excerpt(line.value))
+    throw Error(k_bad_pin, "{} takes `on` or `off`, not {}", line.key, excerpt(line.value))
         .with_hint("write `{} off`, or remove the line", line.key);
   }
   return value == "on";
@@ -20,10 +19,11 @@ bool parse_switch(const Line& line) {
 void read_line(Pin& pin, const Line& line) {
   const Strings settings{"profile", "without", "library-path"};
   if (!contains(settings, line.key) && line.key != "with" && closest(line.key, settings)) {
-    throw Error("there is no setting {}", excerpt(line.key)).suggesting(line.key, settings);
+    throw Error(k_bad_pin, "there is no setting {}", excerpt(line.key))
+        .suggesting(line.key, settings);
   }
   if ((line.key + line.value).find_first_of("<>~^") != std::string::npos) {
-    throw Error("ranges are not supported")
+    throw Error(k_bad_pin, "ranges are not supported")
         .with_hint("`12` means the newest 12.x, and `12.4` the newest 12.4.x");
   }
   if (line.key == "schema") {
@@ -40,21 +40,12 @@ void read_line(Pin& pin, const Line& line) {
     const std::string words = line.key + " " + line.value;
     const Specs specs = parse_specs({words.substr(0, words.find('#'))});
     if (specs.empty()) {
-      throw Error("the line names no version")
+      throw Error(k_bad_pin, "the line names no version")
           .with_hint("write one, such as 12.4, or remove the line");
     }
     for (const Request& request : specs) {
       add_request(pin.requests, request);
     }
-  }
-}
-
-/// None for a faulty line, which an edit leaves as it is.
-Specs requests_on(const std::string& line) {
-  try {
-    return parse_pin(line, {}).requests;
-  } catch (const Error&) {
-    return {};
   }
 }
 
@@ -88,7 +79,7 @@ Pin parse_pin(std::string_view text, const Path& file) {
     } catch (const Error& error) {
       throw error.in(fmt::format("{}:{}", file.string(), line.number))
           .with_hint("edit that line, or delete the file")
-          .as(Failure::general);
+          .as(k_bad_pin);
     }
   }
   return pin;
@@ -127,7 +118,8 @@ bool PinEditor::replace(const Package& package, const std::optional<Request>& re
   bool found = false;
   Strings edited;
   for (const std::string& line : m_lines) {
-    const Specs requests = requests_on(line);
+    // A faulty line stays as it is.
+    const Specs requests = unless_failing([&] { return parse_pin(line, {}).requests; });
     if (find_request(requests, package) == nullptr) {
       edited.push_back(line);
       continue;

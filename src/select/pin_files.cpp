@@ -1,10 +1,5 @@
 #include "cudaenv/select/pin_files.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "cudaenv/select/platform.hpp"
-
 namespace cudaenv {
 namespace {
 
@@ -16,9 +11,8 @@ std::optional<Choice> from_pin(const Pin* pin, const Package& package, Scope sco
 }  // namespace
 
 bool is_planted(const Path& file) {
-  struct stat status{};
-  return ::lstat(file.c_str(), &status) == 0 && status.st_uid != ::geteuid() &&
-         ::stat(file.parent_path().c_str(), &status) == 0 && (status.st_mode & S_IWOTH) != 0;
+  const auto entry = entry_at(file);
+  return entry && !entry->is_this_users && anyone_can_write(file.parent_path());
 }
 
 PinFiles::PinFiles(const Situation& situation) : m_situation(&situation) {
@@ -34,20 +28,21 @@ PinFiles::PinFiles(const Situation& situation) : m_situation(&situation) {
 
 bool PinFiles::admit(const Path& file) {
   m_consulted.push_back(file);
-  struct stat status{};
-  if (::lstat(file.c_str(), &status) != 0) {
+  const auto entry = entry_at(file);
+  if (!entry) {
     return false;
   }
-  if (status.st_uid != ::geteuid() && is_planted(file)) {
+  if (!entry->is_this_users && is_planted(file)) {
     m_ignored.push_back(
-        Error("{} is ignored: it belongs to another user, in a folder that anyone can write to",
+        Error(k_bad_pin,
+              "{} is ignored: it belongs to another user, in a folder that anyone can write to",
               file.string())
             .with_hint("if you trust it, make it yours, or run `chmod o-w` on the folder"));
     return false;
   }
-  if (!S_ISREG(status.st_mode) && !is_file(file)) {
-    throw Error("{} is {}", file.string(),
-                S_ISLNK(status.st_mode) ? "a link that leads to no file" : "not a file")
+  if (!entry->is_file && !is_file(file)) {
+    throw Error(k_bad_pin, "{} is {}", file.string(),
+                is_link(file) ? "a link that leads to no file" : "not a file")
         .with_hint("remove it, or put a file in its place");
   }
   return true;
@@ -64,12 +59,13 @@ const Pin* PinFiles::settings() {
 std::optional<Choice> PinFiles::choose(const Package& package) {
   if (!m_projects.empty()) {
     // Only the last can name a toolkit, since the search ends there.
-    const Pin& pin = package.is_toolkit() ? m_projects.back() : m_projects.front();
+    const bool inherits = package.traits().is_essential;
+    const Pin& pin = inherits ? m_projects.back() : m_projects.front();
     auto choice = from_pin(&pin, package, Scope::project);
     if (choice && !choice->request.steps_aside()) {
       follow_lock(pin, *choice);
     }
-    if (choice || !package.is_toolkit()) {
+    if (choice || !inherits) {
       return choice;
     }
   }

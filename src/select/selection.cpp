@@ -1,8 +1,8 @@
 #include "cudaenv/select/selection.hpp"
 
 #include "cudaenv/select/pin_files.hpp"
-#include "cudaenv/select/settings.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
+#include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,7 +16,7 @@ std::optional<Choice> from_variable(const Variables& variables, const Package& p
   try {
     return Choice{Request(package, value), Scope::shell, name};
   } catch (const Error& error) {
-    throw error.in(name).as(Failure::general);
+    throw error.in(name).as(k_bad_setting);
   }
 }
 
@@ -35,17 +35,9 @@ std::string chosen_by(const Choice& choice) {
   return choice.scope == Scope::command ? "" : fmt::format(" (chosen by {})", choice.origin);
 }
 
-Strings names_of(const std::vector<Install>& installs) {
-  Strings names;
-  for (const Install& install : installs) {
-    names.push_back(install.name.str());
-  }
-  return names;
-}
-
 Error not_installed(const Choice& choice, const Root& root) {
   const std::vector<Install> others = root.installs(choice.request.package());
-  Error error("{} is not installed{}", choice.request.title(), chosen_by(choice));
+  Error error(k_not_installed, "{} is not installed{}", choice.request.title(), chosen_by(choice));
   if (choice.scope == Scope::command) {
     error = suggesting_an_install(error, choice.request, others);
   }
@@ -57,17 +49,14 @@ Error not_installed(const Choice& choice, const Root& root) {
 Error no_fitting_build(const Choice& library, const std::vector<Install>& builds,
                        const Version& toolkit) {
   const Package& package = library.request.package();
-  std::vector<Version> served;
-  for (const Install& build : builds) {
-    add_unique(served, build.name.cuda);
-  }
-  return Error("{}{} is installed for CUDA {}, not for CUDA {}", library.request.title(),
-               chosen_by(library), enumerate(to_strings(served)), toolkit.series().str())
+  const auto served = distinct(builds, [](const Install& build) { return build.name.cuda; });
+  return Error(k_incompatible, "{}{} is installed for CUDA {}, not for CUDA {}",
+               library.request.title(), chosen_by(library), enumerate(to_strings(served)),
+               toolkit.series().str())
       .with_hint("for a build that fits, run `cudaenv install {} --cuda {}`",
                  package.spec(library.request.str()), toolkit.series().str())
       .with_hint("or select its toolkit too: `cudaenv use {} {}`", served.front().str(),
-                 library.request.spec())
-      .as(Failure::incompatible);
+                 library.request.spec());
 }
 
 void resolve_toolkit(Choice& toolkit, const Root& root) {
@@ -105,14 +94,13 @@ void resolve_library(Choice& library, const Choice& toolkit, const Situation& si
   const auto cuda = toolkit_version(toolkit, situation.variables);
   if (!cuda) {
     library.problem =
-        Error("{}{} has several builds, and no toolkit says which to use", library.request.title(),
-              chosen_by(library))
+        Error(k_ambiguous, "{}{} has several builds, and no toolkit says which to use",
+              library.request.title(), chosen_by(library))
             .with_hint("select a toolkit, or one of {}", join(names_of(builds), ", "));
     return;
   }
-  const auto fitting =
-      std::ranges::find_if(builds, [&](const Install& build) { return build.name.serves(*cuda); });
-  if (fitting != builds.end()) {
+  if (const Install* fitting =
+          find_first(builds, [&](auto& each) { return each.name.serves(*cuda); })) {
     library.install = *fitting;
     return;
   }
@@ -124,19 +112,23 @@ void resolve_library(Choice& library, const Choice& toolkit, const Situation& si
 
 std::vector<const Choice*> Selection::choices() const {
   std::vector<const Choice*> all{&toolkit};
-  for (const Choice& library : libraries) {
-    all.push_back(&library);
-  }
+  append(all, addresses_of(libraries));
   return all;
 }
 
 const Choice* Selection::find(const Package& package) const {
-  for (const Choice* choice : choices()) {
-    if (&choice->request.package() == &package) {
-      return choice;
-    }
-  }
-  return nullptr;
+  const auto is_for_it = [&](const Choice& each) { return &each.request.package() == &package; };
+  return is_for_it(toolkit) ? &toolkit : find_first(libraries, is_for_it);
+}
+
+const Install* Selection::install_of(const Package& package) const {
+  const Choice* choice = find(package);
+  return choice != nullptr && choice->install ? &*choice->install : nullptr;
+}
+
+bool Selection::selects(const Install& install) const {
+  const Install* selected = install_of(*install.package);
+  return selected != nullptr && selected->prefix == install.prefix;
 }
 
 void Selection::require_usable() const {
@@ -153,7 +145,7 @@ Selection select(const Situation& situation, const Specs& overrides) {
       choose(toolkit_package(), overrides, situation.variables, pins)
           .value_or(Choice{Request(toolkit_package(), "system"), Scope::fallback, "default"})};
   resolve_toolkit(selection.toolkit, situation.root);
-  for (const Package& package : std::span(all_packages()).subspan(1)) {
+  for (const Package& package : library_packages()) {
     if (auto library = choose(package, overrides, situation.variables, pins)) {
       resolve_library(*library, selection.toolkit, situation);
       selection.libraries.push_back(std::move(*library));
@@ -182,6 +174,27 @@ std::optional<Version> toolkit_version(const Choice& toolkit, const Variables& v
   }
   const Version& requested = toolkit.request.version();
   return requested.empty() ? std::nullopt : std::optional(requested);
+}
+
+std::string prompt_text(const Selection& selection) {
+  const Choice& toolkit = selection.toolkit;
+  return toolkit.install   ? toolkit.install->name.str()
+         : toolkit.problem ? toolkit.request.str() + "?"
+                           : "";
+}
+
+std::string describe(const Selection& selection) {
+  Strings titles;
+  for (const Choice* choice : selection.choices()) {
+    if (choice->install) {
+      titles.push_back(choice->install->title() + (choice->install->is_runtime_only()
+                                                       ? " (" + choice->install->shortcoming() + ")"
+                                                       : ""));
+    } else if (choice == &selection.toolkit) {
+      titles.push_back(choice->problem ? choice->request.title() : "the system's CUDA");
+    }
+  }
+  return enumerate(titles);
 }
 
 }  // namespace cudaenv

@@ -1,11 +1,8 @@
 #include "cudaenv/select/system_toolkit.hpp"
 
-#include <fmt/core.h>
-
-#include "cudaenv/base/process.hpp"
 #include "cudaenv/select/activation.hpp"
-#include "cudaenv/select/file_versions.hpp"
-#include "cudaenv/select/root.hpp"
+#include "cudaenv/store/file_versions.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 namespace {
@@ -16,9 +13,7 @@ bool calls_a_shim_again(const Path& program) {
 }
 
 std::vector<Path> system_programs(const std::string& name, const Variables& variables) {
-  std::vector<Path> programs = programs_on_path(name, deactivate(variables));
-  std::erase_if(programs, calls_a_shim_again);
-  return programs;
+  return filtered(programs_on_path(name, deactivate(variables)), std::not_fn(calls_a_shim_again));
 }
 
 }  // namespace

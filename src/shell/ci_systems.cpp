@@ -1,16 +1,10 @@
 #include "cudaenv/shell/ci_systems.hpp"
 
-#include <array>
-
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 
 namespace cudaenv {
 namespace {
-
-constexpr std::array<std::string_view, 5> k_format_names{"github", "azure", "circleci", "sh",
-                                                         "dotenv"};
 
 bool has_line_break(const std::string& text) { return text.find_first_of("\r\n") != text.npos; }
 
@@ -69,7 +63,7 @@ std::string as_shell_code(const Handover& handover) {
   code.change(handover.variables);
   if (!handover.path_entries.empty()) {
     code.append(fmt::format("case \"$PATH\" in {0}:*) ;; *) export PATH={0}:\"$PATH\" ;; esac\n",
-                            quote(Shell::sh, join(handover.path_entries, ":"))));
+                            quote(Shell::sh, as_list(handover.path_entries))));
   }
   return code.str();
 }
@@ -80,7 +74,7 @@ std::string as_dotenv(const Handover& handover) {
   for (const auto& [name, value] : handover.variables) {
     if (value && name != k_undo_variable) {
       if (has_line_break(*value)) {
-        throw Error("{} holds a line break, which a dotenv file cannot", name)
+        throw Error(k_unsupported, "{} holds a line break, which a dotenv file cannot", name)
             .with_hint("use `--format sh`");
       }
       text += fmt::format("{}={}\n", name, *value);
@@ -102,13 +96,7 @@ CiFormat choose_ci_format(const std::string& name, const Variables& variables) {
     }
     return CiFormat::sh;
   }
-  const auto* const found = std::ranges::find(k_format_names, name);
-  if (found == k_format_names.end()) {
-    throw Error("there is no format {}", excerpt(name))
-        .with_hint("the formats are github, azure, circleci, sh and dotenv")
-        .as(Failure::usage);
-  }
-  return static_cast<CiFormat>(found - k_format_names.begin());
+  return parse_named<CiFormat>("format", name, {"github", "azure", "circleci", "sh", "dotenv"});
 }
 
 std::vector<Delivery> deliveries_for(const Handover& handover, CiFormat format) {

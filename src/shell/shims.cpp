@@ -19,8 +19,8 @@ void copy_shim_binary(const Root& root, const OwnFiles& own) {
   if (!is_program(copy) || read_file(copy) != binary) {
     const Path draft = copy.string() + ".new";
     fs::remove(draft);
-    replace_file(draft, *binary, 0777);
-    fs::rename(draft, copy);
+    replace_file(draft, *binary, true);
+    move_path(draft, copy);
   }
 }
 
@@ -45,15 +45,15 @@ std::size_t rehash(const Root& root, const OwnFiles& own) {
   for (const std::string& name : list_directory(root.shims())) {
     const Path shim = root.shims() / name;
     // A restored cache may hold copies in place of links. Other files are not cudaenv's.
-    std::error_code not_a_link;
-    const bool is_shim = fs::read_symlink(shim, not_a_link) == k_shim_binary;
+
+    const bool is_shim = link_target(shim) == k_shim_binary;
     if (names.contains(name) ? !is_shim : is_shim) {
       fs::remove(shim);
     }
   }
   for (const std::string& name : names) {
     if (!is_present(root.shims() / name)) {
-      fs::create_symlink(k_shim_binary, root.shims() / name);
+      make_link(k_shim_binary, root.shims() / name);
     }
   }
   for (const Install& install : root.all_installs()) {

@@ -1,6 +1,6 @@
 // NVIDIA's real manifests are not part of the project. These tests read them where they exist.
 
-#include "cudaenv/select/version.hpp"
+#include "cudaenv/model/version.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {

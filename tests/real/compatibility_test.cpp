@@ -1,4 +1,5 @@
 #include "cudaenv/compat/rules.hpp"
+#include "cudaenv/store/compilers.hpp"
 #include "real/real.hpp"
 #include "support/testing.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cudaenv/base/file_lock.hpp"
-#include "cudaenv/select/root.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv::test {
 

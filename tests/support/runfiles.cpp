@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cudaenv/select/version.hpp"
+#include "cudaenv/model/version.hpp"
 
 namespace cudaenv::test {
 namespace {

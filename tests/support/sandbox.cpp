@@ -47,7 +47,7 @@ void write_program(const Path& file, const std::string& script) {
 std::string read(const Path& file) {
   auto content = read_file(file);
   if (!content) {
-    throw Error("there is no file {}", file.string());
+    throw Error(k_internal, "there is no file {}", file.string());
   }
   return *content;
 }
@@ -60,7 +60,7 @@ void skip(const std::string& reason) { std::printf("SKIPPED: %s\n", reason.c_str
 
 void skip_unless_required(const std::string& reason) {
   if (!value_of(process_variables(), "CUDAENV_TEST_NO_SKIPS").empty()) {
-    throw Error("this test may not be skipped, but {}", reason);
+    throw Error(k_internal, "this test may not be skipped, but {}", reason);
   }
   skip(reason);
 }
@@ -102,7 +102,7 @@ Outcome Sandbox::run(const std::string& script) const {
 std::string Sandbox::output(const std::string& script) const {
   const Outcome outcome = run("set -e -o pipefail\n" + script);
   if (outcome.status != 0) {
-    throw Error("`{}` exited with {}:\n{}{}", script, outcome.status, outcome.output,
+    throw Error(k_internal, "`{}` exited with {}:\n{}{}", script, outcome.status, outcome.output,
                 outcome.errors);
   }
   return std::string(trim(outcome.output));

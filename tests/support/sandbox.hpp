@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/os/process.hpp"
 #include "support/redist.hpp"
 #include "support/server.hpp"
 

@@ -17,7 +17,7 @@ class Pieces final : public ByteSource {
   std::size_t read(std::span<char> buffer) override {
     const std::size_t count = m_text.copy(buffer.data(), std::min(buffer.size(), m_piece), m_given);
     if (count == 0 && m_fails) {
-      throw Error("the source broke");
+      throw Error(k_internal, "the source broke");
     }
     m_given += count;
     return count;
@@ -59,7 +59,7 @@ TEST_CASE("a source that fails in tandem never looks ended", "[installer]") {
 
 TEST_CASE("a consumer that fails in tandem stops the reading", "[installer]") {
   Pieces source(noise(5'000'000), k_block_size);
-  const auto consume = [](ByteSource& /*bytes*/) { throw Error("the consumer broke"); };
+  const auto consume = [](ByteSource& /*bytes*/) { throw Error(k_internal, "the consumer broke"); };
   CHECK_THROWS_WITH(in_tandem(source, consume), "the consumer broke");
   CHECK(source.given() < 5'000'000);
 }

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-
 #include "cudaenv/archive/xz_decoder.hpp"
 #include "cudaenv/base/error.hpp"
 

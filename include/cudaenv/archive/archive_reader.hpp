@@ -1,11 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <exception>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "cudaenv/archive/allowance.hpp"
 #include "cudaenv/base/byte_source.hpp"
@@ -34,14 +29,12 @@ class ArchiveReader final : public ByteSource {
   std::size_t read(std::span<char> buffer) override;
 
  private:
-  class Input;
-
   std::size_t fill_block();
   [[noreturn]] void fail() const;
 
   Allowance* m_allowance;
   Allowance::Level m_level;
-  std::unique_ptr<ByteSource> m_input;
+  Tap m_input;
   std::unique_ptr<ByteSource> m_decoder;
   std::string m_start;  ///< Read to tell the compression, and still to be handed on.
   std::vector<char> m_block;

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <map>
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "cudaenv/archive/archive_reader.hpp"
-#include "cudaenv/archive/file_linker.hpp"
-#include "cudaenv/base/files.hpp"
+#include "cudaenv/base/os/file_linker.hpp"
 
 namespace cudaenv {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -19,10 +20,30 @@ class ByteSource {
 
   /// Reads until the end, or until `limit` bytes have come.
   std::string read_up_to(std::size_t limit);
-  /// Reads to the end and keeps nothing.
-  void drain();
+  /// Reads to the end, and hands each block to `take`.
+  void pour(const std::function<void(std::string_view)>& take);
+  void drain() {
+    pour([](std::string_view /*block*/) {});
+  }
 };
 
 inline constexpr std::size_t k_block_size = std::size_t{256} * 1024;
+
+/// Shows `watch` all that is read through it.
+class Tap final : public ByteSource {
+ public:
+  Tap(ByteSource& source, std::function<void(std::string_view)> watch)
+      : m_source(&source), m_watch(std::move(watch)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t count = m_source->read(buffer);
+    m_watch({buffer.data(), count});
+    return count;
+  }
+
+ private:
+  ByteSource* m_source;
+  std::function<void(std::string_view)> m_watch;
+};
 
 }  // namespace cudaenv

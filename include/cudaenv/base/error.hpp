@@ -2,31 +2,20 @@
 
 #include <fmt/core.h>
 
-#include <cstdint>
 #include <stdexcept>
-#include <string>
 #include <utility>
-#include <vector>
+
+#include "cudaenv/base/error_codes.hpp"
+#include "cudaenv/base/text.hpp"
 
 namespace cudaenv {
-
-enum class Failure : std::uint8_t {
-  general,
-  usage,
-  incompatible,
-  no_program,
-  unreachable,  ///< A server gives no answer, so another source may be tried.
-  missing,      ///< A server answers that it has no such file.
-  storage,      ///< The disk is full or refuses to be written.
-  interrupted,
-};
 
 /// A failure for the user to read: the message says what and where from, each hint what to do.
 class Error : public std::runtime_error {
  public:
   template <typename... Args>
-  explicit Error(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+  Error(Code code, fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)), m_code(code) {}
 
   template <typename... Args>
   Error with_hint(fmt::format_string<Args...> format, Args&&... args) const {
@@ -36,22 +25,55 @@ class Error : public std::runtime_error {
   }
 
   /// Adds "did you mean", if one of `known` is close to what was typed.
-  Error suggesting(const std::string& typed, const std::vector<std::string>& known) const;
-  Error as(Failure failure) const;
+  Error suggesting(const std::string& typed, const Strings& known) const;
+  Error as(Code code) const;
+  /// The same code, for a command that ends otherwise on it.
+  Error exiting(Exit exit) const { return as({m_code.name, exit}); }
   /// The same error, its message led by "`where`: ".
   Error in(const std::string& where) const;
 
-  Failure failure() const { return m_failure; }
-  const std::vector<std::string>& hints() const { return m_hints; }
-  int exit_code() const;
+  Code code() const { return m_code; }
+  bool is(Code code) const { return m_code.name == code.name; }
+  /// Whether a server has given nothing, so that another may be tried.
+  bool is_out_of_reach() const { return is(k_unreachable) || is(k_forbidden); }
+  const Strings& hints() const { return m_hints; }
+  int exit_code() const { return static_cast<int>(m_code.exit); }
 
  private:
-  Failure m_failure = Failure::general;
-  std::vector<std::string> m_hints;
+  Code m_code;
+  Strings m_hints;
 };
 
-/// "cannot `action` `subject`: " and the text of an errno value.
-Error system_error(const char* action, const std::string& subject, int code);
-Error errno_error(const char* action, const std::string& subject);
+/// The usage error for a word that is none of `names`.
+Error no_such(const char* what, const std::string& word, const Strings& names);
+
+/// The enumerator that has the place of `word` in `names`.
+template <typename Enum>
+Enum parse_named(const char* what, const std::string& word, const Strings& names) {
+  const std::string* found = find_by(names, word);
+  return found != nullptr ? static_cast<Enum>(found - names.data())
+                          : throw no_such(what, word, names);
+}
+
+/// Runs `work`, and has any Error that it throws say where.
+template <typename Work>
+auto failing_in(const std::string& where, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw error.in(where);
+  }
+}
+
+/// What `work` gives or, where it throws an Error, an empty value of that type.
+template <typename Work>
+auto unless_failing(Work work, const std::function<void(const Error&)>& told = [](auto&) {}) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    told(error);
+    return decltype(work())();
+  }
+}
 
 }  // namespace cudaenv

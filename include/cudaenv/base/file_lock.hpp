@@ -1,23 +1,19 @@
 #pragma once
 
-#include <memory>
-
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/os/system_lock.hpp"
 #include "cudaenv/base/reporter.hpp"
 
 namespace cudaenv {
 
-class FolderLock;
-
-/// Holds an exclusive lock for its lifetime: by flock, else by fcntl, else by a FolderLock. A
-/// holder that has died blocks nobody, and the file is never removed.
+/// Holds an exclusive lock for its lifetime. A holder that has died blocks nobody, and the file is
+/// never removed.
 class FileLock {
  public:
   /// Waits in silence, for locks that are held only briefly.
   explicit FileLock(const Path& file);
   /// If it has to wait, it says for whom, and that they are `doing` something.
   FileLock(const Path& file, const std::string& doing, Reporter& reporter);
-  ~FileLock();
 
   /// Null if another process holds the lock.
   static std::unique_ptr<FileLock> if_free(const Path& file);
@@ -31,10 +27,7 @@ class FileLock {
   /// "process 12 on node7"; empty until the holder has signed.
   std::string holder() const;
 
-  Path m_path;
-  File m_file;
-  std::unique_ptr<FolderLock> m_substitute;
-  bool m_signed = false;
+  SystemLock m_lock;
 };
 
 }  // namespace cudaenv

@@ -1,12 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "cudaenv/base/files.hpp"
-#include "cudaenv/base/text.hpp"
 
 namespace cudaenv {
 

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include "cudaenv/base/os/host.hpp"
 
 namespace cudaenv {
-
-/// The cores that this process may run on, which under Slurm are fewer than the node has.
-unsigned available_cores();
 
 /// Calls `work` with each index below `count`, in order, on up to `threads` threads. The first
 /// failure stops the others at their next `throw_if_interrupted`, and is thrown here.

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-
 #include "cudaenv/base/error.hpp"
 
 namespace cudaenv {
@@ -24,6 +20,15 @@ class Reporter {
   virtual void progress(const std::string& item, std::uint64_t done,
                         std::optional<std::uint64_t> total) = 0;
   virtual void finished(const std::string& item) = 0;
+
+  /// Runs `work`, whose failure is worth only a warning.
+  auto tolerate(auto work) {
+    return unless_failing(work, [&](const Error& error) { warn(error); });
+  }
+  /// The same, for a failure that only --verbose shows.
+  auto overlook(auto work) {
+    return unless_failing(work, [&](const Error& error) { detail(error.what()); });
+  }
 };
 
 }  // namespace cudaenv

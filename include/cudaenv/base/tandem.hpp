@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "cudaenv/base/byte_source.hpp"
 
 namespace cudaenv {

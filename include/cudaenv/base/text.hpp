@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "cudaenv/base/collections.hpp"
 
 namespace cudaenv {
 
@@ -14,6 +14,8 @@ using Strings = std::vector<std::string>;
 /// Keeps empty pieces, so that `join` gives the text back. Empty text has no pieces.
 Strings split(std::string_view text, char separator);
 Strings split_words(std::string_view text);
+/// The words of a list that people type, with blanks or commas between them.
+Strings split_list(std::string_view text);
 std::string join(const Strings& pieces, std::string_view separator);
 /// "a", "a and b", "a, b and c".
 std::string enumerate(const Strings& pieces, std::string_view conjunction = "and");
@@ -23,7 +25,7 @@ std::string lowercase(std::string_view text);
 std::string uppercase(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool contains_text(std::string_view text, std::string_view part);
-bool matches_glob(const std::string& text, const std::string& pattern);
+
 /// Removes `prefix` from `text`, and says whether it was there.
 bool consume(std::string_view& text, std::string_view prefix);
 
@@ -37,19 +39,10 @@ std::string excerpt(std::string_view text);
 std::optional<std::string> closest(std::string_view typed, const Strings& known);
 
 std::string format_size(std::uint64_t bytes);
-/// A short digest that tells texts apart. Not for security.
+/// Rows of cells in aligned columns.
+std::string tabulate(const std::vector<Strings>& rows, const std::string& indent = {});
+/// A short digest that tells texts apart. Not for security. It is in cache keys and the names of
+/// files, so it is the same on every system and in every release.
 std::string fingerprint(std::string_view text);
-
-template <typename Range, typename Value>
-bool contains(const Range& range, const Value& value) {
-  return std::find(range.begin(), range.end(), value) != range.end();
-}
-
-template <typename Value>
-void add_unique(std::vector<Value>& values, const Value& value) {
-  if (!contains(values, value)) {
-    values.push_back(value);
-  }
-}
 
 }  // namespace cudaenv

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
+
+#include "cudaenv/base/files.hpp"
 
 namespace cudaenv {
 
@@ -12,11 +12,17 @@ using Variables = std::map<std::string, std::string>;
 /// New values by name; no value means that the variable goes.
 using VariableChanges = std::map<std::string, std::optional<std::string>>;
 
-Variables process_variables();
-
 /// The value, or empty text if the variable is not set.
 std::string value_of(const Variables& variables, const std::string& name);
 
 VariableChanges changes_between(const Variables& before, const Variables& after);
+
+/// The entries of a list such as PATH, empty ones included.
+Strings list_in(const Variables& variables, const std::string& name);
+std::string as_list(const Strings& entries);
+
+/// Every program of this name on the PATH of `variables`, in order.
+std::vector<Path> programs_on_path(const std::string& name, const Variables& variables);
+std::optional<Path> find_program(const std::string& name, const Variables& variables);
 
 }  // namespace cudaenv

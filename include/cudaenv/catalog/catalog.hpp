@@ -1,14 +1,6 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <vector>
-
-#include "cudaenv/catalog/micromamba.hpp"
-#include "cudaenv/catalog/nvidia_source.hpp"
-#include "cudaenv/net/network.hpp"
-#include "cudaenv/select/selection.hpp"
-
+#include "cudaenv/catalog/source.hpp"
 namespace cudaenv {
 
 struct Listing {
@@ -27,10 +19,12 @@ class Catalog {
 
   /// Without `fall_back`, only the first source that carries the package is asked.
   Plan plan(const Want& want, bool fall_back = true);
-  /// These two throw if the settings leave NVIDIA's files out.
-  Plan plan_from_nvidia(const Want& want);
-  void keep_only_nvidia();
-  Path path_on_server(const std::string& url) const { return m_nvidia->path_on_server(url); }
+  /// The source of an install. A suffix names it whatever the settings say; without one, this
+  /// throws if they leave it out.
+  Source& source_of(const InstallName& name) const;
+  /// Throws if that leaves none.
+  void keep_only_mirrorable();
+
   bool carries(const Package& package) const;
   /// What can be installed. With no source in reach, the last list that one gave, and a warning.
   Listing list(const Package& package);
@@ -38,10 +32,8 @@ class Catalog {
   Listing update(const Package& package);
 
   const Network& network() const { return m_network; }
-  Micromamba& micromamba() { return m_micromamba; }
 
  private:
-  void require_nvidia() const;
   void ask_in_turn(const Package& package, const std::function<void(Source&)>& ask,
                    bool fall_back = true);
   Path list_file(const Source& source, const Package& package) const;
@@ -49,9 +41,7 @@ class Catalog {
   Root m_root;
   Reporter* m_reporter;
   Network m_network;
-  Micromamba m_micromamba;
-  std::unique_ptr<NvidiaSource> m_nvidia;
-  std::unique_ptr<Source> m_conda;
+  std::vector<std::unique_ptr<Source>> m_sources;
   std::vector<Source*> m_order;
   std::vector<Source*> m_out_of_reach;
   std::vector<Source*> m_refreshed;

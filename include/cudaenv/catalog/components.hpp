@@ -1,10 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
-#include "cudaenv/select/component_choice.hpp"
+#include "cudaenv/model/component_choice.hpp"
 
 namespace cudaenv {
 

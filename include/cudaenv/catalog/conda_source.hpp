@@ -9,30 +9,33 @@ namespace cudaenv {
 /// CUDA 12 it has the run-time libraries alone.
 class CondaSource final : public Source {
  public:
-  CondaSource(Micromamba& micromamba, Platform platform, Reporter& reporter);
+  CondaSource(const Situation& situation, const Network& network, Reporter& reporter);
 
-  std::string name() const override { return "conda"; }
-  std::string title() const override { return "conda-forge"; }
-  Provenance provenance() const override { return Provenance::conda; }
+  static std::vector<Leftover> leftovers(const Root& root);
+
+  // Components name their own conda packages.
 
   bool carries(const Package& package) const override {
-    return package.is_toolkit() || !package.conda_names.empty();
+    return package.traits().has_components || !package.conda_names.empty();
   }
   std::vector<Release> releases(const Request& request) override;
   std::vector<Version> variants(const Package& library, const Version& release) override;
   std::optional<Plan> plan(const Want& want, const Version& release,
                            const Version& variant) override;
-  void refresh() override { m_micromamba->refresh(); }
+  void locate(Plan& locked) override;
+  void fetch(std::vector<Archive>& archives, const Receiver& receiver) override;
+  void refresh() override { m_micromamba.refresh(); }
 
  private:
+  std::vector<Release> toolkit_releases(const Version& wanted);
   std::vector<Version> series_of(const std::string& name);
   std::vector<CondaRecord> builds_of(const Package& library);
   void plan_library(Plan& plan, const Version& release);
   void plan_runtime(Plan& plan, const Want& want);
   void plan_toolkit(Plan& plan, const Want& want);
 
-  Micromamba* m_micromamba;
   Platform m_platform;
+  Micromamba m_micromamba;
   Reporter* m_reporter;
 };
 

@@ -1,19 +1,13 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "cudaenv/catalog/known_releases.hpp"
-#include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/model/plan.hpp"
 
 namespace cudaenv {
 
-/// The name of the component that stands for a release's patch runfiles.
-inline constexpr const char* k_patches = "patches";
-
 /// The files of a package for one platform, patches left out.
-std::vector<const KnownFile*> known_files(const KnownReleases& known, const Package& package,
-                                          const std::string& platform);
+std::vector<KnownFile> known_files(const KnownReleases& known, const Package& package,
+                                   const std::string& platform);
 
 /// The components that `choice` takes from a runfile, which cannot say beforehand what it holds.
 Strings choose_runfile_components(const ComponentChoice& choice, bool has_patches,

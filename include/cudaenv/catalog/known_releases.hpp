@@ -1,10 +1,6 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
-
-#include "cudaenv/select/root.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "cudaenv/catalog/components.hpp"
-#include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/model/plan.hpp"
 
 namespace cudaenv {
 

@@ -1,16 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/base/process.hpp"
+#include "cudaenv/base/os/process.hpp"
 #include "cudaenv/base/reporter.hpp"
-#include "cudaenv/catalog/plan.hpp"
-#include "cudaenv/select/platform.hpp"
-#include "cudaenv/select/root.hpp"
+#include "cudaenv/model/plan.hpp"
+#include "cudaenv/model/platform.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 

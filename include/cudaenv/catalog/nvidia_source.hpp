@@ -1,13 +1,9 @@
 #pragma once
 
-#include <map>
-
 #include "cudaenv/catalog/known_releases.hpp"
 #include "cudaenv/catalog/manifest.hpp"
 #include "cudaenv/catalog/source.hpp"
-#include "cudaenv/net/network.hpp"
-#include "cudaenv/select/platform.hpp"
-#include "cudaenv/select/settings.hpp"
+#include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
 
@@ -15,12 +11,9 @@ namespace cudaenv {
 /// the older ones that only the catalog knows.
 class NvidiaSource final : public Source {
  public:
-  NvidiaSource(const Network& network, KnownReleases known, Platform platform,
-               const std::optional<Setting>& mirror);
+  NvidiaSource(const Situation& situation, const Network& network, Reporter& reporter);
 
-  std::string name() const override { return "nvidia"; }
   std::string title() const override;
-  Provenance provenance() const override { return Provenance::nvidia; }
 
   bool carries(const Package& package) const override { return !package.redist_product.empty(); }
   std::vector<Release> releases(const Request& request) override;
@@ -28,8 +21,9 @@ class NvidiaSource final : public Source {
   std::optional<Plan> plan(const Want& want, const Version& release,
                            const Version& variant) override;
 
-  /// Where one of this source's addresses lies below the base of any mirror.
-  Path path_on_server(const std::string& url) const;
+  void locate(Plan& locked) override;
+  void fetch(std::vector<Archive>& archives, const Receiver& receiver) override;
+  Path path_in_mirror(const std::string& url) const override;
 
  private:
   std::string manifest_url(const Package& package, const Version& label) const;
@@ -42,6 +36,7 @@ class NvidiaSource final : public Source {
   const std::vector<ManifestEntry>& manifest(const Package& package, const Version& label);
 
   const Network* m_network;
+  Reporter* m_reporter;
   KnownReleases m_known;
   Platform m_platform;
   std::string m_mirror;

@@ -5,7 +5,7 @@
 namespace cudaenv {
 
 /// The plan for the newest release of `source` that fits `want`. Where a library was never built
-/// for the toolkit, throws `Failure::incompatible` with the pairs that exist.
+/// for the toolkit, throws `k_incompatible` with the pairs that exist.
 Plan resolve(Source& source, const Want& want);
 
 /// Every release of a package, once each under its three-part name, the newest first.

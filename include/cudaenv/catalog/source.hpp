@@ -1,32 +1,50 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/base/os/file_linker.hpp"
+#include "cudaenv/model/plan.hpp"
+#include "cudaenv/net/network.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 
 struct Release {
   Version version;
   bool runtime_only = false;
+
+  bool operator==(const Release& other) const { return version == other.version; }
 };
 
-/// A place that releases come from. Any call may throw `Failure::unreachable`.
+/// Takes archives from a source, several at once, each under its index in the plan.
+struct Receiver {
+  Path downloads;  ///< Outlives a failed install, so that the next one resumes.
+  unsigned streams_at_once;
+  /// Is called afresh for an archive whose hash has turned out wrong.
+  std::function<void(std::size_t, ByteSource&)> take_stream;
+  /// For an archive that has been checked and unpacked already; with the hashes of its files.
+  std::function<void(std::size_t, const Path&, const std::map<Path, std::string>&, Reuse)>
+      take_folder;
+};
+
+/// Something that only saves time, or that a killed run has left.
+struct Leftover {
+  std::string kind;
+  Path path;
+  Path lock;  ///< Whoever holds this is using it.
+};
+
+/// A place that releases come from. Any call may throw an Error that `is_out_of_reach`.
 class Source {
  public:
-  Source() = default;
+  explicit Source(Provenance provenance) : m_origin(&origin_of(provenance)) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
+  const Origin& origin() const { return *m_origin; }
   /// As in CUDAENV_SOURCE.
-  virtual std::string name() const = 0;
+  std::string name() const { return m_origin->name; }
   /// For messages: "NVIDIA's server".
-  virtual std::string title() const = 0;
-  virtual Provenance provenance() const = 0;
-
+  virtual std::string title() const { return m_origin->title; }
   virtual bool carries(const Package& package) const = 0;
   /// The releases that may match `request`, in any order.
   virtual std::vector<Release> releases(const Request& request) = 0;
@@ -35,8 +53,29 @@ class Source {
   /// Nothing if the release cannot be had after all. `variant` is empty for a toolkit.
   virtual std::optional<Plan> plan(const Want& want, const Version& release,
                                    const Version& variant) = 0;
+  /// Says where the archives of a plan from a lock are. Throws if they are no longer those.
+  virtual void locate(Plan& locked) = 0;
+  /// Hands over the archives, each checked, and notes the hash that it had.
+  virtual void fetch(std::vector<Archive>& archives, const Receiver& receiver) = 0;
   /// Makes the next answers come from the server, not from a cached index.
   virtual void refresh() {}
+  /// Where one of its addresses lies below a mirror's base, if it can be mirrored.
+  virtual Path path_in_mirror(const std::string& /*url*/) const { return {}; }
+
+ private:
+  const Origin* m_origin;
 };
+
+struct KnownSource {
+  Provenance provenance;
+  std::unique_ptr<Source> (*open)(const Situation&, const Network&, Reporter&);
+  std::vector<Leftover> (*leftovers)(const Root&) = [](const Root&) {
+    return std::vector<Leftover>();
+  };
+};
+
+/// In the order in which they are asked by default.
+const std::vector<KnownSource>& known_sources();
+Strings source_names();
 
 }  // namespace cudaenv

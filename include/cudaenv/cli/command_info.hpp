@@ -1,8 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <string>
-#include <vector>
 
 #include "cudaenv/base/text.hpp"
 

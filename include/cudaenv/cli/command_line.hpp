@@ -1,9 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <string>
-
 #include "cudaenv/cli/command_info.hpp"
 #include "cudaenv/commands/commands.hpp"
 
@@ -47,25 +43,15 @@ std::string own_version();
 class CommandLine {
  public:
   using Action = std::function<void(commands::Context&)>;
-  template <typename Options>
-  using Run = std::function<void(const Options&, commands::Context&)>;
 
   CommandLine();
-  CommandLine(const CommandLine&) = delete;
-  CommandLine& operator=(const CommandLine&) = delete;
   ~CommandLine();
 
   /// The heading in --help for the commands added next. An empty one hides them.
   void start_group(const std::string& heading) { m_group = heading; }
 
-  template <typename Options, typename Bind>
-  void add(const Description& description, void (*run)(const Options&, commands::Context&),
-           Bind bind) {
-    add<Options>(description, Run<Options>(run), bind);
-  }
-
-  template <typename Options, typename Bind>
-  void add(const Description& description, const Run<Options>& run, Bind bind) {
+  template <typename Options>
+  void add(const Description& description, auto run, void (*bind)(const Arguments&, Options&)) {
     auto options = std::make_shared<Options>();
     bind(add_command(description,
                      [options, run](commands::Context& context) { run(*options, context); }),
@@ -93,7 +79,7 @@ class CommandLine {
 void bind_source(const Arguments& arguments, std::string& source);
 /// The arguments that say what to install.
 void bind_order(const Arguments& arguments, commands::InstallOptions& options);
-void bind_machine(const Arguments& arguments, commands::MachineOptions& options);
+void bind_machine(const Arguments& arguments, MachineOptions& options);
 void bind_report(const Arguments& arguments, commands::ReportOptions& options);
 void bind_library(const Arguments& arguments, commands::LibraryOptions& options);
 

@@ -1,28 +1,26 @@
 #pragma once
 
-#include <string>
-
 #include "cudaenv/commands/context.hpp"
+#include "cudaenv/manage/judging.hpp"
+#include "cudaenv/manage/switching.hpp"
+#include "cudaenv/model/order.hpp"
 
 // Each command is a function from a plain options struct, in a file of its own.
 
 namespace cudaenv::commands {
 
 struct InstallOptions {
+  Order order;  ///< Its flags and texts; `read` adds what has to be parsed.
   Strings specs;
   std::string profile;
   Strings with;
   Strings without;
   Strings from;
-  std::string framework;
   std::string cuda;
-  std::string source;
   bool list = false;
-  bool locked = false;
-  bool keep_installed = false;  ///< An installed match will do, even for SPECS.
-  bool dry_run = false;
-  bool force = false;
   bool json = false;
+
+  Order read() const;
 };
 void install(const InstallOptions& options, Context& context);
 
@@ -77,19 +75,17 @@ struct ListOptions {
   bool remote = false;
   bool bare = false;
   bool json = false;
+
+  auto packages() const { return packages_named(package.empty() ? Strings() : Strings{package}); }
 };
 void list(const ListOptions& options, Context& context);
+void list_remote(const ListOptions& options, Context& context);
 
 struct UpdateOptions {
   std::string source;
 };
 void update(const UpdateOptions& options, Context& context);
 
-struct SwitchOptions {
-  Strings specs;  ///< With `unset`, the names of packages.
-  bool unset = false;
-  bool force = false;
-};
 void use(const SwitchOptions& options, Context& context);
 void local(const SwitchOptions& options, Context& context);
 void global(const SwitchOptions& options, Context& context);
@@ -131,6 +127,10 @@ void env(const EnvOptions& options, Context& context);
 struct ShellOptions {
   std::string shell;  ///< Empty for the user's login shell.
   bool dry_run = false;
+
+  std::string name(const Variables& variables) const {
+    return shell.empty() ? value_of(variables, "SHELL") : shell;
+  }
 };
 void init(const ShellOptions& options, Context& context);
 void setup(const ShellOptions& options, Context& context);
@@ -143,12 +143,6 @@ void hook(const HookOptions& options, Context& context);
 
 struct NoOptions {};
 void rehash(const NoOptions& options, Context& context);
-
-struct MachineOptions {
-  Strings files;
-  std::string driver;
-  Strings gpus;
-};
 
 struct CheckOptions {
   Strings specs;

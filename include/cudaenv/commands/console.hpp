@@ -1,12 +1,8 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <string>
 
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/shell/shell_code.hpp"
@@ -34,7 +30,8 @@ class Console final : public Reporter {
   static std::size_t width();
   /// Adds a line break if the text lacks one.
   void print(const std::string& data);
-  void emit(const ShellCode& code);
+  /// Prints code for the shell as it is.
+  void emit(const std::string& code);
   void fail(const Error& error);
 
   void detail(const std::string& message) override;
@@ -46,6 +43,7 @@ class Console final : public Reporter {
 
  private:
   std::string labelled(const char* label, const char* colour, const Error& error) const;
+  void say(Verbosity from, const std::string& message);
   void erase_bars();
 
   std::shared_ptr<spdlog::logger> m_log;

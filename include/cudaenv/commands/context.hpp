@@ -1,25 +1,26 @@
 #pragma once
 
-#include <string>
-
 #include "cudaenv/commands/console.hpp"
-#include "cudaenv/select/selection.hpp"
-#include "cudaenv/shell/integration.hpp"
+#include "cudaenv/commands/json.hpp"
+#include "cudaenv/compat/finding.hpp"
+#include "cudaenv/manage/world.hpp"
 
 namespace cudaenv::commands {
 
-/// All that a command knows of the world around it.
-struct Context : Situation {
+/// What a command works with: a World for its use case, and the console for its result.
+struct Context : World {
   Console& console;
-  OwnFiles own;
   /// A command that has printed its result and must still not exit with 0 says so here.
   int exit_code = 0;
 
-  void warn_of(const std::vector<Error>& warnings) const;
-  /// `select`, with a word for each file that it has passed over.
-  Selection select_aloud(const Specs& overrides = {}) const;
-  /// The path as people write it, with ~ for their home folder.
-  std::string display(const Path& path) const;
+  /// Prints one or the other.
+  void show(bool as_json, const Json::Fields& fields, const std::string& text) const;
+  /// Prints a verdict, with `more` after it in JSON, and has an incompatible one exit with 3.
+  void show_verdict(bool as_json, const std::string& heading, const Findings& findings,
+                    const Json::Fields& more = {});
 };
+
+Json::Fields verdict_fields(const Findings& findings);
+std::string describe_verdict(const std::string& heading, const Findings& findings);
 
 }  // namespace cudaenv::commands

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "cudaenv/compat/rules.hpp"
 
 namespace cudaenv {

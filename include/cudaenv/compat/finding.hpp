@@ -16,6 +16,8 @@ struct Finding {
   Verdict verdict;
   std::string message;
   std::string hint{};
+
+  bool operator==(const Finding& other) const { return message == other.message; }
 };
 
 using Findings = std::vector<Finding>;

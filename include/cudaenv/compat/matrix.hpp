@@ -1,11 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "cudaenv/base/reporter.hpp"
-#include "cudaenv/select/host_compiler.hpp"
+#include "cudaenv/model/host_compiler.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 
@@ -45,16 +42,6 @@ struct Architecture {
   bool confirmed = true;
 };
 
-struct DefaultTarget {
-  Version cuda;
-  Version capability;
-};
-
-struct PtxLevel {
-  Version ptx;
-  Version cuda;
-};
-
 struct CompilerRow {
   Version cuda;
   CompilerLimits limits;
@@ -77,11 +64,6 @@ struct CudnnBuild {
   bool rare = false;
   bool build_confirmed = true;
   bool floor_confirmed = true;
-};
-
-struct ForwardBranch {
-  Version branch;
-  Version cuda_up_to;
 };
 
 /// Both ends are included, each as far as it is written: 11.8 is in a range that ends at 11.
@@ -115,16 +97,17 @@ struct Matrix {
   std::vector<DriverFloor> driver_floors;
   std::vector<Generation> generations;
   std::vector<Architecture> architectures;
-  std::vector<DefaultTarget> default_targets;
-  std::vector<PtxLevel> ptx;
+  std::map<Version, Version> default_targets;  ///< By the first toolkit that has it.
+  std::map<Version, Version> cuda_for_ptx;
   std::vector<CompilerRow> compilers;
   std::vector<Clash> clashes;
   std::vector<CudnnBuild> cudnn;
-  std::vector<ForwardBranch> forward_branches;
+  std::map<Version, Version> newest_compat_for_branch;
   std::vector<FrameworkBuild> frameworks;
 
   /// Every toolkit series, the newest first.
   std::vector<Version> series() const;
+  Strings framework_names() const;
   /// The capabilities that a toolkit compiles for, in rising order.
   std::vector<Version> targets_of(const Version& cuda) const;
   Version default_target_of(const Version& cuda) const;

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "cudaenv/compat/finding.hpp"
 #include "cudaenv/compat/matrix.hpp"
 #include "cudaenv/machine/machine.hpp"
@@ -52,6 +49,8 @@ Findings judge(const Case& given);
 /// The newest series that the driver implements in full: the "CUDA Version" of nvidia-smi.
 std::optional<Version> driver_ceiling(const Machine& machine, const Matrix& matrix);
 
+/// What is wrong with the driver, or not known of it, whatever the toolkit.
+Findings driver_troubles(const Machine& machine);
 /// The forward-compatible driver's version, if one is selected and this machine can use it.
 std::optional<Version> forward_driver_in_effect(const Case& given);
 

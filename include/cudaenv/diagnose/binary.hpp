@@ -1,12 +1,9 @@
 #pragma once
 
-#include <compare>
 #include <set>
-#include <string>
-#include <string_view>
 
 #include "cudaenv/base/files.hpp"
-#include "cudaenv/select/version.hpp"
+#include "cudaenv/model/version.hpp"
 
 namespace cudaenv {
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "cudaenv/compat/rules.hpp"
 #include "cudaenv/diagnose/loader.hpp"
 #include "cudaenv/select/selection.hpp"

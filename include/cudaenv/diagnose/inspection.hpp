@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "cudaenv/compat/rules.hpp"
 #include "cudaenv/diagnose/binary.hpp"
 #include "cudaenv/diagnose/loader.hpp"

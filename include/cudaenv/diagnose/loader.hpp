@@ -1,10 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {
@@ -19,8 +14,6 @@ class Loader {
                               const std::vector<Path>& runpath = {}) const;
   /// The versioned names in reach that start with `prefix`, such as libcudart.so.12.
   Strings sonames(const std::string& prefix) const;
-
-  const std::vector<Path>& library_path() const { return m_library_path; }
 
  private:
   std::vector<Path> m_library_path;

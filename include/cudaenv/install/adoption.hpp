@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "cudaenv/install/discovery.hpp"
 #include "cudaenv/install/local_plans.hpp"
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "cudaenv/catalog/known_releases.hpp"
-#include "cudaenv/select/selection.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 
@@ -28,7 +25,8 @@ struct ForeignToolkit {
 std::optional<ForeignToolkit> examine_toolkit(const Path& path, const Variables& variables);
 
 /// The toolkits in the usual places, the active conda environment, CUDA_HOME and PATH, each once.
-std::vector<ForeignToolkit> discover_toolkits(const Situation& situation);
+/// `variables` are the user's own, with no selection applied.
+std::vector<ForeignToolkit> discover_toolkits(const Variables& variables);
 
 /// With `ask_nvcc`, the compiler is run where the files tell only the series.
 std::optional<Version> foreign_release(const ForeignToolkit& toolkit, const KnownReleases& known,

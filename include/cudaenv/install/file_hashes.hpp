@@ -1,11 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <mutex>
-#include <string>
-#include <tuple>
-
 #include "cudaenv/archive/tree_writer.hpp"
 
 namespace cudaenv {
@@ -21,13 +15,8 @@ class FileHashes {
   std::string of(const Path& file);
 
  private:
-  /// Device, inode, size and time.
-  using Identity =
-      std::tuple<std::uint64_t, std::uint64_t, std::int64_t, std::int64_t, std::int64_t>;
-  static Identity identify(const Path& file);
-
   std::mutex m_mutex;
-  std::map<Identity, std::string> m_known;
+  std::map<FileIdentity, std::string> m_known;
 };
 
 }  // namespace cudaenv

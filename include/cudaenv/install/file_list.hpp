@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
-
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/install/file_hashes.hpp"
+#include "cudaenv/store/receipt.hpp"
 
 namespace cudaenv {
 
@@ -18,11 +16,6 @@ std::uint64_t listed_size(const Path& prefix);
 void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes);
 
 enum class Scrutiny : std::uint8_t { sizes, hashes };
-
-struct FileCheck {
-  std::size_t listed = 0;
-  Strings faults;  ///< "bin/nvcc is missing".
-};
 
 FileCheck check_files(const Path& prefix, Scrutiny scrutiny);
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/install/file_hashes.hpp"
 #include "cudaenv/install/local_plans.hpp"

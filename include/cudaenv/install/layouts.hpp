@@ -1,11 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "cudaenv/archive/tree_writer.hpp"
-#include "cudaenv/catalog/plan.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/model/plan.hpp"
+#include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
 

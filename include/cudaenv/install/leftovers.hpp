@@ -1,12 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <vector>
-
-#include "cudaenv/base/reporter.hpp"
-#include "cudaenv/select/root.hpp"
-
+#include "cudaenv/catalog/source.hpp"
 namespace cudaenv {
 
 // Neither function touches what a running cudaenv is using, or follows a link out of the root.
@@ -15,13 +9,6 @@ namespace cudaenv {
 /// removal was cut short.
 void recover_root(const Root& root, const std::function<void(const Install&)>& forget,
                   Reporter& reporter);
-
-/// Something that only saves time, or that a killed run has left.
-struct Leftover {
-  std::string kind;
-  Path path;
-  Path lock;  ///< Whoever holds this is using it.
-};
 
 std::vector<Leftover> find_leftovers(const Root& root);
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "cudaenv/install/layouts.hpp"
 
 namespace cudaenv {

@@ -1,21 +1,18 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "cudaenv/base/reporter.hpp"
-#include "cudaenv/catalog/plan.hpp"
 #include "cudaenv/install/file_hashes.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/model/plan.hpp"
+#include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
 
 /// A local file, or one package inside it, unpacked. A toolkit's pieces have the standard layout;
 /// a library's keep their own until it is known which build they are.
 struct Piece {
-  enum class Kind : std::uint8_t { toolkit, patch, component, library };
+  enum class Form : std::uint8_t { toolkit, patch, component, library };
 
-  Kind kind = Kind::library;
+  Form form = Form::library;
   const Package* package = nullptr;
   Path file;  ///< As the user named it.
   Path tree;

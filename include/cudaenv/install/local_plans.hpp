@@ -1,10 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "cudaenv/catalog/known_releases.hpp"
 #include "cudaenv/install/local_pieces.hpp"
+#include "cudaenv/model/order.hpp"
 
 namespace cudaenv {
 
@@ -15,16 +13,8 @@ struct LocalPlan {
   bool is_addition = false;  ///< It can only join a tree; `--force` does not make it replace one.
 };
 
-/// What the user has said, besides the files.
-struct LocalOptions {
-  Specs specs;
-  std::optional<Version> cuda;
-  ComponentChoice choice;
-  bool force = false;
-};
-
 struct LocalSetting {
-  const LocalOptions& options;
+  const Order& order;
   const KnownReleases& known;
   const Root& root;
   Platform platform;

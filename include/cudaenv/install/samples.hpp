@@ -1,10 +1,7 @@
 #pragma once
 
-#include <map>
-#include <string>
-
 #include "cudaenv/base/reporter.hpp"
-#include "cudaenv/select/selection.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "cudaenv/archive/tree_writer.hpp"
-#include "cudaenv/catalog/plan.hpp"
+#include "cudaenv/model/plan.hpp"
 
 namespace cudaenv {
 

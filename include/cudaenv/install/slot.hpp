@@ -1,10 +1,8 @@
 #pragma once
 
-#include <functional>
-
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/reporter.hpp"
-#include "cudaenv/select/root.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 
@@ -31,8 +29,7 @@ struct WorkFiles {
 class Slot {
  public:
   Slot(const Root& root, Install install, Reporter& reporter);
-  Slot(const Slot&) = delete;
-  Slot& operator=(const Slot&) = delete;
+
   ~Slot();
 
   const Install& install() const { return m_install; }

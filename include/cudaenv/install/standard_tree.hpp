@@ -1,14 +1,13 @@
 #pragma once
 
-#include "cudaenv/base/files.hpp"
-#include "cudaenv/catalog/plan.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/model/plan.hpp"
+#include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
 
 /// Turns unpacked files into the tree that build tools expect: the usual links, and no file that
-/// depends on where the tree stands. `tree` may be a part that is to be merged into a whole.
-void complete_tree(const Path& tree, const Plan& plan, const Platform& platform);
+/// depends on where the tree stands.
+void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platform);
 
 /// After a patch: points each library's links at its newest file of the same major.
 void link_newest_libraries(const Path& lib);

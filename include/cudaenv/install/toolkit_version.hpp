@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "cudaenv/catalog/known_releases.hpp"
 
 namespace cudaenv {
@@ -16,9 +14,5 @@ struct VersionEvidence {
 
 /// The release, as exactly as the files tell it: often only the series. Nothing is run.
 std::optional<Version> toolkit_release(const VersionEvidence& evidence, const KnownReleases& known);
-
-/// The first version of at least two numbers that follows `lead` in `text`.
-std::optional<Version> version_after(std::string_view text, std::string_view lead,
-                                     std::size_t fewest_numbers = 2);
 
 }  // namespace cudaenv

@@ -1,22 +1,18 @@
 #pragma once
 
-#include <vector>
-
-#include "cudaenv/base/reporter.hpp"
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/install/file_hashes.hpp"
-#include "cudaenv/select/platform.hpp"
+#include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
 
 /// The folders and services that unpacking works with.
 struct Workshop {
-  Path staging;    ///< Private: nothing in it is run or published before its hash has matched.
-  Path downloads;  ///< Outlives a failed install, so that the next one resumes.
+  Path staging;  ///< Private: nothing in it is run or published before its hash has matched.
+  Path downloads;
   Platform platform;
-  Catalog* catalog;
-  Reporter* reporter;
-  FileHashes* hashes;
+  Source& source;
+  FileHashes& hashes;
 };
 
 /// Fetches, checks and unpacks the plan's archives side by side, and returns the folder in the

@@ -1,12 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/base/text.hpp"
 #include "cudaenv/base/variables.hpp"
-#include "cudaenv/select/version.hpp"
+#include "cudaenv/model/version.hpp"
 
 namespace cudaenv {
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string_view>
-
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/variables.hpp"
 #include "cudaenv/machine/machine.hpp"
 

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/select/version.hpp"
+#include "cudaenv/model/version.hpp"
 
 namespace cudaenv {
 

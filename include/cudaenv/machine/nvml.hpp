@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "cudaenv/base/files.hpp"
 
 namespace cudaenv {

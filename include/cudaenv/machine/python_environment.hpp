@@ -1,12 +1,7 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/variables.hpp"
-#include "cudaenv/select/version.hpp"
+#include "cudaenv/model/version.hpp"
 
 namespace cudaenv {
 

@@ -2,13 +2,9 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <functional>
-#include <memory>
 #include <mutex>
-#include <string>
 #include <thread>
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/net/network.hpp"
 #include "cudaenv/net/sha256.hpp"
 
@@ -19,8 +15,8 @@ namespace cudaenv {
 /// The next Download with that file goes on where this one stopped.
 class Download final : public ByteSource {
  public:
-  /// Told after each read how many bytes have been read, and how many more lie ready.
-  using Observer = std::function<void(std::uint64_t, std::uint64_t)>;
+  /// Told after each read how many bytes have been read.
+  using Observer = std::function<void(std::uint64_t)>;
 
   Download(const Network& network, const std::string& url, std::optional<std::uint64_t> size,
            const Path& partial, Observer observer);

@@ -1,13 +1,8 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <span>
-#include <string>
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {
@@ -25,8 +20,7 @@ class HttpRequest {
  public:
   /// Asks for the file from `offset` on; `position` tells whether the server has obliged.
   HttpRequest(const std::string& url, std::uint64_t offset, const Variables& variables);
-  HttpRequest(const HttpRequest&) = delete;
-  HttpRequest& operator=(const HttpRequest&) = delete;
+
   ~HttpRequest();
 
   /// False at the end, which `failure` tells from a break.

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <chrono>
 #include <memory>
-#include <optional>
-#include <string>
 
 #include "cudaenv/base/byte_source.hpp"
 #include "cudaenv/base/reporter.hpp"
@@ -12,7 +9,7 @@
 namespace cudaenv {
 
 /// Reads http(s):// and file:// addresses. A broken transfer is resumed, with backoff and within a
-/// bound. What remains is thrown as `Failure::missing` or `Failure::unreachable`.
+/// bound. What remains is thrown as `k_not_found` or `k_unreachable`.
 class Network {
  public:
   Network(Variables variables, Reporter& reporter);

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "cudaenv/base/variables.hpp"
+#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/select/environment.hpp"
 
 namespace cudaenv {
 
 /// Holds what is needed to undo an activation. Exported, so that child processes can undo it too.
 inline constexpr const char* k_undo_variable = "CUDAENV_UNDO";
-
-/// What an unset PATH stands for.
-inline constexpr const char* k_default_path = "/usr/local/bin:/usr/bin:/bin";
 
 /// Undoes any earlier activation, then applies `environment`.
 Variables activate(Variables variables, const Environment& environment);

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <string>
-
 #include "cudaenv/select/selection.hpp"
 
 namespace cudaenv {
@@ -22,6 +19,8 @@ struct Environment {
 };
 
 Environment environment_for(const Selection& selection, const Situation& situation);
+/// What one install brings by itself.
+Environment environment_of(const Install& install, const Situation& situation);
 
 /// Shims and nothing else: where a selection cannot be honoured they say so, and no other
 /// toolkit is used by mistake.

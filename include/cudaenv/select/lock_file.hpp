@@ -1,33 +1,17 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "cudaenv/model/plan.hpp"
 #include "cudaenv/select/pin.hpp"
 
 namespace cudaenv {
 
 inline constexpr std::string_view k_lock_name = "cudaenv.lock";
 
-struct LockedArchive {
-  std::string component;
-  std::string version;
-  std::string build;  ///< conda's build string.
-  std::optional<std::uint64_t> size;
-  Strings hashes;  ///< Several where NVIDIA has uploaded a file more than once.
-};
-
-/// One package on one platform. Its name says which source it comes from.
-struct LockedInstall {
+/// One package's plan on one platform, less its addresses. Each archive has all of its hashes in
+/// `earlier_uploads`.
+struct LockedInstall : Plan {
   std::string platform;
-  const Package* package = nullptr;
-  InstallName name;
-  ComponentChoice choice{};
-  Strings components{};
-  std::vector<LockedArchive> archives{};
 
-  std::string source() const { return name.provenance == Provenance::conda ? "conda" : "nvidia"; }
   /// What stands in for `pinned`. A library's build is still left to the toolkit in use.
   Request narrow(const Request& pinned) const;
 };

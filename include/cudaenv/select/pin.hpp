@@ -1,12 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
 #include "cudaenv/base/files.hpp"
-#include "cudaenv/select/component_choice.hpp"
-#include "cudaenv/select/request.hpp"
+#include "cudaenv/model/component_choice.hpp"
+#include "cudaenv/model/request.hpp"
 
 namespace cudaenv {
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "cudaenv/select/selection.hpp"
 
 namespace cudaenv {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "cudaenv/select/selection.hpp"
 
 namespace cudaenv {
@@ -9,7 +7,7 @@ namespace cudaenv {
 /// The names of the programs in a toolkit's bin folder.
 Strings programs_of(const Install& toolkit);
 
-/// The real file behind the shim `name`. Throws `Failure::no_program` where there is none.
+/// The real file behind the shim `name`. Where there is none, its error exits with 127.
 Path locate_program(const std::string& name, const Selection& selection,
                     const Situation& situation);
 

@@ -1,13 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/select/lock_file.hpp"
-#include "cudaenv/select/root.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 
@@ -31,21 +25,16 @@ struct Selection {
   std::optional<Pin> project{};  ///< The nearest `.cuda-version`.
   bool library_path = true;
   std::vector<Path> consulted{};  ///< The files, present or not, that decided this.
-
-  std::vector<Error> ignored{};  ///< Files that were passed over, and why.
+  std::vector<Error> ignored{};   ///< Files that were passed over, and why.
 
   /// The toolkit's choice, then the libraries'.
   std::vector<const Choice*> choices() const;
   const Choice* find(const Package& package) const;
+  /// Null unless one is both chosen and installed.
+  const Install* install_of(const Package& package) const;
+  bool selects(const Install& install) const;
   /// Throws the first problem that is more than a warning.
   void require_usable() const;
-};
-
-/// All that a selection depends on.
-struct Situation {
-  Root root;
-  Variables variables;
-  Path directory;
 };
 
 /// Applies the order of precedence, with `overrides` above all. A missing install is recorded in
@@ -54,5 +43,10 @@ Selection select(const Situation& situation, const Specs& overrides = {});
 
 /// The toolkit that libraries have to fit, if that can be told.
 std::optional<Version> toolkit_version(const Choice& toolkit, const Variables& variables);
+
+/// "CUDA 12.4.1 and cuDNN 9.10.2-cuda12".
+std::string describe(const Selection& selection);
+/// The toolkit's name; its request and "?" where it is missing; empty under `system`.
+std::string prompt_text(const Selection& selection);
 
 }  // namespace cudaenv

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cudaenv/select/root.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 

@@ -1,11 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <string>
-#include <vector>
-
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {

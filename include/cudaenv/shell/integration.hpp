@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "cudaenv/shell/own_files.hpp"
 #include "cudaenv/shell/shell.hpp"
 
@@ -12,8 +10,5 @@ std::string integration_code(Shell shell, const OwnFiles& own);
 
 /// Throws for a shell that has none.
 std::string completion_code(Shell shell);
-
-/// Tells the integration that the shell is up to date, so that the next prompt starts no process.
-std::string settling_code(Shell shell);
 
 }  // namespace cudaenv

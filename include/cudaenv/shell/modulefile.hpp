@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-
 #include "cudaenv/select/environment.hpp"
 
 namespace cudaenv {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/files.hpp"
 
 namespace cudaenv {
@@ -15,6 +14,9 @@ struct OwnFiles {
   Path prefix() const { return program.parent_path().parent_path(); }
 };
 
-Error incomplete_installation(const Path& missing);
+inline Error incomplete_installation(const Path& missing) {
+  return Error(k_internal, "a part of cudaenv is missing: {}", missing.string())
+      .with_hint("install cudaenv again; bin, libexec and share must stay side by side");
+}
 
 }  // namespace cudaenv

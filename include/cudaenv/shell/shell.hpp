@@ -1,19 +1,52 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
+#include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {
 
 /// `sh` stands for every POSIX shell; it has no prompt integration of its own.
 enum class Shell : std::uint8_t { sh, bash, zsh, fish, tcsh };
 
+/// All that differs between shells. What a shell lacks is empty.
+struct Dialect {
+  std::string_view name;
+  /// Text as one word that the shell takes literally.
+  std::string (*quote)(std::string_view);
+
+  /// Statements that cannot fail, as formats for a name and a quoted value.
+  std::string_view export_variable = "export {}={}";
+  std::string_view unset_variable = "unset {}";
+  std::string_view set_variable = "{}={}";
+  std::string_view set_list = "{}=({})";
+  std::string_view expansion = "${{{}-}}";  ///< Between double quotes.
+
+  /// The functions and hooks that follow the selection; it may use @SELECTORS@ and @SCRIPTS@.
+  std::string_view integration{};
+  std::string_view completion{};
+  /// Tells the integration that the shell is up to date, so that the next prompt starts no process.
+  std::string_view settling = "_cudaenv_settle;\n";
+  /// What loads the integration, as a format for the program, and the files where it belongs.
+  std::string_view loading{};
+  std::vector<Path> (*startup_files)(const Path& home, const Variables& variables) = nullptr;
+  /// An install's activate script: its name, and a format for the shim and the install.
+  std::string_view activate_name{};
+  std::string_view activation{};
+};
+
+/// In the order of `Shell`.
+std::span<const Dialect> all_dialects();
+inline const Dialect& dialect_of(Shell shell) {
+  return all_dialects()[static_cast<std::size_t>(shell)];
+}
+/// The names of the shells that have this part.
+Strings shells_with(std::string_view Dialect::* part);
+
+std::optional<Shell> find_shell(std::string_view name);
 /// Takes a name or a path, as in $SHELL. Throws a usage error.
 Shell parse_shell(std::string_view name);
-std::string to_string(Shell shell);
-
-/// `text` as one word that `shell` takes literally.
-std::string quote(Shell shell, std::string_view text);
+inline std::string to_string(Shell shell) { return std::string(dialect_of(shell).name); }
+inline std::string quote(Shell shell, std::string_view text) {
+  return dialect_of(shell).quote(text);
+}
 
 }  // namespace cudaenv

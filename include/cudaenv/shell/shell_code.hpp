@@ -1,9 +1,5 @@
 #pragma once
 
-#include <string>
-
-#include "cudaenv/base/text.hpp"
-#include "cudaenv/base/variables.hpp"
 #include "cudaenv/shell/shell.hpp"
 
 namespace cudaenv {
@@ -11,7 +7,7 @@ namespace cudaenv {
 /// Statements for a shell to evaluate. Every value stays text, and none of them can fail.
 class ShellCode {
  public:
-  explicit ShellCode(Shell shell) : m_shell(shell) {}
+  explicit ShellCode(Shell shell) : m_dialect(&dialect_of(shell)) {}
 
   void change(const VariableChanges& changes);
   /// Variables of the shell itself, not exported.
@@ -19,14 +15,14 @@ class ShellCode {
   void set_list(const std::string& name, const Strings& values);
   void print(const std::string& text);
   /// Adds code as it is.
-  void append(const std::string& code) { m_code += code; }
+  void append(std::string_view code) { m_code += code; }
 
   const std::string& str() const { return m_code; }
 
  private:
-  void add(const std::string& statement);
+  void add(std::string_view format, const std::string& name, const std::string& value);
 
-  Shell m_shell;
+  const Dialect* m_dialect;
   std::string m_code;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cudaenv/select/root.hpp"
 #include "cudaenv/shell/own_files.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 

@@ -1,17 +1,11 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "cudaenv/base/files.hpp"
-#include "cudaenv/base/variables.hpp"
 #include "cudaenv/shell/shell.hpp"
 
 namespace cudaenv {
 
-/// The start-up files that need the integration so that this user's terminals all get it.
-std::vector<Path> startup_files(Shell shell, const Variables& variables);
+/// Whether any line of a start-up file, comments aside, fits `pattern`.
+bool has_code(const std::string& content, const std::string& pattern);
 
 /// The marked lines that load the integration. `root` is given where it is not the default.
 std::string startup_block(Shell shell, const Path& program, const std::optional<Path>& root);

@@ -1,19 +1,10 @@
-#include <fcntl.h>
-#include <malloc.h>
-#include <unistd.h>
 
+#include "cudaenv/base/os/process.hpp"
 #include "cudaenv/cli/program.hpp"
 
 int main(int argc, char** argv) {
   using namespace cudaenv::cli;
-  // Otherwise each thread's heap would keep the decoders' large buffers once they are freed.
-  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread yet.
-  // With one of these closed, a file being unpacked would take its number and get the messages.
-  for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
-    if (::fcntl(descriptor, F_GETFD) < 0) {
-      ::open("/dev/null", O_RDONLY);
-    }
-  }
+  cudaenv::prepare_for_heavy_work();
   const auto add_commands = [](CommandLine& line) {
     add_install_commands(line);
     add_switch_commands(line);

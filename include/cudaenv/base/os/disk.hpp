@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "cudaenv/base/os/file.hpp"
+
+namespace cudaenv {
+
+/// The names in a folder that start with `prefix`, sorted; none if it cannot be read.
+Strings list_directory(const Path& directory, std::string_view prefix = {});
+bool matches_glob(const std::string& text, const std::string& pattern);
+/// A new folder below the system's temporary one.
+Path make_temporary_folder(const char* purpose);
+
+/// What has a name, without following a link.
+struct DiskEntry {
+  bool is_file;
+  bool is_this_users;
+};
+std::optional<DiskEntry> entry_at(const Path& path);
+bool anyone_can_write(const Path& folder);
+
+/// The same through renames and hard links, and no longer once the file has changed.
+struct FileIdentity {
+  std::int64_t size;
+  std::array<std::int64_t, 4> marks;
+
+  auto operator<=>(const FileIdentity&) const = default;
+};
+FileIdentity identify_file(const Path& file);
+
+bool is_program(const Path& path);
+/// Lets a file be run, and leaves any other name of it as it was.
+void make_program(const Path& file);
+
+/// Has `link` stand for a file or folder. A relative `original` starts from the link's folder.
+void make_link(const Path& original, const Path& link);
+/// The original as it was given; empty if this is no link.
+Path link_target(const Path& link);
+inline bool is_link(const Path& path) { return !link_target(path).empty(); }
+/// Resolves only the last part of the path, which takes fewer calls. The end need not exist.
+Path follow_links(Path path);
+
+}  // namespace cudaenv

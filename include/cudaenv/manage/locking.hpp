@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cudaenv/manage/planning.hpp"
+
+namespace cudaenv {
+
+/// Writes the lock of the nearest project, for these platforms and those that it has. With `update`
+/// or a `source`, nothing of an earlier lock is kept.
+void lock_project(const Strings& platforms, const std::string& source, bool update,
+                  const World& world);
+
+/// Exactly the locked archives, from the locked source, which is asked only if something is
+/// missing. Throws where the source or an installed tree has other bytes.
+Plan plan_locked(const LockedInstall& locked, const Order& order, const Catalog& catalog,
+                 const Root& root);
+
+/// Why the lock does not decide a project's choice.
+Error why_unlocked(const Choice& choice, const Situation& situation);
+
+}  // namespace cudaenv

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cudaenv/manage/world.hpp"
+
+namespace cudaenv {
+
+/// The code that gives `world.shell` the integration, and applies the selection.
+std::string start_shell(const World& world);
+/// Has the user's start-up files load the integration.
+void set_up_shell(Shell shell, bool dry_run, const World& world);
+
+}  // namespace cudaenv

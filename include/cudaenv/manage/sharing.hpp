@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cudaenv/manage/world.hpp"
+#include "cudaenv/model/order.hpp"
+#include "cudaenv/shell/ci_systems.hpp"
+#include "cudaenv/shell/modulefile.hpp"
+
+namespace cudaenv {
+
+/// Tells what the order installs apart from what any other does, and asks no server.
+std::string cache_key(const Order& order, const World& world);
+/// Installs, and hands the environment to later steps. Returns what has to be printed for that.
+std::string install_for_ci(const Order& order, CiFormat format, const World& world);
+
+/// Copies what the order would fetch on each platform into a mirror's folder.
+void fill_mirror(const Path& folder, const Order& order, const Strings& platforms,
+                 const World& world);
+
+/// Makes cudaenv's modulefiles in `folder` match the installs, and touches no other.
+void write_modulefiles(const Path& folder, ModuleFormat format, const World& world);
+
+}  // namespace cudaenv

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cudaenv/manage/world.hpp"
+#include "cudaenv/select/environment.hpp"
+
+namespace cudaenv {
+
+struct SwitchOptions {
+  Strings specs;  ///< With `unset`, the names of packages.
+  bool unset = false;
+  bool force = false;
+};
+
+// These three return the code that brings `world.shell` up to date; none if there is no such shell.
+
+std::string switch_shell(const SwitchOptions& options, const World& world);
+/// `scope` is that of the project's or the user's `file`.
+std::string change_pin(const Path& file, Scope scope, const SwitchOptions& options,
+                       const World& world);
+
+struct ShellUpdate {
+  /// Put cudaenv's entries first again even if the selection is the same.
+  bool reapply = false;
+  /// Show the selection's warnings unless this stands for them. Without it, they have been shown.
+  std::optional<std::string> said{};
+};
+/// Takes the shell from `world.variables` to `variables` with the selection applied. It never
+/// throws for a faulty selection: the shims then say what is wrong.
+std::string update_shell(const Variables& variables, const ShellUpdate& update, const World& world);
+
+/// The options' SPECS. With `--force`, a library that has no build for the toolkit gets the full
+/// name of one that it has, since only a full name selects such a build.
+Specs forced_specs(const SwitchOptions& options, const World& world);
+/// Refuses a switch to `specs` that names something incompatible or not installed, unless it is
+/// forced; warns of lesser faults. `selection` is what the switch would lead to.
+void approve_switch(const Specs& specs, const Selection& selection, bool force, const World& world);
+/// The libraries chosen in `scope` that have no build for the toolkit that `specs` selects.
+std::vector<Choice> left_over_libraries(const Specs& specs, const Selection& selection,
+                                        Scope scope);
+
+}  // namespace cudaenv

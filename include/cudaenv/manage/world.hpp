@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cudaenv/base/reporter.hpp"
+#include "cudaenv/select/selection.hpp"
+#include "cudaenv/shell/own_files.hpp"
+#include "cudaenv/shell/shell.hpp"
+
+namespace cudaenv {
+
+/// All that a use case knows of what is around it. It tells the reporter, and never prints.
+struct World : Situation {
+  Reporter& reporter;
+  OwnFiles own;
+  std::optional<Shell> shell{};  ///< The one that will evaluate what is printed, if any will.
+
+  void warn_of(const std::vector<Error>& warnings) const;
+  /// `select`, with a word for each file that it has passed over.
+  Selection select_aloud(const Specs& overrides = {}) const;
+  /// The path as people write it, with ~ for their home folder.
+  std::string display(const Path& path) const;
+};
+
+}  // namespace cudaenv

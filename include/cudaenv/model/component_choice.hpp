@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cudaenv/model/package.hpp"
+namespace cudaenv {
+
+enum class Profile : std::uint8_t { minimal, standard, full, runtime };
+
+/// Throws a usage error. The name of `standard` is "default".
+Profile parse_profile(std::string_view name);
+std::string to_string(Profile profile);
+
+/// Which parts of a release are wanted, in the user's words.
+struct ComponentChoice {
+  std::optional<Profile> profile;
+  Strings with;
+  Strings without;
+
+  /// Each takes names, or lists of them with commas; a name given later overrules an earlier one.
+  /// Throws a usage error for anything that is not a plain name.
+  void include(const Strings& names);
+  void exclude(const Strings& names);
+  /// Lets `later` overrule this choice.
+  void overlay(const ComponentChoice& later);
+
+  bool empty() const { return !profile && with.empty() && without.empty(); }
+  bool wants_static_libraries() const;
+  /// What concerns this package: of one that is a single piece, only `static`.
+  ComponentChoice share_of(const Package& package) const;
+};
+
+}  // namespace cudaenv

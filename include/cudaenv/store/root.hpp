@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+
+#include "cudaenv/model/request.hpp"
+#include "cudaenv/store/this_machine.hpp"
+
+namespace cudaenv {
+
+/// The file that every shim links to, in the root's shims folder.
+inline constexpr std::string_view k_shim_binary = ".cudaenv-shim";
+
+/// A tree under versions/.
+struct Install {
+  const Package* package = nullptr;
+  InstallName name;
+  Path prefix;
+  bool shared = false;  ///< It stands in a site root, and is not this user's to change.
+
+  /// "CUDA 12.4.1", "cuDNN 9.10.2-cuda12".
+  std::string title() const { return package->title + " " + name.str(); }
+  std::string spec() const { return package->spec(name.str()); }
+  Path nvcc() const { return prefix / "bin/nvcc"; }
+  bool is_runtime_only() const {
+    const char* compiler = package->traits().compiler;
+    return compiler != nullptr && !is_program(prefix / compiler);
+  }
+  /// "runtime only", "its original is gone", or empty where the toolkit can compile.
+  std::string shortcoming() const;
+};
+
+/// The folder that holds a user's installs, shims and settings.
+class Root {
+ public:
+  /// Throws if the path could not stand in PATH.
+  explicit Root(const Path& path);
+  /// CUDAENV_ROOT, or the default under the home folder, with its site roots.
+  static Root locate(const Variables& variables);
+  /// This root, also offering what the `site-roots` setting names.
+  Root with_sites(const Variables& variables) const;
+  const std::vector<Root>& sites() const { return m_sites; }
+
+  const Path& path() const { return m_path; }
+  Path version_file() const { return m_path / "version"; }
+  /// The user's own, then the site roots'.
+  std::vector<Path> version_files() const;
+  Path config_file() const { return m_path / "config"; }
+  /// Read once for this root and its copies; empty if there is no such file.
+  const std::string& config_text() const;
+  Path shims() const { return m_path / "shims"; }
+  /// A site root's shims serve a user who has none.
+  Path shims_for_path() const;
+  Path cache() const { return m_path / "cache"; }
+  /// Locks and unfinished trees, on the same file system as the finished ones.
+  Path work() const { return m_path / "work"; }
+  /// Held, briefly, by whoever renames a tree into or out of versions/, or goes through them all.
+  Path listing_lock() const { return work() / "rehash.lock"; }
+  /// Rewritten whenever the installs change, so that prompts notice.
+  Path stamp_file() const { return shims() / ".stamp"; }
+
+  /// Where this root keeps, or would keep, an install.
+  Install install(const Package& package, const InstallName& name) const;
+  /// The install of that name: the user's own, or else a site root's.
+  std::optional<Install> find(const Package& package, const InstallName& name) const;
+  /// The best first: the newest, and NVIDIA's own before others of the same version.
+  std::vector<Install> installs(const Package& package, std::string_view prefix = {}) const;
+  std::vector<Install> all_installs() const;
+  std::vector<Install> matching(const Request& request) const;
+
+ private:
+  Path m_path;
+  std::vector<Root> m_sites;
+  std::shared_ptr<std::optional<std::string>> m_config_text =
+      std::make_shared<std::optional<std::string>>();
+};
+
+/// Adds "did you mean", if one of `installs` is close to the request.
+Error suggesting_an_install(const Error& error, const Request& request,
+                            const std::vector<Install>& installs);
+
+Strings names_of(const std::vector<Install>& installs);
+
+Path home_directory(const Variables& variables);
+
+/// A root, and the variables and the working folder that it is used with.
+struct Situation {
+  Root root;
+  Variables variables;
+  Path directory;
+};
+
+}  // namespace cudaenv

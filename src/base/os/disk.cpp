@@ -1,0 +1,92 @@
+#include "cudaenv/base/os/disk.hpp"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdlib>
+#include <memory>
+
+#include "cudaenv/base/os/saving.hpp"
+
+namespace cudaenv {
+
+Strings list_directory(const Path& directory, std::string_view prefix) {
+  const auto close = [](DIR* stream) { ::closedir(stream); };
+  const std::unique_ptr<DIR, decltype(close)> stream(::opendir(directory.c_str()), close);
+  Strings names;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
+  while (const dirent* entry = stream ? ::readdir(stream.get()) : nullptr) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != ".." && name.starts_with(prefix)) {
+      names.emplace_back(name);
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+bool matches_glob(const std::string& text, const std::string& pattern) {
+  return ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+Path make_temporary_folder(const char* purpose) {
+  std::string name = fs::temp_directory_path() / fmt::format("cudaenv-{}-XXXXXX", purpose);
+  return ::mkdtemp(name.data()) != nullptr ? name : throw system_error("create", name);
+}
+
+std::optional<DiskEntry> entry_at(const Path& path) {
+  struct stat status{};
+  return ::lstat(path.c_str(), &status) == 0
+             ? std::optional(DiskEntry{S_ISREG(status.st_mode), status.st_uid == ::geteuid()})
+             : std::nullopt;
+}
+
+bool anyone_can_write(const Path& folder) {
+  struct stat status{};
+  return ::stat(folder.c_str(), &status) == 0 && (status.st_mode & S_IWOTH) != 0;
+}
+
+FileIdentity identify_file(const Path& file) {
+  struct stat status{};
+  ::stat(file.c_str(), &status);
+  return {status.st_size,
+          {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino),
+           status.st_mtim.tv_sec, status.st_mtim.tv_nsec}};
+}
+
+bool is_program(const Path& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+         (status.st_mode & 0111) != 0;
+}
+
+void make_program(const Path& file) {
+  if (const Path copy = file.string() + ".copy"; fs::hard_link_count(file) > 1) {
+    fs::copy_file(file, copy);
+    move_path(copy, file);
+  }
+  // Its folder's mode is what the umask gives to a program.
+  fs::permissions(file, fs::status(file.parent_path()).permissions() & fs::perms::all);
+}
+
+void make_link(const Path& original, const Path& link) { fs::create_symlink(original, link); }
+
+Path link_target(const Path& link) {
+  std::array<char, PATH_MAX> target;
+  const ssize_t length = ::readlink(link.c_str(), target.data(), target.size());
+  return std::string_view(target.data(), length < 0 ? 0 : static_cast<std::size_t>(length));
+}
+
+Path follow_links(Path path) {
+  constexpr int k_most_links = 40;
+  Path target;
+  for (int links = 0; links < k_most_links && !(target = link_target(path)).empty(); ++links) {
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
+}  // namespace cudaenv

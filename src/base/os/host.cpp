@@ -1,0 +1,35 @@
+#include "cudaenv/base/os/host.hpp"
+
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <thread>
+
+namespace cudaenv {
+
+std::string processor_name() {
+  utsname system{};
+  ::uname(&system);
+  return system.machine;
+}
+
+unsigned available_cores() {
+  cpu_set_t allowed;
+  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
+             ? static_cast<unsigned>(CPU_COUNT(&allowed))
+             : std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+// Read directly because a static program cannot load the name-service modules.
+std::optional<Path> recorded_home() {
+  for (const std::string& line : split(read_file("/etc/passwd").value_or(""), '\n')) {
+    const Strings fields = split(line, ':');
+    if (fields.size() > 5 && fields[2] == std::to_string(::getuid())) {
+      return fields[5];
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace cudaenv

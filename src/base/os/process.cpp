@@ -1,0 +1,185 @@
+#include "cudaenv/base/os/process.hpp"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "cudaenv/base/interrupt.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The null-terminated form that exec takes. It points into `strings`.
+std::vector<char*> c_strings(Strings&& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(), [](std::string& each) { return each.data(); });
+  return pointers;
+}
+
+Strings assignments(const Variables& variables) {
+  return collect(variables, [](const auto& each) { return each.first + "=" + each.second; });
+}
+
+struct Pipe {
+  File reader;
+  File writer;
+};
+
+Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw system_error("create", "a pipe");
+  }
+  return {File(ends[0], "a pipe"), File(ends[1], "a pipe")};
+}
+
+/// A running child, killed if the scope is left before it has ended.
+class Child {
+ public:
+  Child(const Command& command, const File& output, const File& errors) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output.handle(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors.handle(), STDERR_FILENO);
+    const int failure = posix_spawn(&m_pid, command.arguments.front().c_str(), &actions, nullptr,
+                                    c_strings(Strings(command.arguments)).data(),
+                                    c_strings(assignments(command.variables)).data());
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0) {
+      throw system_error("run", command.arguments.front(), failure);
+    }
+  }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  // Not waited for: a process stuck in a driver call does not die, even of SIGKILL.
+  ~Child() {
+    if (m_pid > 0) {
+      ::kill(m_pid, SIGKILL);
+    }
+  }
+
+  int wait() {
+    int status = 0;
+    TEMP_FAILURE_RETRY(::waitpid(m_pid, &status, 0));
+    m_pid = 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  }
+
+ private:
+  pid_t m_pid = 0;
+};
+
+void collect(pollfd& watch, File& pipe, std::string& text) {
+  if (watch.revents == 0) {
+    return;
+  }
+  std::array<char, 16384> block{};
+  const std::size_t count = pipe.read(block);
+  text.append(block.data(), count);
+  if (count == 0) {
+    watch.fd = -1;
+  }
+}
+
+}  // namespace
+
+Outcome run_process(const Command& command) {
+  Pipe output = make_pipe();
+  Pipe errors = make_pipe();
+  Child child(command, output.writer, errors.writer);
+  output.writer.close();
+  errors.writer.close();
+  const auto start = std::chrono::steady_clock::now();
+  std::array<pollfd, 2> watches{
+      {{output.reader.handle(), POLLIN, 0}, {errors.reader.handle(), POLLIN, 0}}};
+  Outcome outcome;
+  while (watches[0].fd >= 0 || watches[1].fd >= 0) {
+    if (::poll(watches.data(), watches.size(), 200) > 0) {
+      collect(watches[0], output.reader, outcome.output);
+      collect(watches[1], errors.reader, outcome.errors);
+    } else if (command.while_running) {
+      command.while_running();
+    }
+    throw_if_interrupted();
+    if (command.time_limit && std::chrono::steady_clock::now() - start > *command.time_limit) {
+      outcome.timed_out = true;
+      outcome.status = 128 + SIGKILL;
+      return outcome;
+    }
+  }
+  outcome.status = child.wait();
+  return outcome;
+}
+
+int run_process_into(const Command& command, const File& output) {
+  return Child(command, output, output).wait();
+}
+
+void replace_process(const Strings& arguments, const Variables& variables) {
+  const auto failure_of = [&](Strings words) {
+    const std::string program = words.front();
+    return ::execve(program.c_str(), c_strings(std::move(words)).data(),
+                    c_strings(assignments(variables)).data()) != 0
+               ? errno
+               : 0;
+  };
+  int cause = failure_of(arguments);
+  if (cause == ENOEXEC) {
+    // A script with no #! line, which a shell would run too.
+    Strings script{"/bin/sh"};
+    append(script, arguments);
+    cause = failure_of(script);
+  }
+  throw system_error("run", arguments.front(), cause).as(cause == ENOENT ? k_no_program : k_system);
+}
+
+Path this_executable() { return follow_links("/proc/self/exe"); }
+
+Path working_directory() {
+  std::error_code deleted;
+  return fs::current_path(deleted);
+}
+
+Variables process_variables() {
+  Variables variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text(*entry);
+    if (const std::size_t equals = text.find('='); equals != std::string_view::npos) {
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+  }
+  return variables;
+}
+
+void prepare_for_heavy_work() {
+  // Otherwise each thread's heap would keep the decoders' large buffers once they are freed.
+  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread yet.
+  // With one of these closed, a file being unpacked would take its number and get the messages.
+  for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
+    if (::fcntl(descriptor, F_GETFD) < 0) {
+      ::open("/dev/null", O_RDONLY);
+    }
+  }
+}
+
+void catch_interrupts(void (*note)(int)) {
+  struct sigaction action{};
+  action.sa_handler = note;
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // `| head` must not end an install. Unlike SIG_IGN, a handler is not passed on to children.
+  action.sa_handler = [](int /*signal*/) {};
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGPIPE, &action, nullptr);
+}
+
+}  // namespace cudaenv

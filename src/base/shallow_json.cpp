@@ -1,0 +1,22 @@
+#include "cudaenv/base/shallow_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cudaenv/base/error.hpp"
+
+namespace cudaenv {
+
+void require_shallow_json(std::string_view text) {
+  using Event = nlohmann::json::parse_event_t;
+  constexpr int k_deepest = 32;
+  // It keeps nothing: with a callback, the time to keep a list of objects grows with its square.
+  const auto measure = [](int depth, Event event, const nlohmann::json& /*value*/) {
+    if (depth == k_deepest && (event == Event::object_start || event == Event::array_start)) {
+      throw Error(k_bad_file, "its JSON is nested more than {} deep", +k_deepest);
+    }
+    return false;
+  };
+  std::ignore = nlohmann::json::parse(text, measure, false, true);
+}
+
+}  // namespace cudaenv

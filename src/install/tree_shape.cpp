@@ -1,0 +1,51 @@
+#include "cudaenv/install/tree_shape.hpp"
+
+#include "cudaenv/install/library_files.hpp"
+#include "cudaenv/install/standard_tree.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+bool holds_the_components(const Plan& receipt, const Path& /*prefix*/, const LocalPlan& local) {
+  const auto is_held = [&](const std::string& part) { return contains(receipt.components, part); };
+  return std::ranges::all_of(local.plan.archives, [&](const Archive& archive) {
+    const Archive* held = receipt.find_archive(archive.component);
+    const bool adds_static = held != nullptr && contains(held->left_out, "static") &&
+                             !contains(archive.left_out, "static");
+    return !adds_static && (archive.packaging == Packaging::runfile
+                                ? std::ranges::all_of(archive.parts, is_held)
+                                : held != nullptr || is_held(archive.component));
+  });
+}
+
+bool holds_the_headers(const Plan& /*receipt*/, const Path& prefix, const LocalPlan& local) {
+  return list_directory(local.tree / "include").size() <= list_directory(prefix / "include").size();
+}
+
+constexpr TreeShape k_toolkit_shape{
+    [](const Plan&, const Archive& archive, const Platform& platform) {
+      return component_layout(archive, platform);
+    },
+    [](const Path&) { return true; }, complete_toolkit, write_version_file, holds_the_components};
+
+constexpr TreeShape k_library_shape{
+    [](const Plan& plan, const Archive&, const Platform&) {
+      return library_layout(*plan.package, plan.name.cuda);
+    },
+    has_shared_library,
+    [](const Path& tree, const Plan&, const Platform&) { complete_library(tree); },
+    [](const Path&, const Plan&) {}, holds_the_headers};
+
+}  // namespace
+
+TreeShape shape_of(const Package& package) {
+  switch (package.kind) {
+    case Kind::toolkit: return k_toolkit_shape;
+    case Kind::library:
+    case Kind::driver: break;
+  }
+  return k_library_shape;
+}
+
+}  // namespace cudaenv

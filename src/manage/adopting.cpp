@@ -1,0 +1,83 @@
+#include "cudaenv/install/adoption.hpp"
+#include "cudaenv/install/slot.hpp"
+#include "cudaenv/manage/installing.hpp"
+#include "cudaenv/manage/removing.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::vector<ForeignToolkit> toolkits_to_link(const std::string& path, const World& world) {
+  if (path.empty()) {
+    return discover_toolkits(deactivate(world.variables));
+  }
+  const auto toolkit = examine_toolkit(path, world.variables);
+  if (!toolkit) {
+    throw Error(k_bad_file, "{} is not a CUDA toolkit: {}", path,
+                is_present(path) ? "it has no libcudart" : "there is no such folder")
+        .with_hint("name the folder above bin/nvcc, or run `cudaenv link` alone to search");
+  }
+  if (is_folder(toolkit->home.path / ".cudaenv")) {
+    throw Error(k_refused, "{} is one of cudaenv's own installs", path)
+        .with_hint("set CUDAENV_ROOT to its root to use it");
+  }
+  return {*toolkit};
+}
+
+/// Linking the same folder again refreshes the links; another folder must not take the name.
+void require_free_name(const Plan& plan, const World& world) {
+  for (const Plan& held : read_receipts(world.root, *plan.package)) {
+    if (held.name == plan.name && held.adopted_from != plan.adopted_from &&
+        is_folder(held.adopted_from)) {
+      throw Error(k_refused, "{} is already linked, from {}", plan.title(),
+                  held.adopted_from.string())
+          .with_hint("to link {} in its place, add `--force`", plan.adopted_from.string());
+    }
+  }
+}
+
+void link_toolkit(const ForeignToolkit& toolkit, bool force, const World& world) {
+  const auto release =
+      foreign_release(toolkit, KnownReleases::load(world.root), world.variables, true);
+  if (!release) {
+    throw Error(k_bad_file, "nothing in {} tells which CUDA it is", toolkit.home.path.string())
+        .with_hint("it needs include/cuda.h, a version file or a working nvcc");
+  }
+  const Workbench bench(world.root, world.reporter);
+  FileHashes hashes;
+  for (const LocalPlan& local :
+       plan_adoption(toolkit, *release, bench.path(), detect_platform(world.variables))) {
+    try {
+      if (!force) {
+        require_free_name(local.plan, world);
+      }
+    } catch (const Error& error) {
+      if (local.plan.package->traits().is_essential) {
+        throw;
+      }
+      world.reporter.note(fmt::format("note: {}", error.what()));
+      continue;
+    }
+    install_and_report(
+        local.plan,
+        [&](const Installer& installer) { return installer.publish(local, true, hashes); }, world);
+  }
+}
+
+}  // namespace
+
+void adopt_toolkits(const std::string& path, bool force, const World& world) {
+  recover_from_killed_runs(world);
+  const std::vector<ForeignToolkit> toolkits = toolkits_to_link(path, world);
+  if (toolkits.empty()) {
+    world.reporter.note(
+        "No toolkit was found in the usual places; `cudaenv link PATH` takes any folder.");
+  }
+  for (const ForeignToolkit& toolkit : toolkits) {
+    const auto link = [&] { link_toolkit(toolkit, force, world); };
+    path.empty() ? world.reporter.tolerate(link) : link();
+  }
+}
+
+}  // namespace cudaenv

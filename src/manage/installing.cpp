@@ -1,0 +1,123 @@
+#include "cudaenv/manage/installing.hpp"
+
+#include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/catalog/known_plans.hpp"
+#include "cudaenv/install/slot.hpp"
+#include "cudaenv/manage/planning.hpp"
+#include "cudaenv/manage/removing.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The recommended set, among the releases that the source really has.
+std::vector<Plan> plan_for_framework(Order order, const Judge& judge, Catalog& catalog,
+                                     const World& world) {
+  if (!order.specs.empty()) {
+    throw Error(k_usage, "--for chooses the versions itself")
+        .with_hint("give either versions or --for");
+  }
+  const auto framework = framework_named(order.framework, judge.matrix(), world);
+  const Recommendation best = judge.recommend(
+      collect(catalog.list(toolkit_package()).releases, &Release::version), framework);
+  Findings findings = judge.findings(subject_of({{&toolkit_package(), best.cuda}}, framework));
+  std::erase_if(findings,
+                [](const Finding& finding) { return !finding.code.starts_with("framework-"); });
+  report_findings(findings, world);
+  for (const Version& cudnn : best.cudnns) {
+    try {
+      order.specs = parse_specs({best.cuda.str(), "cudnn", cudnn.str()});
+      return plan_order(order, catalog, world);
+    } catch (const Error& error) {
+      if (error.is_out_of_reach() || cudnn == best.cudnns.back()) {
+        throw;
+      }
+    }
+  }
+  order.specs = parse_specs({best.cuda.str()});
+  return plan_order(order, catalog, world);
+}
+
+void mention_unselected_libraries(const std::vector<Plan>& plans, const World& world) {
+  const Selection selection = select(world);
+  for (const Plan& plan : plans) {
+    if (selection.find(*plan.package) == nullptr) {
+      world.reporter.note(fmt::format("To select it: `cudaenv global {}`, or `local` or `use`.",
+                                      plan.package->spec(plan.name.version.series().str())));
+    }
+  }
+}
+
+std::vector<Installation> install_from_sources(const Order& order, const World& world) {
+  Catalog catalog(world, order.source, world.reporter);
+  const Judge judge = make_judge(world);
+  const std::vector<Plan> plans = order.framework.empty()
+                                      ? plan_order(order, catalog, world)
+                                      : plan_for_framework(order, judge, catalog, world);
+  mention_verdict(plans, judge, world);
+  std::vector<Installation> done;
+  for (const Plan& plan : plans) {
+    const std::vector<Archive> archives = archives_to_fetch(plan, order.force, world.root);
+    const auto held = archives.empty() ? world.root.find(*plan.package, plan.name) : std::nullopt;
+    done.push_back(
+        {plan, archives, held.value_or(world.root.install(*plan.package, plan.name)).prefix});
+    if (!order.dry_run) {
+      carry_out(plan, order.force, catalog, world);
+    }
+  }
+  if (!order.dry_run && !order.specs.empty()) {
+    world.reporter.overlook([&] { mention_unselected_libraries(plans, world); });
+  }
+  return done;
+}
+
+std::vector<LocalPlan> plan_files(const Order& order, const Path& scratch, FileHashes& hashes,
+                                  const World& world) {
+  const KnownReleases known = KnownReleases::load(world.root);
+  const LocalSetting setting{order, known, world.root, detect_platform(world.variables)};
+  Plan sieving;
+  sieving.choice = order.components;
+  sieving.components = choose_runfile_components(order.components, true, "a runfile");
+  const std::vector<Piece> pieces =
+      unpack_local_files(order.files, sieving, scratch, setting.platform, hashes, world.reporter);
+  std::vector<LocalPlan> plans = plan_local_libraries(pieces, setting);
+  if (auto toolkit = plan_local_toolkit(pieces, setting)) {
+    plans.insert(plans.begin(), std::move(*toolkit));
+  }
+  return plans;
+}
+
+std::vector<Installation> install_from_files(const Order& order, const World& world) {
+  const Workbench bench(world.root, world.reporter);
+  const Judge judge = make_judge(world);
+  std::vector<Installation> done;
+  FileHashes hashes;
+  for (const LocalPlan& local : plan_files(order, bench.path(), hashes, world)) {
+    const Plan& plan = local.plan;
+    done.push_back({plan, plan.archives, world.root.install(*plan.package, plan.name).prefix});
+    mention_verdict({plan}, judge, world);
+    const auto publish = [&](const Installer& installer) {
+      return installer.publish(local, order.force, hashes);
+    };
+    if (!order.dry_run) {
+      install_and_report(plan, publish, world);
+    }
+  }
+  return done;
+}
+
+}  // namespace
+
+std::vector<Installation> install_order(const Order& order, const World& world) {
+  if (order.locked && !order.files.empty()) {
+    throw Error(k_usage, "--locked takes its files from the lock's source, not from --from")
+        .with_hint("to install a lock offline, see `cudaenv mirror --help`");
+  }
+  unwind_on_interrupt();
+  if (!order.dry_run) {
+    recover_from_killed_runs(world);
+  }
+  return order.files.empty() ? install_from_sources(order, world)
+                             : install_from_files(order, world);
+}
+
+}  // namespace cudaenv

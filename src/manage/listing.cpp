@@ -1,0 +1,118 @@
+#include "cudaenv/manage/listing.hpp"
+
+#include "cudaenv/catalog/components.hpp"
+#include "cudaenv/install/discovery.hpp"
+#include "cudaenv/install/file_list.hpp"
+#include "cudaenv/manage/judging.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::optional<Verdict> verdict_here(const Package& package, const Release& release,
+                                    const Version& selected, const Judge& judge) {
+  const Part part{&package, release.version, !release.runtime_only};
+  if (!package.traits().has_builds) {
+    return judge.verdict(subject_of({part}));
+  }
+  const Subject subject = subject_of({{&toolkit_package(), selected, false}, part});
+  return subject.cudnn && !selected.empty() ? std::optional(judge.verdict(subject)) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Held> list_installs(const Packages& packages, const World& world) {
+  // A faulty selection is no reason to list nothing.
+  const auto selection =
+      world.reporter.tolerate([&] { return std::optional(world.select_aloud()); });
+  std::vector<Held> held;
+  for (const Package* package : packages) {
+    for (const Install& install : world.root.installs(*package)) {
+      Plan receipt{install.package, install.name, "unknown"};
+      world.reporter.tolerate([&] { receipt = read_receipt(install); });
+      receipt.size = receipt.size ? *receipt.size : listed_size(install.prefix);
+      held.push_back({install, std::move(receipt), selection && selection->selects(install)});
+    }
+  }
+  return held;
+}
+
+Strings linkable_toolkits(const World& world) {
+  const std::vector<Plan> receipts = read_receipts(world.root, toolkit_package());
+  return filtered(collect(discover_toolkits(deactivate(world.variables)),
+                          [](const ForeignToolkit& each) { return each.home.path.string(); }),
+                  [&](const Path& home) { return !contains(receipts, home, &Plan::adopted_from); });
+}
+
+std::vector<Offered> list_offers(const Packages& packages, const std::string& source,
+                                 const World& world) {
+  const Judge judge = make_judge(world);
+  const auto toolkit = unless_failing([&] { return select(world).toolkit.install; });
+  const Version selected = toolkit ? toolkit->name.version : Version();
+  Catalog catalog(world, source, world.reporter);
+  std::vector<Offered> offers;
+  for (const Package* package : packages) {
+    const auto list = [&] { return catalog.list(*package); };
+    const bool is_needed = packages.size() == 1 || package->traits().is_essential;
+    const Listing listing = is_needed ? list() : world.reporter.overlook(list);
+    const auto installed = collect(world.root.installs(*package),
+                                   [](const Install& each) { return each.name.version; });
+    for (const Release& release : listing.releases) {
+      offers.push_back({package, release, listing.source,
+                        verdict_here(*package, release, selected, judge),
+                        contains(installed, release.version)});
+    }
+  }
+  return offers;
+}
+
+void update_lists(const std::string& source, const World& world) {
+  Catalog catalog(world, source, world.reporter);
+  for (const Package& package : all_packages()) {
+    if (!catalog.carries(package)) {
+      continue;
+    }
+    Listing news;
+    try {
+      news = catalog.update(package);
+    } catch (const Error& error) {
+      // A library may come only from a source that this user has never needed.
+      if (package.traits().is_essential || !error.is_out_of_reach()) {
+        throw;
+      }
+      world.reporter.warn(error.in(package.title));
+      continue;
+    }
+    world.reporter.note(news.releases.empty()
+                            ? fmt::format("{}: nothing new from {}", package.title, news.source)
+                            : fmt::format("{}: {} new from {}, up to {}", package.title,
+                                          news.releases.size(), news.source,
+                                          news.releases.front().version.str()));
+  }
+}
+
+Strings available_versions(const Package& package, const World& world) {
+  std::vector<Version> releases = KnownReleases::load(world.root).versions_of(package.name);
+  append(releases, remembered_releases(world.root, package));
+  Strings offers{"latest"};
+  for (const Version& release : releases) {
+    offers.insert(offers.end(), {release.series().str(), release.first(3).str()});
+  }
+  return offers;
+}
+
+Strings component_names() {
+  Strings names{"static"};
+  for (const Component& component : known_components()) {
+    if (component.role != Role::driver) {
+      const std::string& name = component.name;
+      names.insert(names.end(), {name, name.substr(name.starts_with("cuda_") ? 5
+                                                   : name.starts_with("lib") ? 3
+                                                                             : 0)});
+    }
+  }
+  return names;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,62 @@
+#include "cudaenv/manage/locking.hpp"
+#include "cudaenv/select/pin_files.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+void require_same_archives(const Plan& receipt, const LockedInstall& locked) {
+  for (const Archive& entry : locked.archives) {
+    const Archive* held = receipt.find_archive(entry.component);
+    if (held != nullptr && !entry.accepts(held->sha256)) {
+      throw Error(k_lock_mismatch, "{} is installed with another {} than {} holds", receipt.title(),
+                  entry.component, k_lock_name)
+          .with_hint("`cudaenv install --force` installs the locked one");
+    }
+  }
+}
+
+}  // namespace
+
+Plan plan_locked(const LockedInstall& locked, const Order& order, const Catalog& catalog,
+                 const Root& root) {
+  Plan plan = locked;
+  if (!order.source.empty() && !contains_text(order.source, plan.source)) {
+    throw Error(k_lock_mismatch, "{} holds {} from the source {}", k_lock_name, plan.title(),
+                plan.source)
+        .with_hint("to change that, run `cudaenv lock --update --source {}`", order.source);
+  }
+  if (const auto install = root.find(*plan.package, plan.name); install && !order.force) {
+    const Plan receipt = read_receipt(*install);
+    require_same_archives(receipt, locked);
+    if (missing_archives(plan, &receipt).empty()) {
+      plan.lacks_addresses = true;
+      return plan;
+    }
+  }
+  catalog.source_of(plan.name).locate(plan);
+  return plan;
+}
+
+Error why_unlocked(const Choice& choice, const Situation& situation) {
+  const Path file = lock_file_beside(choice.origin);
+  if (is_planted(file)) {
+    return Error(k_lock_mismatch, "{} belongs to another user, and is ignored", file.string())
+        .with_hint("if you trust it, make it yours");
+  }
+  const auto lock = read_lock(file);
+  if (!lock) {
+    return Error(k_lock_mismatch, "there is no {}", file.string())
+        .with_hint("run `cudaenv lock`, and commit it");
+  }
+  const std::string platform = detect_platform(situation.variables).name;
+  if (!contains(lock->platforms(), platform)) {
+    return Error(k_lock_mismatch, "{} has nothing for {}", file.string(), platform)
+        .with_hint("run `cudaenv lock --platform {}`", platform);
+  }
+  return Error(k_lock_mismatch, "{} was made for {}, and does not match {}", file.string(),
+               excerpt(lock->pinned), k_pin_name)
+      .with_hint("run `cudaenv lock`");
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,138 @@
+#include "cudaenv/manage/locking.hpp"
+
+#include "cudaenv/catalog/resolve.hpp"
+#include "cudaenv/select/pin_files.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The project files at and above the working folder, the nearest first.
+std::vector<Pin> project_pins(const World& world) {
+  const PinFiles files(world);
+  world.warn_of(files.ignored());
+  const std::vector<Pin>& pins = files.projects();
+  if (pins.empty() || std::ranges::all_of(pins.front().requests, &Request::steps_aside)) {
+    throw Error(k_usage, "no {} here or above names a version to lock", k_pin_name)
+        .with_hint("pin one first, as in `cudaenv local 12.4`");
+  }
+  return pins;
+}
+
+/// With `--update` a damaged lock is written over, but one from a later cudaenv never is.
+LockFile earlier_lock(const Path& file, bool update) {
+  try {
+    return is_planted(file) ? LockFile() : read_lock(file).value_or(LockFile());
+  } catch (const Error& error) {
+    if (!update || !error.is(k_bad_lock)) {
+      throw;
+    }
+    return {};
+  }
+}
+
+LockedInstall lock_entry(const Plan& plan, const std::string& platform) {
+  LockedInstall locked{plan, platform};
+  for (Archive& archive : locked.archives) {
+    if (archive.sha256.empty()) {
+      throw Error(k_no_hash, "no hash is known for {}, so it cannot be locked", archive.file_name())
+          .with_hint("pin another release, or go without a lock");
+    }
+    add_unique(archive.earlier_uploads, archive.sha256);
+  }
+  std::ranges::sort(locked.components);
+  // A runfile and its patches keep the order in which they are applied.
+  if (plan.archives.front().packaging != Packaging::runfile) {
+    std::ranges::sort(locked.archives, {}, &Archive::component);
+  }
+  return locked;
+}
+
+/// The names that the package has had: what is locked or tried stays, while the pin allows it.
+std::vector<InstallName> names_to_keep(const Package& package, const auto& plans) {
+  const auto counts = [&](const Plan& plan) {
+    return plan.package == &package && contains(source_names(), plan.source);
+  };
+  return collect(filtered(plans, counts), &Plan::name);
+}
+
+Plan plan_to_lock(Want want, const std::vector<InstallName>& kept, Catalog& catalog) {
+  if (want.request.pattern().origin().is_adopted) {
+    throw Error(k_unsupported, "{} is adopted from this machine, so it has no archives to lock",
+                want.request.title())
+        .with_hint("pin {} instead", want.request.version().str());
+  }
+  want.dry_run = true;
+  const InstallName* name = find_first(kept, [&](const InstallName& each) {
+    return want.request.matches(each) && (!want.cuda || each.serves(*want.cuda));
+  });
+  if (name == nullptr) {
+    return catalog.plan(want);
+  }
+  want.request = Request(want.request.package(), name->str());
+  return resolve(catalog.source_of(*name), want);
+}
+
+/// `earlier` is null where nothing is to be kept.
+void add_platform(LockFile& lock, const std::vector<Pin>& pins, const LockFile* earlier,
+                  const Situation& situation, Catalog& catalog) {
+  const std::string platform = detect_platform(situation.variables).name;
+  std::optional<Version> cuda;
+  if (const Request* toolkit = find_request(pins.back().requests, toolkit_package());
+      toolkit != nullptr && !toolkit->version().empty()) {
+    cuda = toolkit->version();
+  }
+  for (const Package& package : all_packages()) {
+    const Request* request = find_request(pins.front().requests, package);
+    if (request == nullptr || request->steps_aside()) {
+      continue;
+    }
+    const bool is_the_toolkit = &package == &toolkit_package();
+    const Want want{*request, is_the_toolkit ? std::nullopt : cuda,
+                    pins.front().components.share_of(package)};
+    std::vector<InstallName> kept = names_to_keep(package, lock.installs);
+    const LockedInstall* held = nullptr;
+    if (earlier != nullptr) {
+      append(kept, names_to_keep(package, earlier->installs));
+      append(kept, names_to_keep(package, read_receipts(situation.root, package)));
+      held = earlier->pinned == lock.pinned ? earlier->find(platform, package) : nullptr;
+    }
+    lock.installs.push_back(held != nullptr && request->matches(held->name)
+                                ? *held
+                                : lock_entry(plan_to_lock(want, kept, catalog), platform));
+    cuda = is_the_toolkit ? lock.installs.back().name.version : cuda;
+  }
+}
+
+}  // namespace
+
+void lock_project(const Strings& platforms, const std::string& source, bool update,
+                  const World& world) {
+  const std::vector<Pin> pins = project_pins(world);
+  const Path file = lock_file_beside(pins.front().file);
+  const LockFile earlier = earlier_lock(file, update);
+  LockFile lock{summary_of(pins.front().requests, pins.front().components)};
+  Strings wanted = platforms;
+  if (platforms.empty() || !update) {
+    append(wanted, earlier.platforms());
+  }
+  for (const Situation& situation : on_platforms(wanted, world)) {
+    failing_in(detect_platform(situation.variables).name, [&] {
+      Catalog catalog(situation, source, world.reporter);
+      add_platform(lock, pins, update || !source.empty() ? nullptr : &earlier, situation, catalog);
+    });
+  }
+  const bool changed = read_file(file) != lock.text();
+  if (changed) {
+    replace_file(file, lock.text());
+  }
+  for (const LockedInstall& install : lock.installs) {
+    world.reporter.note(fmt::format("{}: {} {} from {}", install.platform, install.package->title,
+                                    install.name.str(), install.source));
+  }
+  world.reporter.note(
+      changed ? fmt::format("Wrote {}; commit it with {}.", world.display(file), k_pin_name)
+              : world.display(file) + " is unchanged.");
+}
+
+}  // namespace cudaenv

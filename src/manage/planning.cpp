@@ -1,0 +1,131 @@
+#include "cudaenv/manage/planning.hpp"
+
+#include "cudaenv/catalog/components.hpp"
+#include "cudaenv/manage/locking.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The toolkit that a library installed on its own has to fit.
+std::optional<Version> toolkit_to_serve(const World& world) {
+  const Choice toolkit = select(world).toolkit;
+  const std::vector<Install> installed = world.root.installs(toolkit_package());
+  if (toolkit.scope == Scope::fallback && !installed.empty()) {
+    return installed.front().name.version;
+  }
+  return toolkit_version(toolkit, world.variables);
+}
+
+bool holds_all_of(const Plan& receipt, const ComponentChoice& choice) {
+  const auto holds = [&](const std::string& word) {
+    return word == "static"
+               ? contains(receipt.choice.with, word)
+               : std::ranges::any_of(receipt.components, [&](const std::string& component) {
+                   return names_component(word, component);
+                 });
+  };
+  const Profile held = receipt.choice.profile.value_or(Profile::standard);
+  const Profile wanted = choice.profile.value_or(held);
+  const bool covered = wanted == held || held == Profile::full ||
+                       (held == Profile::standard && wanted != Profile::full);
+  const bool restores_something =
+      choice.profile && receipt.choice.without != choice.without && !receipt.choice.without.empty();
+  return covered && !restores_something && std::ranges::all_of(choice.with, holds);
+}
+
+/// The receipt of the install that `want` would select as things stand.
+const Plan* installed_match(const Want& want, const Root& root) {
+  for (const Install& install : root.matching(want.request)) {
+    if (!want.cuda || install.name.serves(*want.cuda)) {
+      return want.receipt_of(install.name);
+    }
+  }
+  return nullptr;
+}
+
+Plan plan_one(Want want, const Order& order, Catalog& catalog, const World& world) {
+  // Then any installed match will do; else a newer release is looked for.
+  const bool pinned = order.specs.empty() || order.keep_installed;
+  const Package& package = want.request.package();
+  want.receipts = read_receipts(world.root, package);
+  want.reinstall = order.force;
+  want.dry_run = order.dry_run;
+  const Plan* match = installed_match(want, world.root);
+  const bool is_linked = match != nullptr && match->name.origin().is_adopted;
+  // An adopted toolkit serves a project as it is; whoever asks for an install wants their own.
+  if (is_linked && (!pinned || want.reinstall)) {
+    match = nullptr;
+  }
+  const bool serves =
+      match != nullptr && !want.reinstall && (is_linked || holds_all_of(*match, want.choice));
+  const bool from_elsewhere =
+      !order.source.empty() && match != nullptr && match->source != order.source;
+  const bool settled =
+      match != nullptr && !from_elsewhere &&
+      (pinned || match->name == want.request.pattern() || want.request.version().size() >= 3);
+  if (settled && serves) {
+    return *match;
+  }
+  if (settled) {
+    want.request = Request(package, match->name.str());
+  }
+  try {
+    // Another source's copy of a series that is installed would be of no use.
+    const bool has_own =
+        serves && match->name.origin().is_original && want.request.version().size() >= 2;
+    return catalog.plan(want, !has_own);
+  } catch (const Error& error) {
+    if (!error.is_out_of_reach() || !serves || from_elsewhere) {
+      throw;
+    }
+    world.reporter.warn(Error(k_unreachable, "{}; there may be a newer release", error.what()));
+    return *match;
+  }
+}
+
+}  // namespace
+
+std::vector<Plan> plan_order(const Order& order, Catalog& catalog, const World& world) {
+  const auto [choices, components] = agenda_for(order, world);
+  if (order.specs.empty() && order.components.empty() && !choices.empty() &&
+      !choices.front().locked && is_file(lock_file_beside(choices.front().origin))) {
+    world.reporter.warn(why_unlocked(choices.front(), world));
+  }
+  std::optional<Version> cuda = order.cuda;
+  std::vector<Plan> plans;
+  for (const Choice& choice : choices) {
+    const Package& package = choice.request.package();
+    const bool is_the_toolkit = &package == &toolkit_package();
+    Want want{choice.request, is_the_toolkit ? std::nullopt : cuda, components.share_of(package)};
+    if (!choice.locked && !is_the_toolkit && !cuda && choice.request.pattern().cuda.empty()) {
+      want.cuda = toolkit_to_serve(world);
+    }
+    plans.push_back(choice.locked ? plan_locked(*choice.locked, order, catalog, world.root)
+                                  : plan_one(want, order, catalog, world));
+    if (is_the_toolkit && !cuda) {
+      cuda = plans.back().name.version;
+    }
+  }
+  return plans;
+}
+
+std::vector<Situation> on_platforms(const Strings& names, const Situation& situation) {
+  Strings platforms;
+  for (const std::string& name : split_list(join(names, " "))) {
+    const Platform* platform = find_platform(name);
+    add_unique(platforms, platform != nullptr ? platform->name
+                                              : throw no_such("platform", name, platform_names()));
+  }
+  if (platforms.empty()) {
+    platforms = {detect_platform(situation.variables).name};
+  }
+  std::ranges::sort(platforms);
+  std::vector<Situation> situations;
+  for (const std::string& platform : platforms) {
+    situations.emplace_back(situation).variables["CUDAENV_PLATFORM"] = platform;
+  }
+  return situations;
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,158 @@
+#include "cudaenv/base/file_lock.hpp"
+#include "cudaenv/install/layouts.hpp"
+#include "cudaenv/manage/installing.hpp"
+#include "cudaenv/net/url.hpp"
+#include "cudaenv/select/programs.hpp"
+#include "cudaenv/shell/activate_scripts.hpp"
+#include "cudaenv/shell/shims.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// There from just before the first toolkit is published until it has become the global one, so
+/// that the run after a kill finishes the job.
+Path first_toolkit_marker(const Root& root) { return root.work() / "first-toolkit"; }
+
+void make_global_unless_chosen(const Install& toolkit, const World& world) {
+  PinEditor editor(world.root.version_file());
+  if (find_request(editor.result().requests, toolkit_package()) == nullptr &&
+      quick_judge(world).verdict(subject_of({{toolkit.package, toolkit.name.version}})) !=
+          Verdict::incompatible) {
+    editor.set(Request(toolkit_package(), toolkit.name.str()));
+    editor.save();
+    world.reporter.note(fmt::format(
+        "{} is your first toolkit, so it is now your global one; `cudaenv global` changes that.",
+        toolkit.title()));
+  }
+}
+
+void report(const Plan& plan, const Install& install, InstallResult result, const World& world) {
+  if (result == InstallResult::unchanged) {
+    world.reporter.note(install.title() + " is already installed.");
+  } else if (!plan.adopted_from.empty()) {
+    world.reporter.note(
+        fmt::format("Linked {} from {}", install.title(), world.display(plan.adopted_from)));
+  } else {
+    world.reporter.note(fmt::format("{} {} in {}",
+                                    result == InstallResult::extended ? "Added to" : "Installed",
+                                    install.title(), world.display(install.prefix)));
+    if (is_folder(install.prefix / k_licence_folder)) {
+      world.reporter.note(fmt::format("NVIDIA's licences apply to it; they are in {}",
+                                      world.display(install.prefix / k_licence_folder)));
+    }
+  }
+  if (install.is_runtime_only()) {
+    world.reporter.warn(runtime_only(install));
+  } else if (!plan.package->file_stem.empty() &&
+             list_directory(install.prefix / "include").empty()) {
+    world.reporter.warn(Error(k_damaged_install,
+                              "{} has no headers, so it can run programs but not build them",
+                              install.title())
+                            .with_hint("add its -dev package with `cudaenv install --from FILE`"));
+  }
+}
+
+}  // namespace
+
+void install_and_report(const Plan& plan,
+                        const std::function<InstallResult(const Installer&)>& change,
+                        const World& world) {
+  const Install install = world.root.install(*plan.package, plan.name);
+  const Path marker = first_toolkit_marker(world.root);
+  const bool is_essential = plan.package->traits().is_essential;
+  const InstallResult result =
+      change({world, world.reporter, [&](const Path& tree, const Install& published) {
+                write_activate_scripts(tree, published, world.root);
+                if (is_essential && world.root.installs(toolkit_package()).empty()) {
+                  File(marker, File::Use::append).close();
+                }
+              }});
+  rehash(world.root, world.own);
+  report(plan, install, result, world);
+  if (is_essential && is_present(marker)) {
+    const FileLock one_at_a_time(world.root.listing_lock());
+    world.reporter.tolerate([&] { make_global_unless_chosen(install, world); });
+    fs::remove(marker);
+  }
+}
+
+std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins) {
+  if (archives.empty()) {
+    return plan.title() + " is already installed.";
+  }
+  std::vector<Strings> rows;
+  for (const Archive& archive : archives) {
+    rows.push_back({archive.component, archive.version,
+                    archive.size ? fmt::format("{:>8}", format_size(*archive.size)) : ""});
+    // With no size to show, the file and its hash say what is coming.
+    if (with_origins && !archive.size) {
+      rows.back().push_back(without_credentials(archive.url));
+      rows.push_back(
+          {"", "", "", archive.sha256.empty() ? "no known hash" : "sha256 " + archive.sha256});
+    }
+  }
+  const std::uint64_t size = download_size(archives);
+  return fmt::format("{} from {}{}:\n{}", plan.title(), plan.source,
+                     size > 0 ? fmt::format(", {} to download", format_size(size)) : "",
+                     tabulate(rows, "  "));
+}
+
+std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const Root& root) {
+  const auto install = root.find(*plan.package, plan.name);
+  if (reinstall || !install) {
+    return plan.archives;
+  }
+  std::vector<Archive> missing;
+  try {
+    const Plan receipt = read_receipt(*install);
+    missing = missing_archives(plan, &receipt);
+  } catch (const Error&) {
+    // Another cudaenv may have removed it just now. A damaged receipt is met again under the lock.
+    if (install->shared) {
+      throw;
+    }
+    return plan.archives;
+  }
+  // A site's tree cannot be added to, so the user gets a whole one of their own.
+  return install->shared && !missing.empty() ? plan.archives : missing;
+}
+
+void carry_out(const Plan& plan, bool reinstall, Catalog& catalog, const World& world) {
+  const auto held = world.root.find(*plan.package, plan.name);
+  if (held && held->shared && archives_to_fetch(plan, reinstall, world.root).empty()) {
+    world.reporter.note(
+        fmt::format("{} is already installed, in {}", held->title(), held->prefix.string()));
+    return;
+  }
+  const auto announce = [&](const std::vector<Archive>& needed) {
+    world.reporter.note(describe(plan, needed, false));
+  };
+  install_and_report(
+      plan,
+      [&](const Installer& installer) {
+        return installer.fetch(plan, reinstall, catalog, announce);
+      },
+      world);
+}
+
+void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const World& world) {
+  // A local file's CUDA may be only the user's word.
+  Subject subject = subject_of(collect(plans, [](const Plan& plan) {
+    return Part{plan.package, plan.name.version, plan.choice.profile != Profile::runtime,
+                plan.source != k_local_files};
+  }));
+  // A library alone is judged against the GPUs, with the toolkit that it is for.
+  const bool is_alone = subject.cuda.empty() && subject.cudnn;
+  if (is_alone) {
+    const Version& served = find_by(plans, &require_package("cudnn"), &Plan::package)->name.cuda;
+    subject.cuda = served.size() >= 2 ? served : Version(served.str() + ".0");
+  }
+  Findings findings = judge.findings(subject);
+  std::erase_if(findings, [&](const Finding& finding) {
+    return is_alone && !finding.code.starts_with("cudnn-") && !finding.code.starts_with("forward-");
+  });
+  report_findings(findings, world);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,70 @@
+#include "cudaenv/manage/setting_up.hpp"
+
+#include "cudaenv/manage/switching.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/shell/integration.hpp"
+#include "cudaenv/shell/shell_code.hpp"
+#include "cudaenv/shell/startup_files.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// The shims stay on PATH whatever is selected, behind any active toolkit.
+Variables with_shims(Variables variables, const Root& root) {
+  variables = deactivate(std::move(variables));
+  Strings path =
+      split(variables.contains("PATH") ? variables["PATH"] : k_default_path, k_list_separator);
+  std::erase(path, root.shims_for_path().string());
+  path.insert(path.begin(), root.shims_for_path());
+  variables["PATH"] = as_list(path);
+  return variables;
+}
+
+/// Set only where a new terminal would not find the root by itself.
+std::optional<Path> root_to_record(const World& world) {
+  Variables plain = world.variables;
+  plain.erase("CUDAENV_ROOT");
+  const bool is_default = Root::locate(plain).path() == world.root.path();
+  return is_default ? std::nullopt : std::optional(world.root.path());
+}
+
+}  // namespace
+
+std::string start_shell(const World& world) {
+  const Shell shell = world.shell.value();
+  ShellCode code(shell);
+  if (world.variables.contains("CUDAENV_ROOT")) {
+    // It may be relative, or set for this one command only.
+    code.change({{"CUDAENV_ROOT", world.root.path().string()}});
+  }
+  code.change({{"CUDAENV_SHELL", to_string(shell)}});
+  code.append(integration_code(shell, world.own));
+  return code.str() + update_shell(with_shims(world.variables, world.root),
+                                   {.reapply = true, .said = ""}, world);
+}
+
+void set_up_shell(Shell shell, bool dry_run, const World& world) {
+  const std::string block = startup_block(shell, world.own.program, root_to_record(world));
+  bool changed = false;
+  for (const Path& file :
+       dialect_of(shell).startup_files(home_directory(world.variables), world.variables)) {
+    const std::string content = read_file(file).value_or("");
+    const std::string updated = with_startup_block(content, block);
+    if (updated == content) {
+      world.reporter.note(fmt::format("{} already loads cudaenv.", world.display(file)));
+      continue;
+    }
+    if (!dry_run) {
+      make_directories(file.parent_path());
+      save_users_file(file, updated);
+      changed = true;
+    }
+    world.reporter.note(fmt::format("{} to {}:\n\n{}", dry_run ? "Would add" : "Added",
+                                    world.display(file), block));
+  }
+  if (changed) {
+    world.reporter.note(fmt::format("Open a new terminal, or run `exec {} -l`.", to_string(shell)));
+  }
+}
+
+}  // namespace cudaenv

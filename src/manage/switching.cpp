@@ -1,0 +1,129 @@
+#include "cudaenv/manage/switching.hpp"
+
+#include "cudaenv/diagnose/checks.hpp"
+#include "cudaenv/manage/judging.hpp"
+#include "cudaenv/select/activation.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Also where a full name has selected a build for another toolkit.
+bool lacks_a_build(const Choice& library, const Selection& selection) {
+  const auto& toolkit = selection.toolkit.install;
+  return library.problem
+             ? library.problem->is(k_incompatible)
+             : library.install && toolkit && !library.install->name.serves(toolkit->name.version);
+}
+
+void require_integration(const SwitchOptions& options, const World& world) {
+  if (world.shell) {
+    return;
+  }
+  const Error error =
+      Error(k_no_integration,
+            "`cudaenv use` changes the current shell, and this shell has no cudaenv integration")
+          .with_hint("run `cudaenv setup` once, then open a new terminal")
+          .with_hint(
+              "or, for this shell alone, `eval \"$(cudaenv init bash)\"` (or zsh, fish, tcsh)");
+  throw options.unset
+      ? error
+      : error.with_hint("in a script, `eval \"$(cudaenv env {})\"`", join(options.specs, " "));
+}
+
+std::string let_go(const SwitchOptions& options, const World& world) {
+  Variables variables = world.variables;
+  for (const Package* package : packages_named(options.specs)) {
+    variables.erase(package->selector_variable());
+  }
+  require_integration(options, world);
+  return update_shell(variables, {.said = ""}, world);
+}
+
+}  // namespace
+
+Specs forced_specs(const SwitchOptions& options, const World& world) {
+  Specs specs = parse_specs(options.specs);
+  if (!options.force) {
+    return specs;
+  }
+  const Selection selection = select(world, specs);
+  for (Request& request : specs) {
+    if (lacks_a_build(*selection.find(request.package()), selection)) {
+      request = Request(request.package(), world.root.matching(request).front().name.str());
+    }
+  }
+  return specs;
+}
+
+void approve_switch(const Specs& specs, const Selection& selection, bool force,
+                    const World& world) {
+  const bool names_nothing = std::ranges::all_of(specs, &Request::steps_aside);
+  // A library that this switch leaves behind is dropped, and is no reason to refuse it.
+  Selection judged = selection;
+  std::erase_if(judged.libraries, [&](const Choice& library) {
+    return (library.problem || lacks_a_build(library, selection)) &&
+           find_request(specs, library.request.package()) == nullptr;
+  });
+  const Findings findings =
+      names_nothing ? Findings() : judge_selection(judged, make_judge(world), world);
+  for (const Finding& finding : findings) {
+    if (finding.verdict == Verdict::incompatible && !force) {
+      throw as_error(finding).with_hint("`--force` switches anyway");
+    }
+  }
+  for (const Request& request : specs) {
+    if (const auto& problem = selection.find(request.package())->problem) {
+      if (!force) {
+        throw Error(*problem);
+      }
+      world.reporter.warn(*problem);
+    }
+  }
+  report_findings(findings, world);
+}
+
+std::vector<Choice> left_over_libraries(const Specs& specs, const Selection& selection,
+                                        Scope scope) {
+  std::vector<Choice> left_over;
+  for (const Choice& library : selection.libraries) {
+    if (library.scope == scope && find_request(specs, library.request.package()) == nullptr &&
+        find_request(specs, toolkit_package()) != nullptr && lacks_a_build(library, selection)) {
+      left_over.push_back(library);
+      if (!library.problem) {
+        left_over.back().problem =
+            Error(k_incompatible, "{} is for another toolkit", library.request.title());
+      }
+    }
+  }
+  return left_over;
+}
+
+std::string switch_shell(const SwitchOptions& options, const World& world) {
+  if (options.unset) {
+    return let_go(options, world);
+  }
+  const Specs specs = forced_specs(options, world);
+  const Selection selection = select(world, specs);
+  approve_switch(specs, selection, options.force, world);
+  require_integration(options, world);
+  Variables variables = with_selectors(world.variables, specs);
+  for (const Choice& library : left_over_libraries(specs, selection, Scope::shell)) {
+    variables.erase(library.request.package().selector_variable());
+    world.reporter.warn(library.problem.value().in("dropped"));
+  }
+  for (const Choice* choice : selection.choices()) {
+    const bool let_go_of = choice->dropped && choice->scope == Scope::shell;
+    if (choice->problem && choice->scope != Scope::command && !let_go_of) {
+      world.reporter.warn(choice->dropped ? choice->problem->in("dropped") : *choice->problem);
+    }
+  }
+  std::string code = update_shell(variables, {.reapply = true}, world);
+  const Situation after{world.root, variables, world.directory};
+  const Selection result = select(after);
+  report_findings(check_wheel_shadowing(activate(variables, environment_for(result, after))),
+                  world);
+  world.reporter.note(fmt::format("Using {} in this shell.", describe(result)));
+  return code;
+}
+
+}  // namespace cudaenv

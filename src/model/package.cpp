@@ -1,0 +1,100 @@
+#include "cudaenv/model/package.hpp"
+
+#include <embedded/packages.hpp>
+
+#include "cudaenv/base/lines.hpp"
+
+namespace cudaenv {
+namespace {
+
+void read_field(Package& package, const Line& line) {
+  static constexpr std::array k_texts{std::pair("title", &Package::title),
+                                      std::pair("files", &Package::file_stem),
+                                      std::pair("version-number", &Package::version_number)};
+  static constexpr std::array k_lists{std::pair("variables", &Package::variables),
+                                      std::pair("include-variables", &Package::include_variables),
+                                      std::pair("conda", &Package::conda_names),
+                                      std::pair("version-macros", &Package::version_macros),
+                                      std::pair("driver-folders", &Package::driver_folders)};
+  const auto key = [](const auto& field) { return field.first; };
+  Strings values = line.values();
+  if (const auto* text = find_by(k_texts, line.key, key)) {
+    package.*text->second = line.value;
+  } else if (const auto* list = find_by(k_lists, line.key, key)) {
+    package.*list->second = std::move(values);
+  } else if (const auto* kind =
+                 line.key == "kind" ? find_by(k_kinds, line.value, &KindTraits::name) : nullptr) {
+    package.kind = static_cast<Kind>(kind - k_kinds.data());
+  } else if (line.key == "redist") {
+    package.redist_product = values.at(0);
+    package.redist_since = Version(values.at(1));
+    package.redist_component = values.size() > 2 ? values[2] : "";
+  } else if (line.key == "flat-builds") {
+    package.flat_builds[Version(values.at(0))] =
+        std::vector<Version>(values.begin() + 1, values.end());
+  } else if (line.key == "one-series-before") {
+    package.one_series_before = Version(line.value);
+  } else {
+    throw Error(k_internal, "data/packages.txt:{}: this line has no meaning", line.number);
+  }
+}
+
+std::vector<Package> read_packages() {
+  std::vector<Package> packages;
+  packages.reserve(8);
+  for (const Line& line : parse_lines(embedded::k_packages)) {
+    if (line.key == "package") {
+      packages.emplace_back().name = line.value;
+    } else if (!packages.empty()) {
+      read_field(packages.back(), line);
+    }
+  }
+  return packages;
+}
+
+}  // namespace
+
+std::string Package::selector_variable() const {
+  return traits().is_implied
+             ? "CUDAENV_VERSION"
+             : fmt::format("CUDAENV_{}_VERSION", replace_all(uppercase(name), "-", "_"));
+}
+
+std::string Package::spec(const std::string& request) const {
+  return traits().is_implied ? request : name + " " + request;
+}
+
+const std::vector<Package>& all_packages() {
+  static const std::vector<Package> k_all = read_packages();
+  return k_all;
+}
+
+const Package& toolkit_package() { return all_packages().front(); }
+
+std::span<const Package> library_packages() { return std::span(all_packages()).subspan(1); }
+
+const Package* find_package(std::string_view name) {
+  return find_by(all_packages(), lowercase(name), &Package::name);
+}
+
+Strings package_names() { return collect(all_packages(), &Package::name); }
+
+const Package& require_package(std::string_view name) {
+  if (const Package* package = find_package(name)) {
+    return *package;
+  }
+  if (Version::parse(name)) {
+    throw Error(k_usage, "{} is a version, and a package's name belongs here", excerpt(name))
+        .with_hint("write `cuda` or `cudnn`, or leave it out");
+  }
+  throw Error(k_usage, "there is no package {}", excerpt(name))
+      .suggesting(std::string(name), package_names())
+      .with_hint("the packages are {}", enumerate(package_names()));
+}
+
+std::vector<const Package*> packages_named(const Strings& names) {
+  return collect(names.empty() ? package_names() : names,
+                 [](const std::string& name) { return &require_package(name); });
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,54 @@
+#include "cudaenv/model/plan.hpp"
+
+#include <numeric>
+
+namespace cudaenv {
+
+const Archive* Plan::find_archive(const std::string& component) const {
+  return find_by(archives, component, &Archive::component);
+}
+
+const Plan* Want::receipt_of(const InstallName& name) const {
+  return find_by(receipts, name, &Plan::name);
+}
+
+ComponentChoice Want::choice_for(const InstallName& name) const {
+  ComponentChoice merged;
+  const Plan* receipt = receipt_of(name);
+  if (receipt != nullptr && !choice.profile) {
+    merged = receipt->choice;
+    if (reinstall) {
+      merged.include(receipt->components);
+    }
+  } else if (receipt != nullptr && !reinstall && contains(receipt->choice.without, "static")) {
+    merged.exclude({"static"});
+  }
+  merged.overlay(choice);
+  merged.profile = merged.profile.value_or(Profile::standard);
+  return merged;
+}
+
+std::vector<Archive> missing_archives(const Plan& plan, const Plan* receipt) {
+  std::vector<Archive> missing = plan.archives;
+  if (receipt == nullptr) {
+    return missing;
+  }
+  const auto is_wanted_now = [&](const std::string& part) {
+    return part == "static" ? plan.choice.wants_static_libraries()
+                            : contains(plan.components, part);
+  };
+  std::erase_if(missing, [&](const Archive& archive) {
+    const Archive* held = receipt->find_archive(archive.component);
+    return held != nullptr ? std::ranges::none_of(held->left_out, is_wanted_now)
+                           : contains(receipt->components, archive.component) ||
+                                 !plan.package->traits().has_components;
+  });
+  return missing;
+}
+
+std::uint64_t download_size(const std::vector<Archive>& archives) {
+  const auto sizes = collect(archives, [](const Archive& each) { return each.size.value_or(0); });
+  return std::reduce(sizes.begin(), sizes.end());
+}
+
+}  // namespace cudaenv

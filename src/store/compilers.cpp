@@ -1,0 +1,187 @@
+#include "cudaenv/store/compilers.hpp"
+
+#include "cudaenv/base/os/process.hpp"
+#include "cudaenv/store/settings.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::optional<std::uint64_t> number_after(std::string_view line, std::string_view lead) {
+  const std::size_t at = line.find(lead);
+  if (at == std::string_view::npos) {
+    return std::nullopt;
+  }
+  line.remove_prefix(at + lead.size());
+  return parse_number(line.substr(0, line.find_first_not_of("0123456789")));
+}
+
+/// The `#if` lines that guard the header's last `#error` about each compiler.
+struct Conditions {
+  std::string_view gcc;
+  std::string_view clang;
+};
+
+Conditions conditions_in(std::string_view header) {
+  const auto line_at = [&](std::size_t start) {
+    return header.substr(start, header.find('\n', start) - start);
+  };
+  Conditions conditions;
+  std::size_t guard = 0;
+  // Every shim reads this, and one pass from `#` to `#` is the quickest.
+  for (auto at = header.find('#', 1); at != header.npos; at = header.find('#', at + 1)) {
+    const std::string_view directive = header.substr(at - 1);
+    if (directive.starts_with("\n#if")) {
+      guard = at;
+    } else if (directive.starts_with("\n#error")) {
+      const std::string_view error = line_at(at);
+      const auto complaint = error.substr(std::min(error.find("unsupported "), error.size()));
+      if (complaint.starts_with("unsupported GNU")) {
+        conditions.gcc = line_at(guard);
+      } else if (complaint.starts_with("unsupported clang")) {
+        conditions.clang = line_at(guard);
+      }
+    }
+  }
+  return conditions;
+}
+
+Version gcc_limit(std::string_view condition) {
+  const auto major = number_after(condition, "__GNUC__ > ");
+  const auto minor = number_after(condition, "__GNUC_MINOR__ > ");
+  if (!major) {
+    return {};
+  }
+  return Version(minor ? fmt::format("{}.{}", *major, *minor) : std::to_string(*major));
+}
+
+/// gcc keeps its own files in <prefix>/lib/gcc/<target>/<version>.
+std::vector<Version> versions_beside(const Path& program) {
+  std::vector<Version> versions;
+  const Path folder = program.parent_path().parent_path() / "lib/gcc";
+  for (const std::string& target : list_directory(folder)) {
+    for (const std::string& name : list_directory(folder / target)) {
+      if (const auto version = Version::parse(name)) {
+        add_unique(versions, *version);
+      }
+    }
+  }
+  return versions;
+}
+
+/// The file behind a program's links; nothing if there is none, or it is only a compiler cache.
+std::optional<Path> real_compiler(const Path& program) {
+  if (!is_program(program)) {
+    return std::nullopt;
+  }
+  Path real = follow_links(program);
+  return real.filename() == "ccache" ? std::nullopt : std::optional(std::move(real));
+}
+
+/// Told from the files around the program where possible, so that a shim starts no process.
+std::optional<Version> gcc_version(const Path& program, const Path& real,
+                                   const Variables& variables) {
+  const std::string name = real.filename();
+  if (auto numbered = Version::parse(name.substr(name.rfind('-') + 1))) {
+    return numbered;
+  }
+  if (const auto beside = versions_beside(real_path(real)); beside.size() == 1) {
+    return beside.front();
+  }
+  return ask_version(program, variables);
+}
+
+void add_gccs_in(const Path& folder, const Variables& variables, std::vector<Compiler>& found) {
+  for (const std::string& name : list_directory(folder, "g++")) {
+    if (name == "g++" || matches_glob(name, "g++-[0-9]*")) {
+      const auto real = real_compiler(folder / name);
+      if (const auto version = real ? gcc_version(folder / name, *real, variables) : std::nullopt) {
+        found.push_back({folder / name, *version});
+      }
+    }
+  }
+}
+
+std::string users_own_compiler(const Variables& variables) {
+  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+    const Strings words = split_words(replace_all(value_of(variables, name), "=", " "));
+    for (std::size_t index = 0; index + 1 < words.size(); ++index) {
+      if (words[index] == "-ccbin" || words[index] == "--compiler-bindir") {
+        return words[index + 1];
+      }
+    }
+  }
+  const std::string for_cmake = value_of(variables, "CUDAHOSTCXX");
+  return for_cmake.empty() ? value_of(variables, "NVCC_CCBIN") : for_cmake;
+}
+
+}  // namespace
+
+CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
+  auto header = read_file(toolkit_prefix / "include/crt/host_config.h");
+  if (!header) {
+    header = read_file(toolkit_prefix / "include/host_config.h");
+  }
+  CompilerLimits limits;
+  if (header) {
+    const Conditions conditions = conditions_in(*header);
+    limits.gcc = gcc_limit(conditions.gcc);
+    if (const auto too_new = number_after(conditions.clang, "__clang_major__ >= ")) {
+      limits.clang = Version(std::to_string(*too_new - 1));
+    }
+  }
+  return limits;
+}
+
+std::optional<Compiler> default_gcc(const Variables& variables) {
+  for (const std::string& folder : list_in(variables, "PATH")) {
+    const Path program = Path(folder) / "g++";
+    if (const auto real = real_compiler(program)) {
+      const auto version = gcc_version(program, *real, variables);
+      return version ? std::optional(Compiler{program, *version}) : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Compiler> installed_gccs(const Variables& variables) {
+  std::vector<Compiler> found;
+  std::vector<Path> searched;
+  for (const std::string& folder : list_in(variables, "PATH")) {
+    // /bin is /usr/bin on most systems, and among the largest folders there are.
+    const Path real = folder.starts_with('/') ? real_path(folder) : Path();
+    if (!real.empty() && !contains(searched, real)) {
+      searched.push_back(real);
+      add_gccs_in(folder, variables, found);
+    }
+  }
+  const Path toolsets = system_root(variables) / "opt/rh";
+  for (const std::string& toolset : list_directory(toolsets)) {
+    add_gccs_in(toolsets / toolset / "root/usr/bin", variables, found);
+  }
+  return found;
+}
+
+std::optional<NamedCompiler> named_compiler(const Root& root, const Variables& variables) {
+  if (std::string own = users_own_compiler(variables); !own.empty()) {
+    return NamedCompiler{own, false};
+  }
+  const auto setting = Settings(root, variables).get("host-compiler");
+  if (!setting || setting->value == "off") {
+    return setting ? std::optional(NamedCompiler{"", true}) : std::nullopt;
+  }
+  const auto program = find_program(setting->value, variables);
+  if (!program || !program->is_absolute()) {
+    throw Error(k_bad_setting, "there is no compiler {}", excerpt(setting->value))
+        .with_hint("give host-compiler a name on PATH, a full path, or `off`")
+        .in(setting->origin);
+  }
+  return NamedCompiler{*program, true};
+}
+
+std::optional<Version> ask_version(const Path& compiler, const Variables& variables) {
+  const Command question{
+      {compiler, "-dumpfullversion", "-dumpversion"}, variables, std::chrono::seconds(5)};
+  return unless_failing([&] { return Version::parse(trim(run_process(question).output)); });
+}
+
+}  // namespace cudaenv

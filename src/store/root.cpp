@@ -1,0 +1,169 @@
+#include "cudaenv/store/root.hpp"
+
+#include <tuple>
+
+#include "cudaenv/base/os/host.hpp"
+#include "cudaenv/base/typed_file.hpp"
+#include "cudaenv/store/settings.hpp"
+
+namespace cudaenv {
+namespace {
+
+// conda has no release numbers, so toolkits compete by series before their origin counts.
+auto rank(const Install& install) {
+  const InstallName& name = install.name;
+  return std::tuple(
+      install.package->traits().is_cuda_release ? name.version.series() : name.version,
+      name.provenance, name.version, name.cuda);
+}
+
+/// How the names of a request's matches start, so that a shim parses no others.
+std::string name_prefix(const Version& version) {
+  return version.size() >= 2 ? fmt::format("{}.{}", version.part(0), version.part(1))
+         : version.empty()   ? ""
+                             : std::to_string(version.part(0));
+}
+
+Path root_path(const Variables& variables) {
+  const std::string given = value_of(variables, "CUDAENV_ROOT");
+  if (!given.empty()) {
+    return given.starts_with("~/") ? home_directory(variables) / given.substr(2) : Path(given);
+  }
+  return home_directory(variables) / detect_platform(variables).default_root;
+}
+
+Setting site_setting(const Root& root, const Variables& variables) {
+  try {
+    return Settings(root, variables).get("site-roots").value_or(Setting());
+  } catch (const Error&) {
+    // Whatever needs the settings, or might have found a toolkit through them, names the fault.
+    return {value_of(variables, "CUDAENV_SITE_ROOTS"), "CUDAENV_SITE_ROOTS"};
+  }
+}
+
+}  // namespace
+
+std::string Install::shortcoming() const {
+  if (!is_runtime_only()) {
+    return {};
+  }
+  return is_link(nvcc()) ? "its original is gone" : "runtime only";
+}
+
+Root::Root(const Path& path) : m_path((fs::absolute(path) / "").lexically_normal().parent_path()) {
+  if (m_path.string().find_first_of(":\n") != std::string::npos) {
+    throw Error(k_bad_setting, "the root {} holds a colon or a line break, so it cannot go on PATH",
+                excerpt(m_path.string()))
+        .with_hint("set CUDAENV_ROOT to another folder");
+  }
+}
+
+Root Root::locate(const Variables& variables) {
+  return Root(root_path(variables)).with_sites(variables);
+}
+
+Root Root::with_sites(const Variables& variables) const {
+  Root root(m_path);
+  const Setting setting = site_setting(root, variables);
+  for (const std::string& folder : split(setting.value, k_list_separator)) {
+    if (!folder.empty() && !folder.starts_with('/')) {
+      throw Error(k_bad_setting, "the site root {} is not an absolute path", excerpt(folder))
+          .with_hint("start it with /, and separate several with colons")
+          .in(setting.origin);
+    }
+    if (!folder.empty() && Root(folder).path() != m_path) {
+      root.m_sites.emplace_back(folder);
+    }
+  }
+  return root;
+}
+
+const std::string& Root::config_text() const {
+  if (!*m_config_text) {
+    *m_config_text = read_typed_file(config_file()).value_or("");
+  }
+  return **m_config_text;
+}
+
+std::vector<Path> Root::version_files() const {
+  std::vector<Path> files{version_file()};
+  std::ranges::transform(m_sites, std::back_inserter(files), &Root::version_file);
+  return files;
+}
+
+Path Root::shims_for_path() const {
+  const auto has_shims = [](const Root& root) { return is_file(root.shims() / k_shim_binary); };
+  const Root* site = find_first(m_sites, has_shims);
+  return site == nullptr || has_shims(*this) ? shims() : site->shims();
+}
+
+std::optional<Install> Root::find(const Package& package, const InstallName& name) const {
+  const std::vector<Install> all = installs(package);
+  const Install* found = find_by(all, name, &Install::name);
+  return found != nullptr ? std::optional(*found) : std::nullopt;
+}
+
+Install Root::install(const Package& package, const InstallName& name) const {
+  return {&package, name, m_path / "versions" / package.name / name.str()};
+}
+
+std::vector<Install> Root::installs(const Package& package, std::string_view prefix) const {
+  std::vector<Install> found;
+  for (const std::string& folder : list_directory(m_path / "versions" / package.name, prefix)) {
+    if (const auto name = InstallName::parse(folder)) {
+      found.push_back(install(package, *name));
+    }
+  }
+  for (const Root& site : m_sites) {
+    for (Install& offered : site.installs(package, prefix)) {
+      if (!contains(found, offered.name, &Install::name)) {
+        offered.shared = true;
+        found.push_back(offered);
+      }
+    }
+  }
+  std::ranges::sort(found, std::greater(), rank);
+  return found;
+}
+
+std::vector<Install> Root::all_installs() const {
+  std::vector<Install> all;
+  for (const Package& package : all_packages()) {
+    append(all, installs(package));
+  }
+  return all;
+}
+
+std::vector<Install> Root::matching(const Request& request) const {
+  std::vector<Install> found = installs(request.package(), name_prefix(request.version()));
+  std::erase_if(found, [&](const Install& each) { return !request.matches(each.name); });
+  // A full name selects exactly, whatever else it matches.
+  std::ranges::stable_partition(
+      found, [&](const Install& each) { return each.name == request.pattern(); });
+  return found;
+}
+
+Error suggesting_an_install(const Error& error, const Request& request,
+                            const std::vector<Install>& installs) {
+  const auto versions = collect(installs, [](const Install& each) { return each.name.version; });
+  const auto meant = nearest_version(request.version(), versions);
+  return meant ? error.with_hint("did you mean `{}`?", request.package().spec(meant->str()))
+               : error;
+}
+
+Strings names_of(const std::vector<Install>& installs) {
+  return collect(installs, [](const Install& install) { return install.name.str(); });
+}
+
+Path home_directory(const Variables& variables) {
+  if (std::string home = value_of(variables, "HOME"); !home.empty()) {
+    return home;
+  }
+  if (const auto home = recorded_home()) {
+    return *home;
+  }
+  throw Error(k_bad_setting, "HOME is not set")
+      .with_hint("set HOME, or set CUDAENV_ROOT to cudaenv's folder");
+}
+
+}  // namespace cudaenv
