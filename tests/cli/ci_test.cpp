@@ -59,7 +59,7 @@ TEST_CASE("ci speaks to Azure, CircleCI and GitLab") {
   check_ending(box, "cudaenv ci --format travis", 2, {"no format"});
 }
 
-TEST_CASE("a restored root needs no network, and its key only what is installed (pitfall 43)") {
+TEST_CASE("a restored root needs no network, and its cache key depends only on what is installed") {
   Sandbox box;
   publish_project(box);
   const std::string specs = GENERATE("", "12.4 cudnn 9 --profile minimal");
@@ -85,7 +85,7 @@ TEST_CASE("ci with only a library named takes the project's toolkit") {
         Strings{"nvcc 12.4.1", box.cudnn("8.9.7-cuda12")});
 }
 
-TEST_CASE("too little room fails before any download, with both sizes (pitfall 42)") {
+TEST_CASE("too little room fails before any download, with both sizes") {
   Sandbox box;
   box.publish("12.4.1");
   box.output(fmt::format(

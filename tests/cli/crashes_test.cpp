@@ -105,7 +105,7 @@ constexpr const char* k_install = "cudaenv install 12.4 --profile minimal";
 
 }  // namespace
 
-TEST_CASE("a killed install loses nothing (pitfall 40)", "[installer]") {
+TEST_CASE("a killed install loses nothing", "[installer]") {
   Crashes crashes("", k_install, k_installed);
   const Strings& calls = crashes.calls();
   const auto published = std::ranges::find_if(
@@ -156,10 +156,14 @@ TEST_CASE("a first toolkit becomes the global one even if its install is killed 
   const Sandbox box;
   box.publish("12.4.1");
   const std::string command = with_faults("FAULT_LOG=log FAULT_KILL_AT=$at") + k_install;
-  box.output("at=0; " + command +
-             "; at=$(grep -n 'cuda/12.4.1$' log | tail -1 | cut -d: -f1); at=$((at + 1))\n"
-             "rm -r .cudaenv; ! " +
-             command + "; test -d .cudaenv/versions/cuda/12.4.1");
+  const Outcome killed =
+      box.run("set -e; at=0; " + command +
+              "; at=$(grep -n 'cuda/12.4.1$' log | tail -1 | cut -d: -f1); at=$((at + 1))\n"
+              "rm -r .cudaenv; " +
+              command);
+  REQUIRE(killed.status == 137);
+  REQUIRE(is_folder(box.toolkit("12.4.1")));
+  REQUIRE_FALSE(is_present(box.root() / "version"));
   CHECK(box.output(std::string(k_install) + "; .cudaenv/shims/nvcc") == "nvcc 12.4.1");
 }
 

@@ -38,7 +38,7 @@ TEST_CASE("a healthy set-up has no fault") {
   CHECK(box.run("cudaenv exec cudaenv doctor").status == 0);
 }
 
-TEST_CASE("doctor finds each planted fault (pitfalls 3 4 6 7 8 9 14 15 16 19 25 28 31)") {
+TEST_CASE("doctor finds each planted fault") {
   // A fault that starts with ! is planted in a shell without the integration.
   const std::vector<std::array<std::string, 3>> cases{
       {"!true", "shell-no-integration", "cudaenv setup"},
@@ -90,7 +90,7 @@ TEST_CASE("doctor finds each planted fault (pitfalls 3 4 6 7 8 9 14 15 16 19 25 
   }
 }
 
-TEST_CASE("use warns where the toolkit hides a newer library of a wheel (pitfall 14)") {
+TEST_CASE("use warns where the toolkit hides a newer library of a wheel") {
   Sandbox box;
   set_up(box);
   box.output(

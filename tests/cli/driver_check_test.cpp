@@ -60,7 +60,7 @@ TEST_CASE("install only warns and does not make an incompatible toolkit global")
   CHECK_FALSE(is_present(box.root() / "version"));
 }
 
-TEST_CASE("no driver blocks nothing and a machine file stands in (pitfall 27)") {
+TEST_CASE("no driver blocks nothing and a machine file stands in") {
   const Sandbox box;
   box.publish("13.0.2");
   check_ending(box, "cudaenv install 13", 0, {"note: no NVIDIA driver"});

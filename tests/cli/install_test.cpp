@@ -10,7 +10,7 @@ Strings planned(const Sandbox& box, const std::string& arguments) {
 
 }  // namespace
 
-TEST_CASE("an install gives the standard tree (pitfall 10)") {
+TEST_CASE("an install gives the tree in which nvcc and Meson and pkg-config look") {
   const Sandbox box;
   box.publish("12.4.1");
   const Outcome outcome = box.run("cudaenv install 12.4");
@@ -116,7 +116,7 @@ TEST_CASE("the newest match is installed") {
   check_ending(box, "cudaenv install 12.7", 1, {"has no CUDA 12.7", "list --remote"});
 }
 
-TEST_CASE("a release newer than the program installs with renamed components (pitfall 44)") {
+TEST_CASE("a release newer than the program installs with renamed components") {
   const Sandbox box;
   box.set_driver("550.54.15");
   Components components = toolkit_components("19.2.0");
@@ -146,7 +146,7 @@ TEST_CASE("Arm servers and Jetson get their own archives and roots") {
   check_ending(box, "cudaenv install 12.3", 1, {"on this platform"});
 }
 
-TEST_CASE("a bare install gets what the project pins (pitfall 46)") {
+TEST_CASE("a bare install gets what the project pins") {
   Sandbox box;
   box.publish("12.4.1");
   publish_cudnn(box.mirror(), "9.1.0", {"11", "12"});
@@ -162,7 +162,7 @@ TEST_CASE("a bare install gets what the project pins (pitfall 46)") {
   check_ending(box, "cudaenv install", 2, {"no version is given", "cudaenv install 12.4"});
 }
 
-TEST_CASE("cuDNN is installed in the build for the toolkit (pitfall 18)") {
+TEST_CASE("cuDNN is installed in the build for the toolkit") {
   const Sandbox box;
   box.install({"11.8.0"});
   publish_cudnn(box.mirror(), "9.10.2", {"11", "12"});

@@ -73,7 +73,7 @@ TEST_CASE("link finds toolkits in every usual place and never touches them") {
   CHECK(fingerprint_of(box) == before);
 }
 
-TEST_CASE("a cuDNN inside a toolkit is a version of its own and a selected one wins (pitfall 15)") {
+TEST_CASE("a cuDNN inside a toolkit is a version of its own and a selected one wins") {
   const Sandbox box;
   unpack(box, box.home() / "theirs",
          flat_toolkit("12.4.127") + moved(cudnn_files("8.9.7", "inside"), "lib/", "lib64/"));

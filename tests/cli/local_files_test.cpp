@@ -56,7 +56,7 @@ Strings installed(const Sandbox& box) {
 
 }  // namespace
 
-TEST_CASE("cuDNN installs from every form that people download (pitfall 45)") {
+TEST_CASE("cuDNN installs from every form that people download") {
   const auto [files, expected] = GENERATE(table<Entries, std::string>({
       {{{"cudnn-9.0-linux-x64-v7.solitairetheme8",
          pack(under("cuda", cudnn_files("7.0.9", "")), "gnutar", "gzip")}},

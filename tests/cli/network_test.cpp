@@ -56,7 +56,8 @@ TEST_CASE("a stale part is given up when the server starts again", "[installer]"
   Sandbox box;
   box.publish("12.4.1");
   box.server().meddle(in_turn({{.status = 404}}));
-  box.output("! cudaenv install 12.4; echo junk > .cudaenv/cache/downloads/*/cuda_nvcc-*");
+  check_ending(box, "cudaenv install 12.4", 1, {"404"});
+  box.output("echo junk > .cudaenv/cache/downloads/*/cuda_nvcc-*");
   box.server().take_requests();
   box.server().meddle(in_turn({fault}));
   CHECK(box.output("cudaenv install 12.4 && cudaenv exec nvcc") == "nvcc 12.4.1");

@@ -63,7 +63,7 @@ TEST_CASE("kernel files and PCI ids suffice and start no process") {
   CHECK(host.output("cudaenv check 11.0 --machine here.json") == host.output("cudaenv check 11.0"));
 }
 
-TEST_CASE("the reasons for having no working driver are told apart (pitfall 25)") {
+TEST_CASE("the reasons for having no working driver are told apart") {
   Host host;
   SECTION("no GPU") { CHECK(host.first_code() == "driver-missing"); }
   SECTION("nouveau") {
@@ -100,7 +100,7 @@ TEST_CASE("the reasons for having no working driver are told apart (pitfall 25)"
   }
 }
 
-TEST_CASE("under WSL the driver is asked and its folder survives switches (pitfall 28)") {
+TEST_CASE("under WSL the driver is asked and its folder survives switches") {
   Host host;
   write(host.system() / "proc/sys/kernel/osrelease", "5.15.153.1-microsoft-standard-WSL2\n");
   host.add_nvml("usr/lib/wsl/lib");
@@ -133,7 +133,7 @@ TEST_CASE("NVML or nvidia-smi is asked about a GPU that the ids do not know") {
   }
 }
 
-TEST_CASE("a driver that hangs holds up no prompt or shim and use ends (pitfall 26)") {
+TEST_CASE("a driver that hangs holds up no prompt or shim and use ends") {
   Host host;
   host.install({"12.4.1"});
   host.load_driver("550.54.15");
@@ -149,7 +149,7 @@ TEST_CASE("a driver that hangs holds up no prompt or shim and use ends (pitfall 
                {"gave no answer", "Using CUDA 12.4.1"});
 }
 
-TEST_CASE("current keeps the toolkit and the driver's ceiling apart (pitfall 22)") {
+TEST_CASE("current keeps the toolkit and the driver's ceiling apart") {
   const Sandbox box;
   box.install({"11.8.0"});
   box.set_driver("550.54.15");

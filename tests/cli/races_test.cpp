@@ -28,8 +28,7 @@ Server::Meddler until(const Sandbox& box, const std::string& script) {
 
 }  // namespace
 
-TEST_CASE("eight installs make one download and say whom they wait for (pitfalls 40 41)",
-          "[installer]") {
+TEST_CASE("eight installs make one download and say whom they wait for", "[installer]") {
   const std::string faults = GENERATE(from_range(kinds_of_lock()));
   CAPTURE(faults);
   Sandbox box;
@@ -46,7 +45,7 @@ TEST_CASE("eight installs make one download and say whom they wait for (pitfalls
   CHECK(box.output("~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
 }
 
-TEST_CASE("a dead holder of a lock blocks nobody (pitfalls 35 41)", "[installer]") {
+TEST_CASE("a dead holder of a lock blocks nobody", "[installer]") {
   const std::string install =
       with_faults(GENERATE(from_range(kinds_of_lock()))) + "cudaenv install 12.4";
   Sandbox box;

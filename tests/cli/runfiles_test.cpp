@@ -44,7 +44,7 @@ std::string patch_runfile(const std::string& folder, const std::string& cublas) 
 
 }  // namespace
 
-TEST_CASE("every era of runfile gives the standard tree and is never run (pitfall 12)") {
+TEST_CASE("every era of runfile gives the standard tree and is never run") {
   const auto [version, both] = GENERATE(table<std::string, bool>({{"6.5.14", false},
                                                                   {"9.2.148", false},
                                                                   {"10.1.243", false},
@@ -170,7 +170,7 @@ TEST_CASE("the built-in catalog names NVIDIA's real files without asking any ser
   CHECK(box.server().take_requests().empty());
 }
 
-TEST_CASE("old cuDNNs switch at once and follow the toolkit (pitfalls 15 and 17)") {
+TEST_CASE("old cuDNNs switch at once and follow the toolkit") {
   const Sandbox box;
   OwnCatalog catalog(box);
   catalog.add_toolkit("8.0.61");
@@ -225,7 +225,9 @@ TEST_CASE("the catalog script validates and regenerates") {
   const Sandbox box;
   const std::string script = (source_directory() / "scripts/catalog").string();
   CHECK(box.run(script + " validate").status == 0);
-  CHECK_THAT(read(source_directory() / "docs/releases.md"), has(box.output(script + " table")));
+  const std::string table = box.output(script + " table");
+  CHECK_THAT(table, has("10.2.89"));
+  CHECK_THAT(read(source_directory() / "docs/releases.md"), has(table));
   box.publish("12.4.1");
   OwnCatalog catalog(box);
   catalog.add_toolkit("10.2.89", "", "bytes", false);

@@ -78,7 +78,7 @@ TEST_CASE("a switch to what is not installed changes nothing unless it is forced
   check_ending(box, "cudaenv exec true", 1, {"CUDA 12.6 is not installed"});
 }
 
-TEST_CASE("a pair with no build is refused and a left-over library is dropped (pitfall 18)") {
+TEST_CASE("a pair with no build is refused and a left-over library is dropped") {
   const Sandbox box;
   box.install({"12.4.1", "13.0.2"});
   box.install_cudnn("8.9.7", {"12"});
@@ -95,7 +95,7 @@ TEST_CASE("a pair with no build is refused and a left-over library is dropped (p
         box.cudnn("8.9.7-cuda12"));
 }
 
-TEST_CASE("exec and env give the whole environment with no shell set-up (pitfall 21)") {
+TEST_CASE("exec and env give the whole environment with no shell set-up") {
   const Sandbox box;
   box.install({"11.8.0", "12.4.1"});
   box.install_cudnn("9.1.0", {"12"});
@@ -124,7 +124,7 @@ TEST_CASE("exec and env give the whole environment with no shell set-up (pitfall
   check_ending(box, "cudaenv env --format yaml", 2, {"dotenv"});
 }
 
-TEST_CASE("no format gains an empty entry (pitfall 20)") {
+TEST_CASE("no format gains an empty entry") {
   const Sandbox box;
   box.install({"12.4.1"});
   box.install_cudnn("9.1.0", {"12"});
@@ -158,7 +158,7 @@ TEST_CASE("exec passes its arguments as they are and ends as its program does") 
   check_ending(box, "cudaenv instal", 2, {"no command \"instal\""});
 }
 
-TEST_CASE("a shim runs the real file by its real path (pitfalls 2 and 5)") {
+TEST_CASE("a shim runs the real file by its real path") {
   const Sandbox box;
   box.install({"11.8.0", "12.4.1"});
   box.pin("p", "12.4");
@@ -208,12 +208,12 @@ TEST_CASE("a shim with no program says why and never takes another toolkit's") {
   CHECK(box.output("CUDAENV_VERSION=system .cudaenv/shims/nvcc") == "the system");
 }
 
-TEST_CASE("a shim never loops (pitfall 34)") {
+TEST_CASE("a shim never loops") {
   const Sandbox box;
   box.install({"12.4.1"});
   box.output(
-      "CUDAENV_ROOT=~/second cudaenv install 12.4 && cudaenv global system\n"
-      "mkdir linked cached tools && ln -s ~/.cudaenv/shims/nvcc linked/ && ln -s ../tools/ccache "
+      "CUDAENV_ROOT=~/second cudaenv install 12.4; cudaenv global system\n"
+      "mkdir linked cached tools; ln -s ~/.cudaenv/shims/nvcc linked/; ln -s ../tools/ccache "
       "cached/nvcc");
   write_program(box.home() / "tools/ccache", "exec ~/.cudaenv/shims/nvcc");
   const std::string nvcc =
@@ -233,6 +233,14 @@ TEST_CASE("a moved root works and rehash mends its activate scripts") {
   CHECK(box.output("mv .cudaenv moved; moved/shims/nvcc") == "nvcc 12.4.1");
   CHECK(box.output("CUDAENV_ROOT=moved cudaenv rehash; . moved/versions/cuda/12.4.1/activate; echo "
                    "$CUDA_HOME") == box.home() / "moved/versions/cuda/12.4.1");
+}
+
+TEST_CASE("CUDA_ROOT is corrected and never introduced") {
+  const Sandbox box;
+  box.install({"12.4.1"});
+  const std::string show = "cudaenv exec -- sh -c 'echo ${CUDA_ROOT-unset}'";
+  CHECK(box.output(show) == "unset");
+  CHECK(box.output("CUDA_ROOT=/old " + show) == box.toolkit("12.4.1"));
 }
 
 }  // namespace cudaenv::test

@@ -40,7 +40,7 @@ TEST_CASE("changing folder switches before the next command runs") {
                                             "nvcc 11.8.0", "nvcc 12.4.1", "nvcc 11.8.0"});
 }
 
-TEST_CASE("use applies at once and survives prompts and folders (pitfalls 3 and 18)") {
+TEST_CASE("use applies at once and survives prompts and folders") {
   const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
   CAPTURE(shell);
   const Sandbox box(k_awkward_home);
@@ -63,7 +63,7 @@ echo "$(nvcc), $(cat "${CUDNN_HOME-}/lib64/libcudnn.so" 2>/dev/null)")sh");
   CHECK_THAT(outcome.errors, !has("cuda_runtime.h"));
 }
 
-TEST_CASE("A to B to off restores the environment exactly (pitfall 32)") {
+TEST_CASE("A to B to off restores the environment exactly") {
   const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
   CAPTURE(shell);
   Sandbox box(k_awkward_home);
@@ -99,7 +99,7 @@ TEST_CASE("a PATH that a venv puts back does not bring its toolkit back") {
   CHECK(lines_of(outcome.output) == Strings{"nvcc 12.4.1", "restored"});
 }
 
-TEST_CASE("nothing trips set -eu and letting go twice is harmless (pitfall 33)") {
+TEST_CASE("nothing trips set -eu and letting go twice is harmless") {
   const std::string shell = GENERATE("bash", "zsh");
   const Sandbox box;
   box.install({"12.4.1"});
@@ -167,7 +167,7 @@ TEST_CASE("a prompt notices an edited pin and a new install") {
   CHECK(count_of(outcome.errors, "CUDA 13 is not installed") == 1);
 }
 
-TEST_CASE("an unchanged prompt starts no cudaenv and keeps the status (pitfall 36)") {
+TEST_CASE("an unchanged prompt starts no cudaenv and keeps the status") {
   const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
   CAPTURE(shell);
   const Sandbox box;
@@ -176,13 +176,15 @@ TEST_CASE("an unchanged prompt starts no cudaenv and keeps the status (pitfall 3
   const std::string assignment = shell == "tcsh"   ? "set _cudaenv_program = spy"
                                  : shell == "fish" ? "set _cudaenv_program spy"
                                                    : "_cudaenv_program=spy";
-  const Outcome outcome = box.type(shell, {assignment, "sh -c 'exit 5'", echo_status(shell),
-                                           "test -e called || echo quiet", "cd /", "ls ~/called"});
-  CHECK(lines_of(outcome.output) ==
-        Strings{shell == "fish" ? "0" : "5", "quiet", box.home() / "called"});
+  // fish's prompts are raised by hand, which sets the status, so there it shows nothing.
+  const Outcome outcome =
+      box.type(shell, {assignment, "sh -c 'exit 5'", shell == "fish" ? "true" : echo_status(shell),
+                       "test -e called || echo quiet", "cd /", "ls ~/called"});
+  CHECK(trim(outcome.output) ==
+        (shell == "fish" ? "" : "5\n") + ("quiet\n" + (box.home() / "called").string()));
 }
 
-TEST_CASE("entering a folder downloads and runs nothing (pitfall 38)") {
+TEST_CASE("entering a folder downloads and runs nothing") {
   const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
   CAPTURE(shell);
   Sandbox box;
@@ -200,7 +202,7 @@ TEST_CASE("entering a folder downloads and runs nothing (pitfall 38)") {
   CHECK_FALSE(is_present(box.home() / "hit"));
 }
 
-TEST_CASE("init writes nothing (pitfall 35)") {
+TEST_CASE("init writes nothing") {
   const Sandbox box;
   box.install({"12.4.1"});
   const std::string calls = box.output(
@@ -294,6 +296,20 @@ TEST_CASE("setup keeps a linked start-up file and respects what is there") {
   CHECK_THAT(read(box.home() / "dotfiles/rc"), has("init bash"));
   write(box.home() / ".zshrc", "eval \"$(cudaenv init zsh)\"\n");
   CHECK_THAT(box.run("cudaenv setup zsh").errors, has("already loads"));
+}
+
+TEST_CASE("a switch's warning is not repeated until something else is selected") {
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  CAPTURE(shell);
+  const Sandbox box;
+  box.install({"12.9.1", "13.0.2"});
+  box.set_driver("550.54.15");
+  box.pin("project", "13.0");
+  make_directories(box.home() / "other");
+  const Outcome outcome = box.type(
+      shell, {"cudaenv use 12.9", "cd other", "cd ../project", "cudaenv use --unset", "true"});
+  CHECK(count_of(outcome.errors, "minor-version compatibility") == 1);
+  CHECK(count_of(outcome.errors, "needs driver 580") == 1);
 }
 
 }  // namespace cudaenv::test

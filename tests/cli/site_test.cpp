@@ -44,7 +44,7 @@ TEST_CASE("a user's own installs and default stand beside a site's") {
   CHECK(box.output(state) == before);
 }
 
-TEST_CASE("two users select different versions from one read-only root (pitfall 45)") {
+TEST_CASE("two users select different versions from one read-only root") {
   Sandbox box;
   if (::geteuid() != 0 || box.run("setpriv --reuid=64001 true").status != 0) {
     skip("only root can act as other users");

@@ -61,7 +61,7 @@ TEST_CASE("archives are fetched in parallel", "[installer]") {
   CHECK(box.run("cudaenv install 12.4").status == 0);
 }
 
-TEST_CASE("the requests do not depend on the distribution (pitfall 13)") {
+TEST_CASE("the requests do not depend on the distribution") {
   Sandbox box;
   box.publish("12.4.1");
   const std::string opened = box.output(

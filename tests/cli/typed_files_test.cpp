@@ -17,7 +17,7 @@ std::string utf16(const std::string& ascii, bool low_first = true) {
 
 }  // namespace
 
-TEST_CASE("a pin means what its author meant (pitfall 37)") {
+TEST_CASE("a pin means what its author meant") {
   const std::string typed = GENERATE(
       as<std::string>(), "12.1", "12.1\r\n", "# old\r12.1\r", "\uFEFF12.1\r\n", utf16("12.1\r\n"),
       utf16("12.1", false), "\n\n# ours\n12.1  # for torch\n\n", "12.1#x", "\tcuda\t12.1\t",
@@ -117,7 +117,7 @@ TEST_CASE("another user's pin in a world-writable folder is ignored with a word"
   CHECK(count_of(box.type("bash", {"cd shared", "cd mine", "true"}).errors, "is ignored") == 1);
 }
 
-TEST_CASE("the search for a pin ends wherever it starts (pitfall 39)") {
+TEST_CASE("the search for a pin ends wherever it starts") {
   const Sandbox box;
   box.install({"12.4.1", "11.8.0"});
   box.pin("project", "11.8");
@@ -157,15 +157,19 @@ TEST_CASE("a faulty config or machine file or lock is named with its line") {
   box.variables()["CUDAENV_MACHINE"] = box.home() / "node.json";
   write(box.home() / "node.json", "{\"schema\": 1}");
   const std::string conflict = "\n<<<<<<< HEAD\nx\n=======\ny\n>>>>>>> theirs\n";
-  const auto [file, content, complaint] =
-      GENERATE_COPY(table<std::string, std::string, std::string>({
-          {".cudaenv/config", "source conda" + conflict, "merge conflict"},
-          {".cudaenv/config", "\nmiror file:///x", "did you mean `mirror`?"},
-          {"node.json", "{" + conflict, "merge conflict"},
-          {"node.json", "{\"schema\": 1,\n\"drivers\": \"470\"}", "did you mean `driver`?"},
-          {"node.json", "{\"schema\": 1,\n\"driver\": \"new\"}", "not a version"},
-          {"cudaenv.lock", "schema 1" + conflict, "lock --update"},
-      }));
+  const auto [file, content,
+              complaint] = GENERATE_COPY(table<std::string, std::string, std::string>({
+      {".cudaenv/config", "source conda" + conflict, "merge conflict"},
+      {".cudaenv/config", "\nmiror file:///x", "did you mean `mirror`?"},
+      {"node.json", "{" + conflict, "merge conflict"},
+      {"node.json", "{\"schema\": 1,\n\"drivers\": \"470\"}", "did you mean `driver`?"},
+      {"node.json", "{\"schema\": 1,\n\"driver\": \"new\"}", "not a version"},
+      {"node.json", "{\"schema\": 1,\n\"os\": \"beos\"}", "not linux"},
+      {"node.json", "{\"os\": \"linux\",\n\"schema\": 2}", "upgrade cudaenv"},
+      {"node.json", "{\"schema\": 1,\n\"other_gccs\": [\"new\"]}", "not a version"},
+      {"node.json", "{\"schema\": 1, \"gcc\": \"9\",\n\"driver\": \"12.4\"}", "a version of CUDA"},
+      {"cudaenv.lock", "schema 1" + conflict, "lock --update"},
+  }));
   write(box.home() / file, content);
   check_ending(box, "cudaenv install", 1, {file + ":2: ", complaint});
 }
@@ -183,6 +187,13 @@ TEST_CASE("a faulty config does not pass for having no site root") {
   const Sandbox box;
   write(box.root() / "config", "site-rots /opt/cudaenv\n");
   check_ending(box, "cudaenv exec true", 1, {"config:1", "did you mean `site-roots`?"});
+}
+
+TEST_CASE("a quotation mark in a machine file's comment does not lift the limit on nesting") {
+  const Sandbox box;
+  write(box.home() / "node.json", "// the one with the 24\" screen\n{\"schema\": 1, \"note\": " +
+                                      std::string(30'000, '[') + std::string(30'000, ']') + "}");
+  check_ending(box, "cudaenv check 12.4 --machine node.json", 1, {"nested more than 32 deep"});
 }
 
 }  // namespace cudaenv::test

@@ -19,7 +19,7 @@ void install_with_limit(const Sandbox& box, const std::string& version, const st
 
 }  // namespace
 
-TEST_CASE("check gives the verdict and its reason (pitfalls 23 24 29 31)") {
+TEST_CASE("check judges drivers and GPUs and libraries and compilers and gives its reason") {
   const auto [arguments, verdict, code,
               text] = GENERATE(table<std::string, std::string, std::string, std::string>({
       {"10.2 --driver 450.57 --gpu 'GTX 1070'", "ok", "gpu-native", "sm_61"},
@@ -185,7 +185,7 @@ TEST_CASE("a newer matrix in the root overrides the built-in one") {
   check_ending(box, "cudaenv check 12.4", 0, {"compatibility.json is not used"});
 }
 
-TEST_CASE("cuda-compat is never added unasked and is refused where it cannot work (pitfall 24)") {
+TEST_CASE("cuda-compat is never added unasked and is refused where it cannot work") {
   const Sandbox box;
   Components components = toolkit_components("13.2.0");
   components["cuda_compat"] = {{"compat/libcuda.so.595.45.04", ""},
@@ -202,7 +202,7 @@ TEST_CASE("cuda-compat is never added unasked and is refused where it cannot wor
   check_ending(box, "cudaenv local cuda-compat 13.2", 3, {"data-centre"});
 }
 
-TEST_CASE("a fitting gcc is handed to nvcc and CMake unless the user has chosen (pitfall 30)") {
+TEST_CASE("a fitting gcc is handed to nvcc and CMake unless the user has chosen") {
   Sandbox box;
   box.variables().erase("CUDAENV_MACHINE");
   install_with_limit(box, "12.1.1", "8");

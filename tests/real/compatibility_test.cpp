@@ -26,7 +26,7 @@ TEST_CASE("the matrix agrees with the toolkits' own headers and nvcc", "[real]")
   }
 }
 
-TEST_CASE("a real gcc that is too new is bypassed (pitfall 30)", "[real]") {
+TEST_CASE("a real gcc that is too new is bypassed", "[real]") {
   Sandbox box;
   if (!use_conda(box)) {
     return;

@@ -39,7 +39,7 @@ void check_two_projects(const Sandbox& box) {
 
 }  // namespace
 
-TEST_CASE("two toolkits from conda build their projects (pitfalls 1 2 10 11 46)", "[real]") {
+TEST_CASE("two toolkits from conda build their projects by nvcc and CMake past a decoy", "[real]") {
   Sandbox box;
   if (use_conda(box)) {
     check_two_projects(box);
@@ -48,7 +48,7 @@ TEST_CASE("two toolkits from conda build their projects (pitfalls 1 2 10 11 46)"
   }
 }
 
-TEST_CASE("two toolkits in NVIDIA's layout build their projects (pitfalls 1 2 10 11 46)",
+TEST_CASE("two toolkits in NVIDIA's layout build their projects by nvcc and CMake past a decoy",
           "[real]") {
   Sandbox box;
   if (use_conda(box)) {

@@ -100,6 +100,9 @@ Outcome Sandbox::run(const std::string& script) const {
 }
 
 std::string Sandbox::output(const std::string& script) const {
+  if (contains_text("\n" + script, "\n! ") || contains_text(script, "; ! ")) {
+    throw Error(k_internal, "`set -e` ignores a command after `!`; use check_ending: {}", script);
+  }
   const Outcome outcome = run("set -e -o pipefail\n" + script);
   if (outcome.status != 0) {
     throw Error(k_internal, "`{}` exited with {}:\n{}{}", script, outcome.status, outcome.output,

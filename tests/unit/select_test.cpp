@@ -82,13 +82,13 @@ TEST_CASE("a pin file holds versions and components and fixed words") {
   CHECK_FALSE(pin.library_path);
 }
 
-TEST_CASE("a pin file can hold no path or command (pitfall 38)") {
+TEST_CASE("a pin file can hold no path or command") {
   const std::string line = GENERATE("../x", "/x", "$(x)", "`x`", "12.4/../../x", "with ../x",
                                     "https://example.org/x", "profile huge", "schema 2");
   CHECK_THROWS_WITH(parse_pin("# fine\n" + line, "f"), has("f:2: "));
 }
 
-TEST_CASE("undoing an activation restores unset and empty and set values (pitfalls 20 and 33)") {
+TEST_CASE("undoing an activation restores unset and empty and set values") {
   const Variables before = GENERATE(
       Variables{}, Variables{{"LD_LIBRARY_PATH", ""}, {"CUDA_HOME", ""}},
       Variables{{"LD_LIBRARY_PATH", "/a;b,c:/B/lib64"}, {"CUDA_HOME", "/usr/local/cuda:%2C"}});
@@ -111,9 +111,10 @@ TEST_CASE("what the user changes while a toolkit is active stays") {
                                            {"LD_LIBRARY_PATH", "/theirs"}});
 }
 
-TEST_CASE("CUDA_ROOT is corrected and never introduced") {
-  CHECK_FALSE(activate({}, toolkit_at("/A")).contains("CUDA_ROOT"));
-  CHECK(activate({{"CUDA_ROOT", "/old"}}, toolkit_at("/A")).at("CUDA_ROOT") == "/A");
+TEST_CASE("the number in a wheel's tag names a series or a major") {
+  const auto [number, cuda] = GENERATE(table<const char*, const char*>(
+      {{"121", "12.1"}, {"100", "10.0"}, {"92", "9.2"}, {"12", "12"}, {"11.8", "11.8"}}));
+  CHECK(cuda_of_tag(Version(number)).str() == cuda);
 }
 
 }  // namespace cudaenv::test

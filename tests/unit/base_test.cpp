@@ -1,0 +1,47 @@
+#include "cudaenv/base/shallow_json.hpp"
+#include "cudaenv/net/url.hpp"
+#include "support/testing.hpp"
+
+namespace cudaenv::test {
+
+TEST_CASE("fingerprints are those that the first release stored") {
+  CHECK(fingerprint("") == "553e93901e462a6e");
+  CHECK(fingerprint("NVIDIA's server") == "d9a2e9660857f572");
+  CHECK(fingerprint("conda-forge") == "7cc523e131136269");
+  CHECK(fingerprint("12345678") == "8c5b90a33a04dca5");
+  CHECK(fingerprint("café au lait, deux fois") == "ff03ebdc8df6a367");
+}
+
+TEST_CASE("the depth of JSON is measured whatever its strings and comments hold") {
+  const std::string deepest = std::string(32, '[') + "1" + std::string(32, ']');
+  CHECK_NOTHROW(require_shallow_json(deepest));
+  CHECK_NOTHROW(
+      require_shallow_json("\"" + std::string(99, '[') + "\" // " + std::string(99, '{')));
+  const std::string before = GENERATE("[", "// a 24\" screen\n[", "[/* \" */", R"({"a\"]]": )");
+  CHECK_THROWS_WITH(require_shallow_json(before + deepest), has("nested more than 32 deep"));
+}
+
+TEST_CASE("an address is shown as it was written, without its credentials") {
+  const auto [address, shown] = GENERATE(table<std::string, std::string>({
+      {"https://me:secret@host:8/a/b", "https://host:8/a/b"},
+      {"https://token@host/", "https://host/"},
+      {"http://me:p%40ss@[::1]", "http://[::1]"},
+      {"https://host/a@b", "https://host/a@b"},
+      {"file:///home/me@work/my mirror", "file:///home/me@work/my mirror"},
+      {"me:secret@host/a", "host/a"},
+  }));
+  CHECK(without_credentials(address) == shown);
+}
+
+TEST_CASE("a link keeps the scheme of its page unless it has its own") {
+  CHECK(scheme_of("/b?next=http://other", "https://host/a") == "https");
+  CHECK(scheme_of("//other/b", "https://host/a") == "https");
+  CHECK(scheme_of("http://other/b", "https://host/a") == "http");
+}
+
+TEST_CASE("a folder's address may hold what a server's may not") {
+  CHECK(local_path("file:///my mirror/#1?/a%20b") == Path("/my mirror/#1?/a b"));
+  CHECK_FALSE(local_path("http://host/a"));
+}
+
+}  // namespace cudaenv::test
