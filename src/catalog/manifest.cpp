@@ -15,8 +15,9 @@ std::string text_at(const Json& object, const char* key) {
 }
 
 bool is_made_of(const std::string& text, std::string_view punctuation) {
-  return !text.empty() && std::ranges::all_of(text, [&](unsigned char character) {
-    return std::isalnum(character) != 0 || contains(punctuation, character);
+  return !text.empty() && std::ranges::all_of(text, [&](char character) {
+    return std::isalnum(static_cast<unsigned char>(character)) != 0 ||
+           contains(punctuation, character);
   });
 }
 

@@ -34,6 +34,7 @@ Order InstallOptions::read() const {
   }
   whole.components.include(with);
   whole.components.exclude(without);
+  const std::string& cuda = order.cuda_as_typed;
   if (!cuda.empty() && whole.cuda.emplace(Request(toolkit_package(), cuda).version()).empty()) {
     throw Error(k_usage, "--cuda needs a number, such as 12 or 10.2");
   }

@@ -6,7 +6,7 @@ namespace {
 /// From a tag such as +cu121, cuda102 or cuda12x.
 Version tagged_cuda(const std::string& text) {
   const auto number = version_after(text, contains_text(text, "+cu") ? "+cu" : "_cuda", 1);
-  return cuda_of_tag(number.value_or(Version()).first(1));
+  return cuda_of_tag(number.value_or(Version()));
 }
 
 /// torch/version.py has `cuda = '12.1'`, in newer releases with a type.

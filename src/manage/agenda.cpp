@@ -44,15 +44,12 @@ void check_order(const Order& order, const World& world) {
   }
 }
 
-/// Adds the project's own among `choices`, and its components with them.
-void add_from_project(Agenda& agenda, const std::vector<const Choice*>& choices,
-                      const Selection& selection) {
-  for (const Choice* choice : choices) {
-    if (choice->scope == Scope::project && !choice->request.steps_aside()) {
-      agenda.choices.push_back(*choice);
-      agenda.components = selection.project.value().components;
-    }
-  }
+/// Those that the project itself has made, and that ask for something.
+std::vector<Choice> own_choices(const std::vector<const Choice*>& choices) {
+  return filtered(collect(choices, [](const Choice* each) { return *each; }),
+                  [](const Choice& each) {
+                    return each.scope == Scope::project && !each.request.steps_aside();
+                  });
 }
 
 }  // namespace
@@ -62,11 +59,14 @@ Agenda agenda_for(const Order& order, const World& world) {
   Agenda agenda;
   if (order.specs.empty()) {
     const Selection selection = pinned_selection(world);
-    add_from_project(agenda, selection.choices(), selection);
+    agenda.components = selection.project.value().components;
+    agenda.choices = own_choices(selection.choices());
   } else if (order.keep_installed && find_request(order.specs, toolkit_package()) == nullptr) {
     // A CI step that names only a library still needs the project's toolkit.
     const Selection selection = select(world);
-    add_from_project(agenda, {&selection.toolkit}, selection);
+    agenda.choices = own_choices({&selection.toolkit});
+    agenda.components =
+        agenda.choices.empty() ? ComponentChoice() : selection.project.value().components;
   }
   for (const Request& request : order.specs) {
     agenda.choices.push_back({request, Scope::command, "the command line"});

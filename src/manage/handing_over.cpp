@@ -69,7 +69,7 @@ void append_to(const Path& path, const std::string& text) {
 std::string cache_key(const Order& order, const World& world) {
   const Agenda agenda = agenda_for(order, world);
   std::string key = "cudaenv-1-" + detect_platform(world.variables).name;
-  std::string contents = summary_of({}, agenda.components) + order.cuda.value_or(Version()).str();
+  std::string contents = summary_of({}, agenda.components) + order.cuda_as_typed;
   for (const Choice& choice : agenda.choices) {
     key += fmt::format("-{}-{}", choice.request.package().name, choice.request.str());
     if (choice.locked) {

@@ -51,27 +51,25 @@ void add_verdict(std::vector<Error>& warnings, const Selection& selection, const
   }
 }
 
-/// Returns what the shell is to remember having been told. After a switch, which has given its own
-/// verdict, that is the selection; otherwise it is the warnings.
-std::string warn_once(ShellState state, const std::optional<std::string>& said,
-                      const World& world) {
-  const auto text = [&] {
-    return join(
-        collect(state.warnings, [](const Error& each) -> std::string { return each.what(); }), "");
-  };
-  std::string of_selection = fingerprint(
-      text() + (state.to_judge ? describe(*state.to_judge) + state.to_judge->toolkit.origin : ""));
-  if (!said) {
-    return of_selection;
-  }
-  if (state.to_judge) {
+/// Returns what the shell is to remember having been told: one digest of all the warnings or, after
+/// a switch, whose verdict knows more of the machine than a prompt's, one of each.
+std::string warn_once(ShellState state, const ShellUpdate& update, const World& world) {
+  if (update.verdict) {
+    append(state.warnings, collect(*update.verdict, as_error));
+  } else if (state.to_judge) {
     add_verdict(state.warnings, *state.to_judge, world);
   }
-  std::string of_warnings = fingerprint(text());
-  if (said != of_warnings && !(state.to_judge && said == of_selection)) {
+  const Strings texts =
+      collect(state.warnings, [](const Error& each) -> std::string { return each.what(); });
+  const Strings digests = collect(texts, fingerprint);
+  const std::string whole = fingerprint(join(texts, ""));
+  const auto was_said = [&](const std::string& digest) {
+    return contains_text(*update.said, digest);
+  };
+  if (update.said && !was_said(whole) && !std::ranges::all_of(digests, was_said)) {
     world.warn_of(collect(state.warnings, [](const Error& each) { return each.in("cudaenv"); }));
   }
-  return of_warnings;
+  return update.verdict ? whole + join(digests, "") : whole;
 }
 
 /// Leaving a Python venv restores the PATH from when it was entered, and with it the toolkit of
@@ -121,7 +119,7 @@ std::string update_shell(const Variables& variables, const ShellUpdate& update,
   code.change(
       changes_between(world.variables, apply ? activate(mended, state.environment) : variables));
   code.set_list("_cudaenv_watch", state.watched);
-  code.set("_cudaenv_said", warn_once(state, update.said, world));
+  code.set("_cudaenv_said", warn_once(state, update, world));
   code.set("CUDAENV_PROMPT", state.prompt);
   code.append(dialect_of(*world.shell).settling);
   return code.str();

@@ -55,8 +55,8 @@ Specs forced_specs(const SwitchOptions& options, const World& world) {
   return specs;
 }
 
-void approve_switch(const Specs& specs, const Selection& selection, bool force,
-                    const World& world) {
+Findings approve_switch(const Specs& specs, const Selection& selection, bool force,
+                        const World& world) {
   const bool names_nothing = std::ranges::all_of(specs, &Request::steps_aside);
   // A library that this switch leaves behind is dropped, and is no reason to refuse it.
   Selection judged = selection;
@@ -64,7 +64,7 @@ void approve_switch(const Specs& specs, const Selection& selection, bool force,
     return (library.problem || lacks_a_build(library, selection)) &&
            find_request(specs, library.request.package()) == nullptr;
   });
-  const Findings findings =
+  Findings findings =
       names_nothing ? Findings() : judge_selection(judged, make_judge(world), world);
   for (const Finding& finding : findings) {
     if (finding.verdict == Verdict::incompatible && !force) {
@@ -80,6 +80,7 @@ void approve_switch(const Specs& specs, const Selection& selection, bool force,
     }
   }
   report_findings(findings, world);
+  return findings;
 }
 
 std::vector<Choice> left_over_libraries(const Specs& specs, const Selection& selection,
@@ -104,7 +105,7 @@ std::string switch_shell(const SwitchOptions& options, const World& world) {
   }
   const Specs specs = forced_specs(options, world);
   const Selection selection = select(world, specs);
-  approve_switch(specs, selection, options.force, world);
+  const Findings verdict = approve_switch(specs, selection, options.force, world);
   require_integration(options, world);
   Variables variables = with_selectors(world.variables, specs);
   for (const Choice& library : left_over_libraries(specs, selection, Scope::shell)) {
@@ -117,7 +118,7 @@ std::string switch_shell(const SwitchOptions& options, const World& world) {
       world.reporter.warn(choice->dropped ? choice->problem->in("dropped") : *choice->problem);
     }
   }
-  std::string code = update_shell(variables, {.reapply = true}, world);
+  std::string code = update_shell(variables, {.reapply = true, .verdict = verdict}, world);
   const Situation after{world.root, variables, world.directory};
   const Selection result = select(after);
   report_findings(check_wheel_shadowing(activate(variables, environment_for(result, after))),

@@ -126,4 +126,11 @@ TEST_CASE("the manual's commands for GitLab and Docker work") {
 }
 
 }  // namespace
+TEST_CASE("cache keys are those of the first release") {
+  const Sandbox box;
+  CHECK_THAT(box.output("cudaenv ci --cache-key cudnn 9 --cuda 12.x"), has("-60c4c9b52cfec057"));
+  box.pin(".", "cuda system\nprofile minimal");
+  CHECK_THAT(box.output("cudaenv ci --cache-key"), has("-dec0021d8a5eacbe"));
+}
+
 }  // namespace cudaenv::test

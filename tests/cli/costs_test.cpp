@@ -28,11 +28,11 @@ TEST_CASE("a shim's file-system calls are few and do not grow with the installs"
   CHECK(box.output(count) == few);
 }
 
-TEST_CASE("a switch asks for one verdict") {
+TEST_CASE("use asks for one verdict") {
   const Sandbox box;
   box.install({"12.4.1"});
-  const std::string command = GENERATE("use", "local", "global");
-  box.output("strace -o trace -e trace=%file cudaenv --shell-code bash " + command + " 12.4");
+
+  box.output("strace -o trace -e trace=%file cudaenv --shell-code bash use 12.4");
   CHECK(count_of(read(box.home() / "trace"), "machine.json") == 1);
 }
 

@@ -312,4 +312,24 @@ TEST_CASE("a switch's warning is not repeated until something else is selected")
   CHECK(count_of(outcome.errors, "needs driver 580") == 1);
 }
 
+TEST_CASE("after a switch a prompt gives the warnings that are new and no others") {
+  const std::string command = GENERATE("use", "local");
+  const Sandbox box;
+  box.install({"12.9.1"});
+  box.set_driver("550.54.15");
+  box.pin("one", "12.9");
+  box.pin("two", "12.9");
+  write(box.home() / "old.json", R"({"schema": 1, "driver": "470.57"})");
+  const auto errors_after = [&](const std::string& change) {
+    return box
+        .type("bash",
+              {"cd one", "cudaenv " + command + " 12.9", "echo switched >&2", change, "true"})
+        .errors;
+  };
+  const std::string moved = errors_after("cd ../two");
+  CHECK_THAT(moved.substr(moved.rfind("switched")), !has("warning"));
+  CHECK_THAT(errors_after("export CUDAENV_MACHINE=~/old.json; cd ../two"),
+             has("the driver is 470.57"));
+}
+
 }  // namespace cudaenv::test

@@ -75,4 +75,10 @@ TEST_CASE("every table names its sources and every finding's code is documented"
   }
 }
 
+TEST_CASE("a framework's wheel names its CUDA with or without a dot") {
+  const auto [tag, cuda] = GENERATE(
+      table<std::string, std::string>({{"cu121", "12.1"}, {"cu12.1", "12.1"}, {"cu12", "12"}}));
+  CHECK(parse_framework("torch==2.4+" + tag).cuda.str() == cuda);
+}
+
 }  // namespace cudaenv::test

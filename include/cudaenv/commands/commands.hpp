@@ -16,7 +16,6 @@ struct InstallOptions {
   Strings with;
   Strings without;
   Strings from;
-  std::string cuda;
   bool list = false;
   bool json = false;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cudaenv/compat/finding.hpp"
 #include "cudaenv/manage/world.hpp"
 #include "cudaenv/select/environment.hpp"
 
@@ -23,6 +24,8 @@ struct ShellUpdate {
   bool reapply = false;
   /// Show the selection's warnings unless this stands for them. Without it, they have been shown.
   std::optional<std::string> said{};
+  /// The verdict that a switch has just given on this very selection.
+  std::optional<Findings> verdict{};
 };
 /// Takes the shell from `world.variables` to `variables` with the selection applied. It never
 /// throws for a faulty selection: the shims then say what is wrong.
@@ -32,8 +35,10 @@ std::string update_shell(const Variables& variables, const ShellUpdate& update, 
 /// name of one that it has, since only a full name selects such a build.
 Specs forced_specs(const SwitchOptions& options, const World& world);
 /// Refuses a switch to `specs` that names something incompatible or not installed, unless it is
-/// forced; warns of lesser faults. `selection` is what the switch would lead to.
-void approve_switch(const Specs& specs, const Selection& selection, bool force, const World& world);
+/// forced; warns of lesser faults. `selection` is what the switch would lead to. Returns its
+/// verdict.
+Findings approve_switch(const Specs& specs, const Selection& selection, bool force,
+                        const World& world);
 /// The libraries chosen in `scope` that have no build for the toolkit that `specs` selects.
 std::vector<Choice> left_over_libraries(const Specs& specs, const Selection& selection,
                                         Scope scope);
