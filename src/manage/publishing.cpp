@@ -16,9 +16,9 @@ Path first_toolkit_marker(const Root& root) { return root.work() / "first-toolki
 
 void make_global_unless_chosen(const Install& toolkit, const World& world) {
   PinEditor editor(world.root.version_file());
+  const Subject subject = subject_of({Part{toolkit.package, toolkit.name.version}});
   if (find_request(editor.result().requests, toolkit_package()) == nullptr &&
-      quick_judge(world).verdict(subject_of({{toolkit.package, toolkit.name.version}})) !=
-          Verdict::incompatible) {
+      quick_judge(world).verdict(subject) != Verdict::incompatible) {
     editor.set(Request(toolkit_package(), toolkit.name.str()));
     editor.save();
     world.reporter.note(fmt::format(
