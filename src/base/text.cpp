@@ -32,9 +32,8 @@ std::size_t slips_between(const std::string& from, const std::string& to) {
 
 std::string convert_case(std::string_view text, int (*convert)(int)) {
   std::string converted(text);
-  for (char& character : converted) {
-    character = static_cast<char>(convert(static_cast<unsigned char>(character)));
-  }
+  std::ranges::transform(text, converted.begin(),
+                         [&](unsigned char each) { return static_cast<char>(convert(each)); });
   return converted;
 }
 
@@ -103,9 +102,7 @@ Strings split_list(std::string_view text) { return split_words(replace_all(text,
 
 bool consume(std::string_view& text, std::string_view prefix) {
   const bool present = text.starts_with(prefix);
-  if (present) {
-    text.remove_prefix(prefix.size());
-  }
+  text.remove_prefix(present ? prefix.size() : 0);
   return present;
 }
 

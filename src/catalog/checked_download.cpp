@@ -1,6 +1,5 @@
 #include "cudaenv/catalog/checked_download.hpp"
 
-#include "cudaenv/net/download.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
@@ -32,15 +31,17 @@ std::string consume_and_hash(Download& download, const Archive& archive,
 }  // namespace
 
 std::string download_checked(const Archive& archive, const Path& partial, const Network& network,
-                             Reporter& reporter, const std::function<void(ByteSource&)>& consume) {
+                             Reporter& reporter, const std::function<void(ByteSource&)>& consume,
+                             const Download::Observer& pace) {
   // With no hash, nothing would tell whether an earlier part is of the same file.
   if (archive.sha256.empty()) {
     fs::remove(partial);
   }
   std::string received;
   for (int attempt = 0; attempt < 2; ++attempt) {
-    Download download(network, archive.url, archive.size, partial, [&](std::uint64_t done) {
+    Download download(network, archive.url, archive.size, partial, [&](auto done, bool has_more) {
       reporter.progress(archive.component, done, archive.size);
+      pace(done, has_more);
     });
     received = consume_and_hash(download, archive, consume);
     if (archive.accepts(received)) {

@@ -4,6 +4,7 @@
 
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/checked_download.hpp"
+#include "cudaenv/catalog/decoder_turns.hpp"
 #include "cudaenv/catalog/known_plans.hpp"
 #include "cudaenv/catalog/resolve.hpp"
 #include "cudaenv/net/url.hpp"
@@ -161,12 +162,16 @@ void NvidiaSource::fetch(std::vector<Archive>& archives, const Receiver& receive
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::sort(largest_first, std::greater(),
                     [&](auto index) { return archives[index].size; });
-  in_parallel(archives.size(), receiver.streams_at_once, [&](std::size_t turn) {
+  DecoderTurns turns(archives.size(), receiver.cores);
+  in_parallel(archives.size(), std::max(receiver.cores, 3U), [&](std::size_t turn) {
     const std::size_t index = largest_first[turn];
     Archive& archive = archives[index];
     archive.sha256 = download_checked(
         archive, receiver.downloads / fmt::format("{}-{}.part", archive.component, archive.sha256),
-        *m_network, *m_reporter, [&](ByteSource& bytes) { receiver.take_stream(index, bytes); });
+        *m_network, *m_reporter, [&](ByteSource& bytes) { receiver.take_stream(index, bytes); },
+        [&](std::uint64_t done, bool has_more) {
+          turns.await_turn(index, std::max(archive.size.value_or(0), done) - done, has_more);
+        });
   });
 }
 

@@ -4,17 +4,15 @@ namespace cudaenv {
 
 std::optional<Version> target_for(const Version& capability, const Version& cuda,
                                   const Matrix& matrix) {
-  std::optional<Version> target = native_target(capability, cuda, matrix);
-  if (target) {
-    return target;
-  }
+  std::optional<Version> target;
   for (const Architecture& row : matrix.architectures) {
     if (row.capability < capability && !row.own_only &&
         contains(matrix.targets_of(cuda), row.capability)) {
       target = row.capability;
     }
   }
-  return target;
+  const auto native = native_target(capability, cuda, matrix);
+  return native ? native : target;
 }
 
 ArchFlags arch_flags(std::vector<Version> targets) {

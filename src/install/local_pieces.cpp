@@ -121,8 +121,7 @@ class Unpacker {
 
   void unpack_folder(const Path& folder) {
     const std::string name = folder.filename();
-    const bool is_toolkit = is_file(folder / "bin/nvcc") && is_file(folder / "include/cuda.h");
-    if (is_toolkit) {
+    if (is_file(folder / "bin/nvcc") && is_file(folder / "include/cuda.h")) {
       unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
         writer.add_folder(folder, toolkit_root_layout(sieve, m_platform), Reuse::copy);
         return Strings();

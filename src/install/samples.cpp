@@ -120,10 +120,9 @@ SampleSet SampleSet::obtain(const Install& toolkit, const Situation& situation,
 }
 
 Path SampleSet::require(const std::string& name, const Install& toolkit) const {
-  for (const auto& [known, folder] : folders) {
-    if (lowercase(known) == lowercase(name)) {
-      return folder;
-    }
+  if (const auto* known =
+          find_by(folders, lowercase(name), [](auto& each) { return lowercase(each.first); })) {
+    return known->second;
   }
   for (const Line& line : parse_lines(embedded::k_samples)) {
     const Strings words = line.values();

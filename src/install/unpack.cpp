@@ -60,8 +60,7 @@ void fetch_and_unpack(Plan& plan, std::vector<Job>& jobs, const Workshop& worksh
     writer.add_folder(folder, sieve.around(layout_for(job, workshop.platform)), reuse);
     job.outward_links = writer.finish();
   };
-  workshop.source.fetch(plan.archives,
-                        {workshop.downloads, std::max(cores, 3U), take_stream, take_folder});
+  workshop.source.fetch(plan.archives, {workshop.downloads, cores, take_stream, take_folder});
 }
 
 }  // namespace

@@ -157,11 +157,7 @@ Gpu identify_gpu(const std::string& text) {
 }
 
 Gpu gpu_as_reported(const std::string& name) {
-  try {
-    return identify_gpu(name);
-  } catch (const Error&) {
-    return {name};
-  }
+  return unless_failing([&] { return std::optional(identify_gpu(name)); }).value_or(Gpu{name});
 }
 
 std::optional<Gpu> gpu_with_pci_id(const std::string& device) {

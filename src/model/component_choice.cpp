@@ -38,9 +38,7 @@ void ComponentChoice::include(const Strings& names) { move_names(names, without,
 void ComponentChoice::exclude(const Strings& names) { move_names(names, with, without); }
 
 void ComponentChoice::overlay(const ComponentChoice& later) {
-  if (later.profile) {
-    profile = later.profile;
-  }
+  profile = later.profile ? later.profile : profile;
   include(later.with);
   exclude(later.without);
 }

@@ -91,7 +91,7 @@ std::size_t Download::read(std::span<char> buffer) {
       m_file->read(buffer.first(std::min<std::uint64_t>(buffer.size(), ready)));
   m_hash.update({buffer.data(), count});
   m_position += count;
-  m_observer(m_position);
+  m_observer(m_position, ready > count);
   m_broken = false;
   return count;
 }

@@ -8,11 +8,9 @@ namespace {
 Error with_providers(const Error& error, const std::string& name, const Root& root) {
   const auto has_it = [&](const Install& each) { return is_program(each.prefix / "bin" / name); };
   const Strings providers = names_of(filtered(root.installs(toolkit_package()), has_it));
-  if (providers.empty()) {
-    return error;
-  }
-  return error.with_hint("{} is in CUDA {}; select it with `cudaenv use {}`", name,
-                         enumerate(providers), providers.front());
+  return providers.empty() ? error
+                           : error.with_hint("{} is in CUDA {}; select it with `cudaenv use {}`",
+                                             name, enumerate(providers), providers.front());
 }
 
 Error missing_program(const std::string& name, const Choice& toolkit) {

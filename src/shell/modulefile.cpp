@@ -7,12 +7,8 @@ std::string literal(std::string_view text, ModuleFormat format) {
   const std::string_view special = format == ModuleFormat::lua ? "\\\"" : "\\\"$[]{}";
   std::string quoted = "\"";
   for (const char letter : text) {
-    if (letter == '\r') {
-      quoted += "\\r";
-      continue;
-    }
-    quoted += contains(special, letter) ? "\\" : "";
-    quoted += letter;
+    quoted += letter == '\r' || contains(special, letter) ? "\\" : "";
+    quoted += letter == '\r' ? 'r' : letter;
   }
   return quoted + "\"";
 }

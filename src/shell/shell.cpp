@@ -3,13 +3,9 @@
 namespace cudaenv {
 
 Strings shells_with(std::string_view Dialect::* part) {
-  Strings names;
-  for (const Dialect& dialect : all_dialects()) {
-    if (!(dialect.*part).empty()) {
-      names.emplace_back(dialect.name);
-    }
-  }
-  return names;
+  const auto has_it = [&](const Dialect& each) { return !(each.*part).empty(); };
+  return collect(filtered<Dialect>({all_dialects().begin(), all_dialects().end()}, has_it),
+                 [](const Dialect& each) { return std::string(each.name); });
 }
 
 std::optional<Shell> find_shell(std::string_view name) {

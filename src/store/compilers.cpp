@@ -48,10 +48,8 @@ Conditions conditions_in(std::string_view header) {
 Version gcc_limit(std::string_view condition) {
   const auto major = number_after(condition, "__GNUC__ > ");
   const auto minor = number_after(condition, "__GNUC_MINOR__ > ");
-  if (!major) {
-    return {};
-  }
-  return Version(minor ? fmt::format("{}.{}", *major, *minor) : std::to_string(*major));
+  return !major ? Version()
+                : Version(minor ? fmt::format("{}.{}", *major, *minor) : std::to_string(*major));
 }
 
 /// gcc keeps its own files in <prefix>/lib/gcc/<target>/<version>.

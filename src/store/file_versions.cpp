@@ -6,10 +6,8 @@ std::optional<Version> header_version(const Path& include_directory) {
   constexpr std::size_t k_searched = std::size_t{64} * 1024;
   const std::string header = read_file(include_directory / "cuda.h", k_searched).value_or("");
   const auto number = defined_number(header, "CUDA_VERSION");
-  if (!number) {
-    return std::nullopt;
-  }
-  return Version::parse(fmt::format("{}.{}", *number / 1000, *number % 1000 / 10));
+  return number ? Version::parse(fmt::format("{}.{}", *number / 1000, *number % 1000 / 10))
+                : std::nullopt;
 }
 
 std::optional<std::uint64_t> defined_number(std::string_view header, std::string_view name) {

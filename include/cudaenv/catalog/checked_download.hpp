@@ -2,13 +2,15 @@
 
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/model/plan.hpp"
-#include "cudaenv/net/network.hpp"
+#include "cudaenv/net/download.hpp"
 
 namespace cudaenv {
 
 /// Fetches `archive` into `partial` while `consume` reads it, and returns its sha256. A file with
 /// the wrong hash is fetched and consumed once more, and then refused.
-std::string download_checked(const Archive& archive, const Path& partial, const Network& network,
-                             Reporter& reporter, const std::function<void(ByteSource&)>& consume);
+std::string download_checked(
+    const Archive& archive, const Path& partial, const Network& network, Reporter& reporter,
+    const std::function<void(ByteSource&)>& consume,
+    const Download::Observer& pace = [](auto...) {});
 
 }  // namespace cudaenv

@@ -17,7 +17,7 @@ struct Release {
 /// Takes archives from a source, several at once, each under its index in the plan.
 struct Receiver {
   Path downloads;  ///< Outlives a failed install, so that the next one resumes.
-  unsigned streams_at_once;
+  unsigned cores;
   /// Is called afresh for an archive whose hash has turned out wrong.
   std::function<void(std::size_t, ByteSource&)> take_stream;
   /// For an archive that has been checked and unpacked already; with the hashes of its files.

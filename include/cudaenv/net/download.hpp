@@ -15,8 +15,8 @@ namespace cudaenv {
 /// The next Download with that file goes on where this one stopped.
 class Download final : public ByteSource {
  public:
-  /// Told after each read how many bytes have been read.
-  using Observer = std::function<void(std::uint64_t)>;
+  /// Told after each read how many bytes have been read, and whether more lie ready.
+  using Observer = std::function<void(std::uint64_t, bool)>;
 
   Download(const Network& network, const std::string& url, std::optional<std::uint64_t> size,
            const Path& partial, Observer observer);
