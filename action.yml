@@ -1,5 +1,5 @@
 name: Set up CUDA with cudaenv
-description: Installs a CUDA toolkit and cuDNN without root, and hands them to later steps.
+description: Installs a CUDA toolkit and cuDNN without sudo, and hands them to later steps.
 inputs:
   cuda:
     description: The toolkit, in quotes, as in "12.4". By default, what .cuda-version pins.
@@ -22,6 +22,12 @@ inputs:
   cache:
     description: Whether to cache cudaenv and the installed files between runs.
     default: "true"
+  tarball:
+    description: A released tarball of cudaenv, as a path or a URL. Without one, cudaenv is taken from PATH or compiled.
+    default: ""
+  sha256:
+    description: Its checksum, or the path or URL of SHA256SUMS. By default, the SHA256SUMS beside it.
+    default: ""
   working-directory:
     description: The project's folder.
     default: .
@@ -43,6 +49,9 @@ runs:
   steps:
     - id: tool
       shell: bash
+      env:
+        INPUT_TARBALL: ${{ inputs.tarball }}
+        INPUT_SHA256: ${{ inputs.sha256 }}
       run: '"$GITHUB_ACTION_PATH/scripts/action" locate'
     # actions/cache saves in a post step, which loses its inputs inside another composite action.
     - id: cached-tool

@@ -55,24 +55,10 @@ download_then() {
 only_download() { download_then :; }
 by_hand() { download_then "sha256sum \$1; tar -C $target -xf \$1"; }
 
-nvcc_archive=$cache/mirrors/single/compute/cuda/redist/cuda_nvcc/cuda_nvcc.tar.xz
-debians_xz() { seconds /usr/bin/xz -t -T1 "$nvcc_archive"; }
-newer_xz() { seconds "$cache/peers/bin/xz" -t -T1 "$nvcc_archive"; }
-seven_zip() { seconds "$cache/peers/bin/7zz" t -mmt=1 "$nvcc_archive"; }
-
-measure_decoders() {
-  local debians newer seven
-  read -r debians newer seven < <(in_turns 3 debians_xz newer_xz seven_zip)
-  comparison_heading
-  compared "Decoding nvcc with liblzma 5.8" "$newer" "liblzma 5.4" "$debians" s
-  compared "Decoding nvcc with 7-Zip" "$seven" "liblzma 5.4" "$debians" s
-}
-
 measure_install() {
   local kind least ours newer
-  local -A title=([single]="Three archives, one xz block each" [multi]="Three archives in blocks"
+  local -A title=([single]="Installing three archives, one xz block each" [multi]="Three archives in blocks"
     [single-nvcc]="nvcc alone, in one block" [multi-nvcc]="nvcc alone, in blocks")
-  comparison_heading
   for kind in single multi single-nvcc multi-nvcc; do
     serve $kind
     read -r least ours newer < <(in_turns 5 floor install_plainly install_with_new_liblzma)
@@ -84,7 +70,6 @@ measure_install() {
 
 measure_link() {
   local kind least bytes download ours
-  comparison_heading
   for kind in single multi; do
     mirror=$kind
     least=$(in_turns 3 floor)
@@ -97,46 +82,19 @@ measure_link() {
   done
 }
 
-# conda_seconds COMMAND...: with the index warm, and the packages cached or not.
-conda_seconds() {
-  [[ $packages == cached ]] ||
-    find "$work/pkgs" -mindepth 1 -maxdepth 1 ! -name cache -exec rm -rf {} +
-  seconds env CONDA_PKGS_DIRS="$work/pkgs" CONDA_OVERRIDE_CUDA= CUDAENV_ROOT="$target" "$@"
-}
-through_cudaenv() {
-  conda_seconds "$prefix/bin/cudaenv" install 12.9 --source conda --profile minimal --with nvrtc,curand
-}
-through_micromamba() {
-  conda_seconds micromamba create --yes --quiet --root-prefix "$target" --prefix "$target/env" \
-    --channel conda-forge --override-channels cuda-version=12.9 cuda-cudart-dev cuda-nvcc-impl \
-    cuda-driver-dev cuda-nvrtc-dev libcurand-dev
-}
-
-measure_conda() {
-  local packages=cached ours theirs
-  mkdir -p "$work/pkgs"
-  through_micromamba >/dev/null
-  comparison_heading
-  for packages in cached "to download"; do
-    read -r ours theirs < <(in_turns 5 through_cudaenv through_micromamba)
-    compared "The \`conda\` source, packages $packages" "$ours" "\`micromamba create\`" "$theirs" s 1.2
-  done
-}
-
 disk_mb() { du -sb "$target" 2>/dev/null | jq -R 'split("\t")[0] | tonumber / 1e6' || :; }
 
 measure_size() {
   local kind time watcher
-  heading Archives Time "Peak memory" "Peak disk" "Disk afterwards"
-  for kind in single multi multi-nvcc large; do
+  for kind in single multi-nvcc large; do
     serve $kind
     rm -rf "$target"
     while sleep 0.3; do disk_mb; done >"$work/disk" &
     watcher=$!
     time=$(install_plainly)
     kill $watcher
-    printf '| %s, %.0f MB | %.1f s | %.0f MB | %.0f MB | %.0f MB |\n' $kind \
-      "$(archives_of $kind | xargs stat -c %s | jq -s 'add / 1e6')" "$time" \
-      "$(calculate "$(<"$work/memory") * 1024 / 1e6")" "$(jq -s max "$work/disk")" "$(disk_mb)"
+    alone "Installing $(archives_of $kind | xargs stat -c %s | jq -s 'add / 1e6 | round') MB of archives" \
+      "$(printf '%.1f s, %.0f MB of memory, %.0f MB of disk at the peak and %.0f MB after' "$time" \
+        "$(calculate "$(<"$work/memory") * 1024 / 1e6")" "$(jq -s max "$work/disk")" "$(disk_mb)")"
   done
 }

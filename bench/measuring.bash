@@ -36,15 +36,8 @@ in_turns() {
   for name in "${@:2}"; do median <"$work/$name.turns"; done | xargs
 }
 
-heading() {
-  local column rule='|'
-  printf '\n|'
-  for column in "$@"; do
-    printf ' %s |' "$column"
-    rule+=' --- |'
-  done
-  printf '\n%s\n' "$rule"
-}
+# alone WORK FIGURE: a row with nothing to compare.
+alone() { printf '| %s | %s | | | |\n' "$1" "$2"; }
 
 # compared WORK OURS REFERENCE THEIRS UNIT [GOAL]
 compared() {
@@ -54,7 +47,5 @@ compared() {
     verdict=$6x
     [[ $(calculate "$ratio <= $6") == true ]] || verdict+=", missed"
   fi
-  printf '| %s | %.2f %s | %s: %.2f %s | %.2fx | %s |\n' "$1" "$2" "$5" "$3" "$4" "$5" "$ratio" "$verdict"
+  printf '| %s | %.2f %s | %s: %.2f %s | %.2fx | %s |\n' "$1${selected-}" "$2" "$5" "$3" "$4" "$5" "$ratio" "$verdict"
 }
-
-comparison_heading() { heading Work Time Against Ratio Goal; }

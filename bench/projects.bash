@@ -24,32 +24,28 @@ grep_sources() { median_ms 3 "grep -rl '#include <cu' $sources"; }
 exec_true() { median_ms 100 "cudaenv exec -- true"; }
 run_true() { median_ms 100 "cudaenv run -- true"; }
 
-measure_projects() {
-  local sources count ours theirs smaller pin
-  comparison_heading
+measure_detect() {
+  local sources count ours theirs
   for count in 20000 200000; do
     sources=$work/sources-$count
     make_sources "$sources" "$count"
     read -r ours theirs < <(in_turns 3 detect_sources grep_sources)
     compared "\`detect\`, $count files" "$ours" "\`grep -rl\`" "$theirs" ms 3
-    smaller=${smaller:-$ours}
     rm -rf "$sources"
   done
-  compared "(the larger)" "$ours" "the smaller" "$smaller" ms
+}
+
+measure_pinned() {
+  local ours theirs
   have_installs 5
   make_sources "$project" 100
-  for pin in '12.9' '12.9\nprofile default'; do
-    printf '%b\n' "$pin" >"$project/.cuda-version"
-    read -r ours theirs < <(in_turns 7 run_true exec_true)
-    compared "\`run -- true\`, pin \`${pin/\\n/; }\`" "$ours" "\`exec\`" "$theirs" ms 1.5
-  done
+  read -r ours theirs < <(in_turns 7 run_true exec_true)
+  compared "\`run -- true\` with a pin" "$ours" "\`exec\`" "$theirs" ms 1.5
   rm -r "$project"/{src,.git,requirements.txt}
-  echo 12.9 >"$project/.cuda-version"
 }
 
 measure_explain() {
   local kind start
-  heading "A log of 100 MB" Time "Peak memory"
   seq -f "src/kernel%.0f.cu(12): warning #177-D: variable \"cuda_error\" was declared but never referenced" 1200000 >"$work/lines"
   truncate --size=100MB "$work/lines"
   echo ' nvcc: command not found' >>"$work/lines"
@@ -57,7 +53,7 @@ measure_explain() {
   for kind in lines "one line"; do
     start=$EPOCHREALTIME
     as_user /usr/bin/time -f %M -o "$work/memory" cudaenv explain "$work/$kind" >/dev/null
-    printf '| In %s | %.1f s | %.0f MB |\n' "$kind" "$(calculate "$EPOCHREALTIME - $start")" \
-      "$(calculate "$(<"$work/memory") * 1024 / 1e6")"
+    alone "\`explain\`, a log of 100 MB in $kind" "$(printf '%.1f s, %.0f MB of memory' \
+      "$(calculate "$EPOCHREALTIME - $start")" "$(calculate "$(<"$work/memory") * 1024 / 1e6")")"
   done
 }

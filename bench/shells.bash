@@ -21,8 +21,7 @@ have_installs() {
   if [[ ! -d $root ]]; then
     describe_machine
     as_user cudaenv --quiet install 12.9
-    cp /usr/bin/true "$root/versions/cuda/12.9.1/bin/tiny"
-    cp /usr/bin/ls "$root/versions/cuda/12.9.1/bin/small"
+    echo 'int main(void) { return 0; }' | /usr/bin/gcc -O2 -xc - -o "$root/versions/cuda/12.9.1/bin/tiny"
     mkdir -p "$deep"
     echo 12.9 >"$project/.cuda-version"
   fi
@@ -37,28 +36,21 @@ have_installs() {
 call=tiny
 direct_call() { median_ms 200 "$root/versions/cuda/12.9.1/bin/$call"; }
 shim_call() { median_ms 200 "$root/shims/$call"; }
-forwarded_call() { median_ms 200 "$tools/bench-forwarder $root/versions/cuda/12.9.1/bin/$call"; }
-rbenv_call() { median_ms 10 "$home/.rbenv/shims/tiny"; }
-
-have_rbenv() {
-  mkdir -p "$home/.rbenv/versions/3.3/bin"
-  cp /usr/bin/true "$home/.rbenv/versions/3.3/bin/tiny"
-  echo 3.3 >"$project/.ruby-version"
-  as_user /usr/bin/rbenv rehash
+# The least that any shim can cost: a second exec, and the loader's search of LD_LIBRARY_PATH.
+forwarded_call() {
+  median_ms 200 "$tools/bench-forwarder $root/versions/cuda/12.9.1/bin/$call" \
+    "$(as_user cudaenv env --format dotenv | grep ^LD_LIBRARY_PATH=)"
 }
 
 measure_shim() {
   local direct shim forwarded call
-  local -A title=([tiny]=true [small]=ls ["nvcc --version"]="nvcc --version")
+  local -A title=([tiny]="An empty C program" ["nvcc --version"]="\`nvcc --version\`")
   have_installs 5
-  have_rbenv
-  comparison_heading
-  for call in "nvcc --version" small tiny; do
-    read -r direct shim forwarded < <(in_turns 7 direct_call shim_call forwarded_call)
-    compared "\`${title[$call]}\` through a shim" "$shim" direct "$direct" ms 1.7
-    compared "(through a static program that only calls exec)" "$forwarded" direct "$direct" ms
+  for call in "nvcc --version" tiny; do
+    read -r direct shim forwarded < <(in_turns 15 direct_call shim_call forwarded_call)
+    compared "${title[$call]} through a shim" "$shim" direct "$direct" ms 1.7
+    selected='' compared "(a bare forwarder, with the same \`LD_LIBRARY_PATH\`)" "$forwarded" direct "$direct" ms
   done
-  compared "(\`true\` through rbenv's shim)" "$(rbenv_call)" direct "$direct" ms
 }
 
 # prompt_ms SHELL LOADING HOOK COUNT: what one more prompt costs.
@@ -80,14 +72,11 @@ measure_prompt() {
   have_installs 5
   echo 'export CUDA=12.9' >"$project/.envrc"
   as_user direnv allow "$project"
-  comparison_heading
   for shell in bash zsh fish; do
     ours=$(prompt_ms $shell "cudaenv init $shell" _cudaenv_hook 2000)
     direnv=$(prompt_ms $shell "direnv hook $shell" _direnv_hook 100)
     compared "An unchanged prompt in $shell" "$ours" direnv "$direnv" ms 0.1
   done
-  compared "(mise's in bash)" "$(prompt_ms bash "$cache/peers/bin/mise activate bash" _mise_hook 50)" \
-    direnv "$(prompt_ms bash "direnv hook bash" _direnv_hook 100)" ms
 }
 
 use_call() { median_ms 50 "cudaenv --shell-code bash use 12.9"; }
@@ -101,7 +90,6 @@ measure_switch() {
   have_installs 5
   as_user cudaenv --quiet modulefiles "$home/modules"
   read -r use enter lmod < <(in_turns 5 use_call enter_call lmod_call)
-  comparison_heading
   compared "\`use\`, check included" "$use" "Lmod's \`module load\`" "$lmod" ms 0.33
   compared "Entering a project, check included" "$enter" "Lmod's \`module load\`" "$lmod" ms 0.33
 }
@@ -113,24 +101,26 @@ rbenv_start() { median_ms 10 "bash -c 'eval \"\$(/usr/bin/rbenv init - bash)\"'"
 measure_startup() {
   local bare ours rbenv
   have_installs 5
-  have_rbenv
   read -r bare ours rbenv < <(in_turns 5 bare_start our_start rbenv_start)
-  comparison_heading
   compared "What \`init\` adds to bash's start" "$(calculate "$ours - $bare")" \
     "\`rbenv init\`" "$(calculate "$rbenv - $bare")" ms 0.25
 }
 
-list_call() { median_ms 20 "cudaenv list"; }
-prompt_call() { prompt_ms bash "cudaenv init bash" _cudaenv_hook 1000; }
-
-measure_growth() {
-  local count times
-  heading Installs Shim Prompt "\`list\`" "\`use\`"
-  for count in 5 50; do
-    have_installs $count
-    read -ra times < <(in_turns 5 shim_call prompt_call list_call use_call)
-    printf '| %s | %.2f ms | %.2f ms | %.1f ms | %.1f ms |\n' $count "${times[@]}"
+# The libraries are empty folders, since nothing that is timed here loads one.
+measure_crowded() {
+  local library section selected=", eight libraries and gcc"
+  have_installs 5
+  CUDAENV_ROOT=$root "$prefix/bin/cudaenv" --quiet install gcc 12 --source conda
+  for library in cudnn/9.10.2 nccl/2.27.7 tensorrt/10.9.0 cutensor/2.2.0 cusparselt/0.7.1 cudss/0.7.1 \
+    nvshmem/3.1.7 nvcomp/5.0.0; do
+    mkdir -p "$root/versions/$library-cuda12"/{include,lib}
+    ln -s lib "$root/versions/$library-cuda12/lib64"
+    echo "${library/\// }" >>"$project/.cuda-version"
   done
+  printf 'gcc 12\nwithout cublas\n' >>"$project/.cuda-version"
+  for section in shim prompt switch startup pinned; do "measure_$section"; done
+  find "$root/versions" -mindepth 1 -maxdepth 1 ! -name cuda -exec rm -rf {} +
+  echo 12.9 >"$project/.cuda-version"
 }
 
 # The calls that name a file, between the lines that match two patterns.
@@ -139,20 +129,18 @@ calls_between() {
     $0 ~ from {on = 1} END {print count + 0}' "$work/trace"
 }
 
-measure_calls() {
-  local count shell loading
-  heading Installs Shim "bash prompt" "zsh prompt" "fish prompt"
+list_call() { median_ms 20 "cudaenv list"; }
+
+measure_growth() {
+  local count times shim
   for count in 5 50; do
     have_installs $count
+    read -ra times < <(in_turns 5 shim_call use_call list_call)
     as_user strace -o "$work/trace" -e trace=%file "$root/shims/tiny"
-    printf '| %s | %s |' $count "$(calls_between execve execve)"
-    for shell in bash zsh fish; do
-      loading='eval "$(cudaenv init '$shell')"'
-      [[ $shell != fish ]] || loading='cudaenv init fish | source'
-      as_user strace -o "$work/trace" -e trace=%file \
-        $shell -c "$loading; test -e /BEGIN; _cudaenv_hook; test -e /END; true"
-      printf ' %s |' "$(calls_between '"/BEGIN"' '"/END"')"
-    done
-    echo
+    shim=$(calls_between execve execve)
+    as_user strace -o "$work/trace" -e trace=%file \
+      bash -c 'eval "$(cudaenv init bash)"; test -e /BEGIN; _cudaenv_hook; test -e /END; true'
+    alone "With $count installs" "$(printf 'shim %.2f ms, `use` %.1f ms, `list` %.1f ms' "${times[@]}"); $shim file calls in a shim, $(
+      calls_between '"/BEGIN"' '"/END"') in a prompt"
   done
 }

@@ -1,4 +1,4 @@
-# The program behind every shim. docs/performance.md gives the reasons for how it is linked.
+# The program behind every shim. docs/architecture.md gives the reasons for how it is linked.
 
 add_executable(cudaenv-shim shims/shim.cpp shims/static_fmt.cpp)
 target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell)

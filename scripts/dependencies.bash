@@ -48,6 +48,8 @@ test_requirements=(
   "util-linux prlimit"
   "nginx-light /usr/sbin/nginx"
   "tinyproxy-bin tinyproxy"
+  "direnv direnv"
+  "clangd-22 clangd-22"
   "lmod /usr/share/lmod/lmod/libexec/lmod"
 )
 

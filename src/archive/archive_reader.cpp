@@ -138,7 +138,7 @@ std::string safe_member_path(const std::string& path) {
   Strings parts = split(path, '/');
   if (path.starts_with('/') || contains(parts, "..")) {
     throw distrust(
-        Error(k_unsafe_archive, "the member {} leads outside the install", excerpt(path)));
+        Error(k_unsafe_archive, "the member {} points outside the install", excerpt(path)));
   }
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
   return join(parts, "/");

@@ -59,4 +59,11 @@ std::string FileLock::holder() const {
   return who && !who->has_ended() ? fmt::format("process {} on {}", who->process, who->host) : "";
 }
 
+EditLock::EditLock(const Path& file) : m_lock(follow_links(file).string() + ".held") {
+  make_directories(file.parent_path());
+  while (!m_lock.try_lock()) {
+    pause_for(std::chrono::milliseconds(5));
+  }
+}
+
 }  // namespace cudaenv

@@ -72,4 +72,27 @@ std::optional<std::string> read_typed_file(const Path& file, std::size_t limit) 
   return bytes ? std::optional(decode_typed_file(std::move(*bytes), file, limit)) : std::nullopt;
 }
 
+TypedLines::TypedLines(const Path& file) {
+  const std::string content = read_typed_file(file).value_or("");
+  if (contains_text(content, "\r\n")) {
+    line_end = "\r\n";
+  }
+  lines = split(replace_all(content, "\r\n", "\n"), '\n');
+  if (!lines.empty() && lines.back().empty()) {
+    lines.pop_back();
+  }
+}
+
+std::string trailing_comment(const std::string& line) {
+  std::size_t mark = line.find('#');
+  // An address may hold one.
+  if (line.find("://") < mark) {
+    mark = line.find(" #");
+  }
+  if (mark == std::string::npos) {
+    return {};
+  }
+  return line.substr(mark == 0 ? 0 : line.find_last_not_of(" \t", mark - 1) + 1);
+}
+
 }  // namespace cudaenv

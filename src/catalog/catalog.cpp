@@ -21,8 +21,10 @@ Strings usual_sources(const Situation& situation) {
 Error left_out(const Source& needed, const std::vector<Source*>& allowed) {
   return Error(k_bad_setting, "this needs {}'s own files, and the only source allowed is {}",
                needed.origin().title, enumerate(collect(allowed, &Source::name), "or"))
-      .with_hint("add {} to CUDAENV_SOURCE; a lock changes source with `cudaenv lock --update`",
-                 needed.name());
+      .with_hint(
+          "add `--source {}`, or change the source that `cudaenv config` shows; a lock changes "
+          "source with `cudaenv lock --update`",
+          needed.name());
 }
 
 void save_list(const Path& file, const std::vector<Release>& releases) {
@@ -69,8 +71,7 @@ Strings named_sources(const Situation& situation, const std::string& option) {
   const Strings names = distinct(split_list(lowercase(setting->value)));
   for (const std::string& name : names.empty() ? Strings{setting->value} : names) {
     if (!contains(source_names(), name)) {
-      throw no_such("source", name, source_names())
-          .in(setting->origin)
+      throw blaming(no_such("source", name, source_names()), *setting)
           .as(option.empty() ? k_bad_setting : k_usage);
     }
   }
@@ -215,7 +216,7 @@ void Catalog::ask_in_turn(const Package& package, const std::function<void(Sourc
         throw error.hints().empty()
             ? error
                   .with_hint(
-                      "check the network, any proxy, and the `mirror` setting or CUDAENV_MIRROR")
+                      "check the network, any proxy, and the mirror that `cudaenv config` shows")
                   .with_hint("`--source conda` installs from conda-forge")
             : error;
       }

@@ -32,6 +32,17 @@ Role role_among(const Component& component, const Strings& offered) {
   return later != nullptr && !contains(offered, later->name) ? later->role : component.role;
 }
 
+/// One that this cudaenv does not know belongs to the compiler if it has nvcc's version.
+Role role_in(const Plan& plan, const std::string& component) {
+  if (const Component* known = recognise_component(component)) {
+    return role_among(*known, plan.components);
+  }
+  const Archive* own = plan.find_archive(component);
+  const Archive* nvcc = plan.find_archive("cuda_nvcc");
+  return own != nullptr && nvcc != nullptr && own->version == nvcc->version ? Role::compiler
+                                                                            : Role::extra;
+}
+
 const Component* first_named(const std::string& word, const std::vector<Component>& components) {
   const Strings named = components_named(word, collect(components, &Component::name));
   return named.empty() ? nullptr : find_by(components, named.front(), &Component::name);
@@ -46,17 +57,15 @@ Error no_such_component(const std::string& word, const std::vector<Component>& o
           .with_hint("run `cudaenv install {} latest`", library.name);
     }
   }
-  Strings names;
   Strings spellings;
   for (const Component& component : offered) {
     if (component.role != Role::driver) {
-      names.push_back(component.name);
       spellings.insert(spellings.end(), {component.name, stem_of(component.name)});
     }
   }
   return Error(k_not_offered, "{} has no component {}", release, word)
       .suggesting(word, spellings)
-      .with_hint("its components are {}", join(names, " "));
+      .with_hint("`cudaenv components {}` lists them", split_words(release).back());
 }
 
 void check_words(const std::vector<Component>& offered, const ComponentChoice& choice,
@@ -163,6 +172,24 @@ Strings components_without_archives(const Plan& plan) {
                ? !has_conda_package(plan, component)
                : !plan.has_bundle() && plan.find_archive(component) == nullptr;
   });
+}
+
+Profile first_profile_with(const std::string& component, const Plan& plan) {
+  const Role role = role_in(plan, component);
+  return is_in_profile(role, Profile::minimal)    ? Profile::minimal
+         : is_in_profile(role, Profile::standard) ? Profile::standard
+                                                  : Profile::full;
+}
+
+Strings added_components(const Plan& receipt) {
+  const Profile profile = receipt.choice.profile.value_or(Profile::standard);
+  Strings added = filtered(receipt.components, [&](const std::string& component) {
+    return !receipt.name.origin().is_adopted &&
+           !is_in_profile(role_in(receipt, component), profile);
+  });
+  append(added, filtered(receipt.choice.with,
+                         [](auto& word) { return word == "static" || is_static_word(word); }));
+  return added;
 }
 
 }  // namespace cudaenv

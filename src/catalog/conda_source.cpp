@@ -269,8 +269,8 @@ void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
     std::erase(plan.components, name);
   }
   if (!lacking.empty()) {
-    m_reporter->note(fmt::format("conda-forge has no {} for CUDA {}; going on without.",
-                                 enumerate(lacking, "or"), plan.name.version.str()));
+    m_reporter->note(fmt::format("conda-forge has no {} for CUDA {}.", enumerate(lacking, "or"),
+                                 plan.name.version.str()));
   }
   plan.archives = collect(filtered(solver.solution(), is_part_of_cuda), &CondaRecord::archive);
 }

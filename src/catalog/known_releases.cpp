@@ -53,7 +53,7 @@ KnownReleases KnownReleases::load(const Root& root) {
     return parse(text ? *text : embedded::k_releases);
   } catch (const std::exception& fault) {
     throw Error(k_bad_file, "{}: {}", file.string(), fault.what())
-        .with_hint("mend the file, or remove it to use the built-in catalog");
+        .with_hint("correct the file, or remove it to use the built-in catalog");
   }
 }
 

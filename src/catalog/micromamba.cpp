@@ -32,7 +32,7 @@ Path locate_program(const Variables& variables) {
   }
   throw Error(k_unreachable, "the conda source needs micromamba or mamba 2, and {}", lack)
       .with_hint(
-          "micromamba is one file and needs no root: `\"$SHELL\" <(curl -L "
+          "micromamba is one file and needs no sudo: `\"$SHELL\" <(curl -L "
           "https://micro.mamba.pm/install.sh)`")
       .with_hint(
           "with conda, `conda install -c conda-forge micromamba`; cudaenv's tarball and .deb bring "
@@ -82,6 +82,8 @@ std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
     archive.size = entry.value("size", std::uint64_t{0});
     archive.packaging = Packaging::conda;
     archive.build = entry.value("build", entry.value("build_string", ""));
+    archive.whereabouts = {Path(archive.url).parent_path().filename(),
+                           archive.url.ends_with(".conda") ? ".conda" : ".tar.bz2"};
     records.push_back({archive, entry.value("depends", Strings())});
   }
   return records;
@@ -89,6 +91,11 @@ std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
 
 std::string folder_name(const Archive& archive) {
   return fmt::format("{}-{}-{}", archive.component, archive.version, archive.build);
+}
+
+std::string file_name_of(const Archive& archive) {
+  return folder_name(archive) +
+         (archive.whereabouts.empty() ? ".conda" : archive.whereabouts.back());
 }
 
 bool was_unpacked_from(const Path& folder, const Archive& archive) {
@@ -183,22 +190,66 @@ std::optional<std::vector<CondaRecord>> Micromamba::solve(const Strings& specs) 
   throw failed_to_reach(outcome);
 }
 
-void Micromamba::download(const std::vector<Archive>& archives) {
-  const Strings specs = collect(archives, exact_spec);
+Outcome Micromamba::run_download(const std::vector<Archive>& archives, const Strings& arguments) {
   const auto show_progress = [&] {
     const auto cached = cached_packages();
     for (const Archive& archive : archives) {
       std::error_code gone;
-      const auto file = cached.find(archive.file_name());
+      const auto file = cached.find(file_name_of(archive));
       const auto size = file != cached.end() ? fs::file_size(file->second, gone) : 0;
       if (size > 0 && !gone && !cached.contains(folder_name(archive))) {
         m_reporter->progress(archive.component, size, archive.size);
       }
     }
   };
+  return run(create_arguments({"--download-only", "--no-deps"}, arguments), show_progress);
+}
+
+// micromamba applies none of these settings to an address.
+std::string Micromamba::channel_address() const {
+  const std::string channel = m_channel();
+  std::string address = channel;
+  if (!contains(channel, '/')) {
+    const Json settings = answer_of(
+        run_process({{locate_program(m_variables), "config", "list", "--json", "channel_alias",
+                      "custom_channels", "custom_multichannels", "mirrored_channels"},
+                     m_variables}));
+    const auto at = [&](const std::string& pointer) {
+      const Json value = settings.value(Json::json_pointer(pointer), Json());
+      return value.is_string() ? value.get<std::string>() : "";
+    };
+    const std::string custom = at("/custom_channels/" + channel);
+    const std::string server = custom.empty() ? at("/channel_alias") : custom;
+    const std::string mirror = at("/mirrored_channels/" + channel + "/0");
+    const bool is_plain = !server.empty() && at("/custom_multichannels/" + channel + "/0").empty();
+    address = !mirror.empty() ? mirror : is_plain ? std::string(Path(server) / channel) : "";
+  }
+  return address == without_credentials(address) && !contains(address, '*') ? address : "";
+}
+
+bool Micromamba::download_directly(const std::vector<Archive>& archives) {
+  const auto is_lost = [](const Archive& each) {
+    return each.whereabouts.empty() || each.sha256.empty();
+  };
+  const std::string channel = std::ranges::any_of(archives, is_lost) ? "" : channel_address();
+  if (channel.empty()) {
+    return false;
+  }
+  std::string list = "@EXPLICIT\n";
+  for (const Archive& archive : archives) {
+    list += fmt::format(
+        "{}#{}\n", (Path(channel) / archive.whereabouts.front() / file_name_of(archive)).string(),
+        archive.sha256);
+  }
   const ScratchDirectory environments(m_home.path / "unused");
-  const Outcome outcome =
-      run(create_arguments({"--download-only", "--no-deps"}, specs), show_progress);
+  const Path file = environments.path() / "packages.txt";
+  write_file(file, list);
+  return run_download(archives, {"--file", file}).status == 0;
+}
+
+void Micromamba::download(const std::vector<Archive>& archives) {
+  const ScratchDirectory environments(m_home.path / "unused");
+  const Outcome outcome = run_download(archives, collect(archives, exact_spec));
   if (outcome.status != 0) {
     throw Error(k_download_failed, "micromamba could not download the packages: {}",
                 cause_of(outcome))
@@ -206,12 +257,15 @@ void Micromamba::download(const std::vector<Archive>& archives) {
   }
 }
 
-std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
+std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives, bool through_index) {
   auto cached = cached_packages();
   const auto is_whole = [&](const Archive& archive) {
     const auto folder = unpacked_folder(archive, cached);
     return folder && holds_its_files(*folder);
   };
+  if (!through_index && !std::ranges::all_of(archives, is_whole) && download_directly(archives)) {
+    cached = cached_packages();
+  }
   if (!std::ranges::all_of(archives, is_whole)) {
     download(archives);
     cached = cached_packages();
@@ -230,7 +284,8 @@ std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives) {
 }
 
 std::vector<CondaDownload> Micromamba::fetch_files(const std::vector<Archive>& archives) {
-  const std::vector<Path> folders = fetch(archives);
+  // Only the index has the corrections that conda-forge makes to a package's dependencies.
+  const std::vector<Path> folders = fetch(archives, true);
   std::vector<CondaDownload> downloads;
   for (const Path& folder : folders) {
     const Path file =

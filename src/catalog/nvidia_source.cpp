@@ -18,15 +18,15 @@ constexpr const char* k_nvidia = "https://developer.download.nvidia.com";
 std::string checked_mirror(const Setting& mirror) {
   const std::string& url = mirror.value;
   if (!url.starts_with("http://") && !url.starts_with("https://") && !url.starts_with("file:///")) {
-    throw Error(k_bad_setting, "{} is not the address of a mirror",
-                excerpt(without_credentials(url)))
-        .with_hint("it has to start with http://, https:// or file:///")
-        .in(mirror.origin);
+    throw blaming(
+        Error(k_bad_setting, "{} is not the address of a mirror", excerpt(without_credentials(url)))
+            .with_hint("it has to start with http://, https:// or file:///"),
+        mirror);
   }
   if (const auto folder = local_path(url); folder && !is_folder(*folder)) {
-    throw Error(k_bad_setting, "there is no folder {}", folder->string())
-        .with_hint("mend the address, or fill the folder with `cudaenv mirror`")
-        .in(mirror.origin);
+    throw blaming(Error(k_bad_setting, "there is no folder {}", folder->string())
+                      .with_hint("correct the address, or fill the folder with `cudaenv mirror`"),
+                  mirror);
   }
   return url;
 }

@@ -13,6 +13,9 @@ std::string usual_name_of(const std::string& word) {
                                                           {"ls-remote", "list --remote"},
                                                           {"search", "list --remote"},
                                                           {"add", "install"},
+                                                          {"outdated", "upgrade --dry-run"},
+                                                          {"gc", "prune"},
+                                                          {"settings", "config"},
                                                           {"rm", "uninstall"},
                                                           {"remove", "uninstall"},
                                                           {"switch", "use"},
@@ -148,6 +151,7 @@ const CommandInfo* CommandLine::command_for(const Strings& words) const {
 CommandLine::Action CommandLine::parse(const Strings& words, commands::Console& console) {
   const auto dashes = std::ranges::find(words, "--");
   m_after_dashes.assign(dashes, words.end());
+  console.answer_in_json(std::find(words.begin(), dashes, "--json") != dashes);
   try {
     m_app->parse(Strings(std::make_reverse_iterator(dashes), words.rend()));
     if (!m_after_dashes.empty()) {
@@ -166,6 +170,11 @@ CommandLine::Action CommandLine::parse(const Strings& words, commands::Console& 
     return {};
   } catch (const CLI::ParseError& error) {
     throw usage_error(m_commands, error, words);
+  }
+  for (const CLI::App* command : m_app->get_subcommands()) {
+    // In `cudaenv run make --json` the word is make's.
+    const CLI::Option* json = command->get_option_no_throw("--json");
+    console.answer_in_json(json != nullptr && json->count() > 0);
   }
   if (m_loudness.verbose || m_loudness.quiet) {
     console.set_verbosity(m_loudness.verbose ? commands::Verbosity::verbose

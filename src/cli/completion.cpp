@@ -2,6 +2,7 @@
 
 #include "cudaenv/compat/matrix.hpp"
 #include "cudaenv/manage/listing.hpp"
+#include "cudaenv/store/settings.hpp"
 
 namespace cudaenv::cli {
 namespace {
@@ -33,7 +34,9 @@ Typed sort_words(const CommandInfo& command, std::span<const std::string> words)
 }
 
 Strings versions_for(const std::string& command, const Package& package, const Context& context) {
-  if (contains(Strings{"install", "check", "recommend", "ci", "mirror", "arch"}, command)) {
+  if (contains(
+          Strings{"install", "check", "recommend", "ci", "mirror", "arch", "upgrade", "components"},
+          command)) {
     return available_versions(package, context);
   }
   Strings versions = names_of(context.root.installs(package));
@@ -48,8 +51,8 @@ Strings values_for(const std::string& command, const std::string& option, const 
       {"--profile", "minimal default full runtime"},
       {"--source", join(source_names(), " ")},
       {"--platform", join(platform_names(), " ")},
-      {"env --format", "sh fish csh dotenv json"},
-      {"ci --format", "github azure circleci sh dotenv"},
+      {"env --format", "sh fish csh dotenv json clangd"},
+      {"ci --format", "github azure circleci sh dotenv docker"},
       {"arch --format", "nvcc cmake torch"},
       {"modulefiles --format", "lua tcl"}};
   for (const std::string& key : {option, command + " " + option}) {
@@ -93,7 +96,10 @@ Strings positionals_for(const CommandInfo& command, const Typed& typed, const Co
     return shim_names(context);
   }
   if (name == "ACTION" && typed.positionals.empty()) {
-    return {"list", "copy", "build", "run"};
+    return split_words(command.name == "config" ? "list get set unset" : "list copy build run");
+  }
+  if (name == "KEY") {
+    return setting_keys();
   }
   return name == "SHELL" ? shells_with(&Dialect::integration) : Strings();
 }

@@ -46,7 +46,10 @@ int run_command(const Program& program, const Strings& given, const Variables& v
   if (!action) {
     return 0;
   }
-  const Situation situation{Root::locate(variables), variables, working_directory()};
+  // `config` has to work where the site-roots setting is faulty.
+  const bool needs_sites = line.command_for(words)->name != "config";
+  const Situation situation{needs_sites ? Root::locate(variables) : Root::own(variables), variables,
+                            working_directory()};
   commands::Context context{{situation, console, own_files(program), console.shell()}, console};
   context.hand_over = [&] { hand_over(given, context.own, variables); };
   action(context);
@@ -63,8 +66,10 @@ int run_and_report(const Program& program, const Strings& words) {
     return error.exit_code();
   } catch (const fs::filesystem_error& error) {
     console.fail(system_error("use", error.path1(), error.code().value()));
-    return 1;
+  } catch (const std::exception& error) {
+    console.fail(Error(k_internal, "{}", error.what()));
   }
+  return 1;
 }
 
 }  // namespace

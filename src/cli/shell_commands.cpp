@@ -15,6 +15,7 @@ void bind_completions(const Arguments& arguments, ShellOptions& options) {
 
 void bind_setup(const Arguments& arguments, ShellOptions& options) {
   bind_init(arguments, options);
+  arguments.flag("--undo", options.undo, "Remove the lines again; by default, for every shell");
   arguments.flag("-n,--dry-run", options.dry_run, "Show the lines and change nothing");
 }
 

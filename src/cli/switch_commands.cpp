@@ -7,7 +7,7 @@ using namespace commands;
 
 void bind_switch(const Arguments& arguments, SwitchOptions& options) {
   arguments.positional("SPECS", options.specs, "What to select; with none, show what is set");
-  arguments.flag("--unset", options.unset, "Let go of the packages named, or of all");
+  arguments.flag("--unset", options.unset, "Clear the choice of the packages named, or of all");
   arguments.flag("-f,--force", options.force, "Switch even if it is incompatible or not installed");
 }
 
@@ -42,7 +42,7 @@ void bind_prefix(const Arguments& arguments, PrefixOptions& options) {
 
 void bind_env(const Arguments& arguments, EnvOptions& options) {
   arguments.positional("SPECS", options.specs, "What to use in place of the selection");
-  arguments.option("--format", "F", options.format, "sh, fish, csh, dotenv or json");
+  arguments.option("--format", "F", options.format, "sh, fish, csh, dotenv, json or clangd");
   arguments.json(options.json);
 }
 

@@ -17,7 +17,7 @@ void clean(const CleanOptions& options, Context& context) {
   context.show(options.json, {{"leftovers", entries}}, tabulate(rows));
   context.console.note(
       rows.empty()
-          ? (cleaning.has_spared ? "Nothing was dropped." : "There is nothing to clean.")
+          ? (cleaning.has_spared ? "Nothing was removed." : "There is nothing to clean.")
           : fmt::format("{} {}.", options.dry_run ? "Would free" : "Freed", format_size(total)));
 }
 

@@ -4,6 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "cudaenv/base/os/terminal.hpp"
+#include "cudaenv/commands/json.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -48,6 +49,7 @@ void Console::set_verbosity(Verbosity verbosity) { m_log->set_level(level_of(ver
 std::size_t Console::width() { return std::min<std::size_t>(terminal_width(Stream::output), 100); }
 
 void Console::print(const std::string& data) {
+  m_owes_json = m_owes_json && data.empty();
   if (m_shell) {
     ShellCode code(*m_shell);
     code.print(data);
@@ -62,7 +64,27 @@ void Console::emit(const std::string& code) {
   write_to(Stream::output, code);
 }
 
-void Console::fail(const Error& error) { say(Verbosity::quiet, labelled("error", "31", error)); }
+void Console::fail(const Error& error) {
+  say(Verbosity::quiet, labelled("error", "31", error));
+  if (m_owes_json) {
+    const Json fault = Json::object({{"code", std::string(error.code().name)},
+                                     {"message", error.what()},
+                                     {"details", error.details()},
+                                     {"hints", error.hints()}});
+    // It may be standard output that has failed.
+    unless_failing([&] { print(Json::object({{"error", fault}}).str()); });
+  }
+}
+
+bool Console::can_ask() { return input_is_typed() && is_terminal(Stream::errors); }
+
+bool Console::confirm(const std::string& question) {
+  const std::scoped_lock lock(m_mutex);
+  write_to(Stream::errors, question + " [y/N] ");
+  std::array<char, 256> line{};
+  const std::size_t length = open_input("-").read(line);
+  return contains(Strings{"y", "yes"}, lowercase(trim({line.data(), length})));
+}
 void Console::warn(const Error& warning) {
   say(Verbosity::quiet, labelled("warning", "33", warning));
 }
@@ -104,8 +126,7 @@ void Console::finished(const std::string& item) {
   const std::scoped_lock lock(m_mutex);
   m_bars.erase(item);
   erase_bars();
-  m_log->log(m_terminal ? spdlog::level::debug : spdlog::level::info,
-             "  finished " + printable(item));
+  m_log->debug("debug: finished " + printable(item));
 }
 
 std::string Console::labelled(const char* label, const char* colour, const Error& error) const {

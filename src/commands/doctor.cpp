@@ -17,7 +17,7 @@ std::string conclusion(const Findings& findings) {
       "{}. {} Follow the hint{}, then run `cudaenv doctor` again.",
       faults == 1 ? "1 fault found" : fmt::format("{} faults found", faults),
       verdict_of(findings) == Verdict::incompatible
-          ? "CUDA programs will not work until what is marked `incompatible` is mended."
+          ? "CUDA programs will not work until what is marked `incompatible` is fixed."
           : "Some builds or programs may fail.",
       faults == 1 ? "" : "s from the top");
 }

@@ -1,14 +1,19 @@
 #include "cudaenv/commands/commands.hpp"
 #include "cudaenv/manage/running.hpp"
 #include "cudaenv/select/activation.hpp"
+#include "cudaenv/shell/clangd.hpp"
 
 namespace cudaenv::commands {
 
 void env(const EnvOptions& options, Context& context) {
   const std::string format = options.json ? "json" : options.format;
+  if (format == "clangd") {
+    context.console.print(clangd_settings(context.select_aloud(parse_specs(options.specs))));
+    return;
+  }
   const auto shell = find_shell(format);
   if (!shell && format != "dotenv" && format != "json") {
-    throw no_such("format", format, {"sh", "fish", "csh", "dotenv", "json"});
+    throw no_such("format", format, {"sh", "fish", "csh", "dotenv", "json", "clangd"});
   }
   VariableChanges changes = changes_for(parse_specs(options.specs), context);
   if (shell) {

@@ -63,11 +63,19 @@ void show_installs(const std::vector<Installation>& done, const InstallOptions& 
                    const Context& context) {
   const auto preview = [&](const Installation& each) {
     return each.plan.source != k_local_files || options.from.empty()
-               ? describe(each.plan, each.archives, true)
+               ? describe(each.plan, each.archives)
                : each.plan.title() + " from " + each.archives.front().url;
   };
+  Strings lines = collect(done, preview);
+  std::vector<Archive> all;
+  for (const Installation& each : done) {
+    append(all, each.archives);
+  }
+  if (done.size() > 1 && options.from.empty() && download_size(all) > 0) {
+    lines.push_back(fmt::format("In total, {} to download.", format_size(download_size(all))));
+  }
   context.show(options.json, {{"installs", collect(done, to_json)}},
-               options.order.dry_run ? join(collect(done, preview), "\n") : "");
+               options.order.dry_run ? join(lines, "\n") : "");
 }
 
 }  // namespace cudaenv::commands

@@ -1,8 +1,15 @@
+#include "cudaenv/catalog/components.hpp"
 #include "cudaenv/commands/commands.hpp"
 #include "cudaenv/manage/listing.hpp"
 
 namespace cudaenv::commands {
 namespace {
+
+std::string first_few(Strings names, std::size_t most) {
+  const std::size_t more = names.size() - std::min(names.size(), most);
+  names.resize(names.size() - more);
+  return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
+}
 
 std::string contents_of(const Install& install, const Plan& receipt) {
   if (!install.shortcoming().empty()) {
@@ -11,29 +18,37 @@ std::string contents_of(const Install& install, const Plan& receipt) {
   if (!receipt.adopted_from.empty()) {
     return receipt.adopted_from;
   }
-  const bool has_profile = install.package->traits().has_components && receipt.choice.profile;
-  return has_profile ? to_string(*receipt.choice.profile) : "";
+  if (!install.package->traits().has_components || !receipt.choice.profile) {
+    return {};
+  }
+  const Strings added = collect(added_components(receipt), stem_of);
+  return to_string(*receipt.choice.profile) + (added.empty() ? "" : " + " + first_few(added, 4));
 }
 
-Strings to_row(const Held& held) {
-  const auto& [install, receipt, is_selected] = held;
-  return {(is_selected ? "* " : "  ") + install.package->name,
-          install.name.str(),
-          receipt.source,
-          fmt::format("{:>8}", format_size(*receipt.size)),
-          contents_of(install, receipt),
-          install.shared ? "site" : ""};
+Strings to_row(const Held& held, const Context& context) {
+  const auto& [install, receipt, is_selected, projects] = held;
+  const Strings folders = collect(projects, [&](auto& each) { return context.display(each); });
+  Strings remarks{contents_of(install, receipt), install.shared ? "site" : "",
+                  folders.empty() ? "" : "used by " + first_few(folders, 3)};
+  std::erase(remarks, "");
+  return {(is_selected ? "* " : "  ") + install.package->name, install.name.str(), receipt.source,
+          fmt::format("{:>8}", format_size(*receipt.size)), join(remarks, "; ")};
 }
 
 Json to_json(const Held& held) {
-  const auto& [install, receipt, is_selected] = held;
+  const auto& [install, receipt, is_selected, projects] = held;
+  const bool has_profile = install.package->traits().has_components && receipt.choice.profile &&
+                           receipt.adopted_from.empty();
   return Json::object({{"package", install.package->name},
                        {"version", install.name.version},
                        {"prefix", install.prefix},
                        {"source", receipt.source},
                        {"name", install.name.str()},
                        {"cuda", install.name.cuda},
+                       {"profile", has_profile ? Json(to_string(*receipt.choice.profile)) : Json()},
                        {"components", receipt.components},
+                       {"added", added_components(receipt)},
+                       {"projects", projects},
                        {"runtime_only", install.is_runtime_only()},
                        {"size", receipt.size},
                        {"site", install.shared},
@@ -49,15 +64,26 @@ void list(const ListOptions& options, Context& context) {
   }
   const auto held = list_installs(options.packages(), context);
   const Strings linkable = linkable_toolkits(context);
-  const auto bare = [](const Held& each) { return Strings{each.install.spec()}; };
-  context.show(options.json, {{"installed", collect(held, to_json)}, {"linkable", linkable}},
-               tabulate(collect(held, options.bare ? +bare : to_row)));
+  const auto row = [&](const Held& each) {
+    return options.bare ? Strings{each.install.spec()} : to_row(each, context);
+  };
+  std::uint64_t total = 0;
+  for (const Held& each : held) {
+    total += each.install.shared || each.install.name.origin().is_adopted ? 0 : *each.receipt.size;
+  }
+  context.show(options.json,
+               {{"installed", collect(held, to_json)}, {"size", total}, {"linkable", linkable}},
+               tabulate(collect(held, row)));
+  if (total > 0 && !options.bare && !options.json) {
+    context.console.note(fmt::format("{} in total, in {}", format_size(total),
+                                     context.display(context.root.path())));
+  }
   if (held.empty() && !options.json) {
     context.console.note("Nothing is installed. `cudaenv list --remote` shows what can be.");
   }
   if (!linkable.empty() && !options.bare && !options.json) {
     context.console.note(
-        fmt::format("`cudaenv link` would adopt the CUDA in {}.", enumerate(linkable)));
+        fmt::format("`cudaenv link` would add the CUDA in {}.", enumerate(linkable)));
   }
 }
 

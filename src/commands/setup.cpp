@@ -4,6 +4,11 @@
 namespace cudaenv::commands {
 
 void setup(const ShellOptions& options, Context& context) {
+  if (options.undo) {
+    undo_setup(options.shell.empty() ? std::nullopt : std::optional(parse_shell(options.shell)),
+               options.dry_run, context);
+    return;
+  }
   const std::string name = options.name(context.variables);
   if (name.empty() || dialect_of(parse_shell(name)).loading.empty()) {
     throw Error(k_usage, "cannot tell which shell to set up")

@@ -9,7 +9,7 @@ constexpr std::uint32_t k_oldest_conda_gcc = 7;
 
 std::string how_to_get_gcc(const Version& limit, const Case& given) {
   if (!given.subject.is_managed) {
-    return "`cudaenv link` adopts this toolkit, and then it is handed a gcc that fits";
+    return "`cudaenv link` adds this toolkit, and then it gets a gcc that fits";
   }
   if (const auto& named = given.machine.build_gccs;
       !named.empty() && !named.front().origin.starts_with("CC") && named.front().origin != "CXX") {
@@ -17,7 +17,7 @@ std::string how_to_get_gcc(const Version& limit, const Case& given) {
   }
   if (limit.part(0) >= k_oldest_conda_gcc) {
     return fmt::format(
-        "`cudaenv install gcc {} --source conda` needs no root, and is found by itself",
+        "`cudaenv install gcc {} --source conda` needs no sudo, and is found by itself",
         limit.str());
   }
   const std::string& manager = given.machine.package_manager;
@@ -25,7 +25,7 @@ std::string how_to_get_gcc(const Version& limit, const Case& given) {
               ? fmt::format("if the distribution has it, `sudo apt-get install g++-{}`\n",
                             limit.str())
               : "") +
-         fmt::format("put a g++-{} on PATH, or name one with the host-compiler setting",
+         fmt::format("put a g++-{} on PATH, or run `cudaenv config set host-compiler PATH`",
                      limit.str());
 }
 
@@ -131,7 +131,7 @@ Findings judge_compilers(const Case& given) {
         {"clang-too-new", Verdict::limited,
          fmt::format("nvcc {} needs clang {} or older, and clang is {}",
                      given.subject.cuda.series().str(), clang_limit.str(), machine.clang->str()),
-         "name an older clang, or a gcc, with the host-compiler setting"});
+         "name an older clang, or a gcc: `cudaenv config set host-compiler PATH`"});
   }
   return findings;
 }

@@ -74,7 +74,7 @@ Findings judge_forward_driver(const Case& given) {
     const bool known = given.machine.driver && !forward.empty() && !given.machine.gpus.empty();
     findings.push_back(
         known ? Finding{"forward-ok", Verdict::ok,
-                        fmt::format("cuda-compat stands in as driver {}", forward.str())}
+                        fmt::format("cuda-compat acts as driver {}", forward.str())}
               : Finding{"forward-unknown", Verdict::unknown,
                         "cuda-compat needs a data-centre GPU and an older driver, which cannot be "
                         "checked here"});

@@ -153,7 +153,7 @@ Matrix load_matrix(const Root& root, Reporter& reporter) {
     }
   } catch (const std::exception& fault) {
     reporter.warn(Error(k_bad_file, "{} is not used: {}", file.string(), fault.what())
-                      .with_hint("mend or remove it"));
+                      .with_hint("correct or remove it"));
   }
   return built_in;
 }

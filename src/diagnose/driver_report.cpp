@@ -101,7 +101,7 @@ void add_next_step(DriverReport& report, const Machine& machine, const Matrix& m
   if (!machine.gpus.empty() && std::ranges::all_of(machine.gpus, is_eligible)) {
     report.sentences.emplace_back(
         "On these GPUs `cudaenv install cuda-compat` runs newer toolkits with no new driver and no "
-        "root.");
+        "sudo.");
   }
 }
 

@@ -28,7 +28,7 @@ std::optional<std::string> fault_of(const Path& file, const Record& record, Scru
   if (record.size == k_link) {
     return fs::exists(file, absent)
                ? std::nullopt
-               : std::optional<std::string>(is_present(file) ? "leads nowhere" : "is missing");
+               : std::optional<std::string>(is_present(file) ? "is a broken link" : "is missing");
   }
   const std::uintmax_t size = fs::file_size(file, absent);
   if (absent) {

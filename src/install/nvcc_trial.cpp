@@ -41,7 +41,7 @@ void require_starting_nvcc(const Path& tree, const Plan& plan, const Variables& 
     throw Error(k_bad_file, "the nvcc of {} does not start, so nothing was changed", plan.title())
         .with_details(split(trim(complaint), '\n'))
         .with_hint(
-            "it needs glibc and libstdc++, all of its own files, and a root that is not mounted "
+            "it needs glibc and libstdc++, all of its own files, and a disk that is not mounted "
             "noexec");
   }
 }

@@ -22,7 +22,7 @@ std::vector<ForeignToolkit> toolkits_to_link(const std::string& path, const Worl
   }
   if (is_folder(toolkit->home.path / ".cudaenv")) {
     throw Error(k_refused, "{} is one of cudaenv's own installs", path)
-        .with_hint("set CUDAENV_ROOT to its root to use it");
+        .with_hint("to use it, set CUDAENV_ROOT to the folder above its `versions`");
   }
   return {*toolkit};
 }

@@ -92,7 +92,7 @@ Workplace prepare_workplace(const World& world) {
   if (!selection.toolkit.install) {
     throw Error(k_not_selected, "no toolkit of cudaenv's is selected")
         .with_hint(
-            "install one with `cudaenv install VERSION`, or adopt the system's with `cudaenv "
+            "install one with `cudaenv install VERSION`, or add the system's with `cudaenv "
             "link`");
   }
   selection.library_path = true;

@@ -1,5 +1,6 @@
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/manage/installing.hpp"
+#include "cudaenv/manage/known_projects.hpp"
 #include "cudaenv/manage/planning.hpp"
 #include "cudaenv/manage/removing.hpp"
 #include "cudaenv/manage/running.hpp"
@@ -75,7 +76,7 @@ std::string cache_key(const Order& order, const World& world) {
   for (const Choice& choice : agenda.choices) {
     key += fmt::format("-{}-{}", choice.request.package().name, choice.request.str());
     if (choice.locked) {
-      contents += LockFile{"", {*choice.locked}}.text();
+      contents += LockFile{"", {*choice.locked}}.text(false);
     }
   }
   return key + "-" + fingerprint(contents);
@@ -89,6 +90,7 @@ std::string install_for_ci(const Order& order, CiFormat format, const World& wor
   std::vector<Plan> plans = plan_order(order, catalog, world);
   mention_verdict(plans, quick_judge(world), world);
   supply(plans, order, catalog, world);
+  remember_project(world);
   std::string printed;
   for (const auto& [file_variable, text] :
        deliveries_for(handover_for(plans, !order.specs.empty(), world), format)) {

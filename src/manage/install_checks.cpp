@@ -97,8 +97,9 @@ Findings check_activate_scripts(const World& world) {
     return {};
   }
   return {{"activate-stale", Verdict::limited,
-           fmt::format("the activate scripts of {} are missing, or call a root that has moved",
-                       enumerate(collect(stale, &Install::title))),
+           fmt::format(
+               "the activate scripts of {} are missing, or date from before cudaenv's folder moved",
+               enumerate(collect(stale, &Install::title))),
            "run `cudaenv rehash`"}};
 }
 

@@ -3,6 +3,7 @@
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/catalog/known_plans.hpp"
 #include "cudaenv/install/slot.hpp"
+#include "cudaenv/manage/known_projects.hpp"
 #include "cudaenv/manage/planning.hpp"
 #include "cudaenv/manage/removing.hpp"
 #include "cudaenv/manage/supplying.hpp"
@@ -173,6 +174,7 @@ std::vector<Installation> install_order(const Order& order, const World& world) 
   unwind_on_interrupt();
   if (!order.dry_run) {
     recover_from_killed_runs(world);
+    remember_project(world);
   }
   return order.files.empty() ? install_from_sources(order, world)
                              : install_from_files(order, world);

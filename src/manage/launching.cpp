@@ -4,6 +4,7 @@
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/manage/judging.hpp"
+#include "cudaenv/manage/known_projects.hpp"
 #include "cudaenv/manage/run_memory.hpp"
 #include "cudaenv/manage/running.hpp"
 #include "cudaenv/model/architectures.hpp"
@@ -158,6 +159,7 @@ int launch(const Strings& command, const Specs& specs, const Selection& selectio
     lead_builds_to(*selection.toolkit.install, environment, world);
     add_architectures(environment, selection, world);
   }
+  remember_project(world, &selection);
   const Variables variables = activate(with_selectors(world.variables, specs), environment);
   const int status = run_in_foreground(with_program_found(command, variables), variables);
   if (status != 0) {

@@ -5,6 +5,7 @@
 #include "cudaenv/install/discovery.hpp"
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/manage/judging.hpp"
+#include "cudaenv/manage/known_projects.hpp"
 #include "cudaenv/manage/stock.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/store/receipt.hpp"
@@ -24,17 +25,24 @@ std::optional<Verdict> verdict_here(const Package& package, const Release& relea
 
 }  // namespace
 
+Plan sized_receipt(const Install& install, const World& world) {
+  Plan receipt{install.package, install.name, "unknown"};
+  world.reporter.tolerate([&] { receipt = read_receipt(install); });
+  receipt.size = receipt.size ? *receipt.size : listed_size(install.prefix);
+  return receipt;
+}
+
 std::vector<Held> list_installs(const Packages& packages, const World& world) {
   // A faulty selection is no reason to list nothing.
   const auto selection =
       world.reporter.tolerate([&] { return std::optional(world.select_aloud()); });
+  const auto projects =
+      world.reporter.tolerate([&] { return known_projects(world, pin_folders(world)); });
   std::vector<Held> held;
   for (const Package* package : packages) {
     for (const Install& install : world.root.installs(*package)) {
-      Plan receipt{install.package, install.name, "unknown"};
-      world.reporter.tolerate([&] { receipt = read_receipt(install); });
-      receipt.size = receipt.size ? *receipt.size : listed_size(install.prefix);
-      held.push_back({install, std::move(receipt), selection && selection->selects(install)});
+      held.push_back({install, sized_receipt(install, world),
+                      selection && selection->selects(install), folders_using(install, projects)});
     }
   }
   return held;

@@ -65,7 +65,9 @@ Plan plan_locked(const LockedInstall& locked, const Order& order, const Catalog&
   }
   Source& source = catalog.source_of(plan.name);
   source.locate(plan);
-  locked.require_lines(lines_for("archive", source.omitted_archives(plan)));
+  if (!locked.is_counted) {
+    locked.require_lines(lines_for("archive", source.omitted_archives(plan)));
+  }
   return plan;
 }
 

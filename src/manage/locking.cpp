@@ -1,6 +1,7 @@
 #include "cudaenv/manage/locking.hpp"
 
 #include "cudaenv/catalog/resolve.hpp"
+#include "cudaenv/manage/known_projects.hpp"
 #include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/store/receipt.hpp"
 
@@ -40,6 +41,8 @@ LockedInstall lock_entry(const Plan& plan, const std::string& platform) {
     }
     add_unique(archive.earlier_uploads, archive.sha256);
   }
+  // Only of conda would it take a solve to tell that a line is lost.
+  locked.is_counted = plan.name.provenance == Provenance::conda;
   std::ranges::sort(locked.components);
   // A runfile and its patches keep the order in which they are applied.
   if (plan.archives.front().packaging != Packaging::runfile) {
@@ -58,7 +61,8 @@ std::vector<InstallName> names_to_keep(const Package& package, const auto& plans
 
 Plan plan_to_lock(Want want, const std::vector<InstallName>& kept, Catalog& catalog) {
   if (want.request.pattern().origin().is_adopted) {
-    throw Error(k_unsupported, "{} is adopted from this machine, so it has no archives to lock",
+    throw Error(k_unsupported,
+                "{} is linked to files on this machine, so it has no archives to lock",
                 want.request.title())
         .with_hint("pin {} instead", want.request.version().str());
   }
@@ -73,10 +77,16 @@ Plan plan_to_lock(Want want, const std::vector<InstallName>& kept, Catalog& cata
   return resolve(catalog.source_of(*name), want);
 }
 
-/// `earlier` is null where nothing is to be kept.
-void add_platform(LockFile& lock, const PinFiles& files, const LockFile* earlier,
-                  const Situation& situation, Catalog& catalog) {
-  const std::vector<Pin>& pins = files.projects();
+/// What a lock is made from.
+struct Basis {
+  std::vector<Pin> pins;    ///< The nearest first.
+  const LockFile* earlier;  ///< Null where nothing is to be kept.
+  std::vector<Plan> moved_to{};
+};
+
+void add_platform(LockFile& lock, const Basis& basis, const Situation& situation,
+                  Catalog& catalog) {
+  const auto& [pins, earlier, moved_to] = basis;
   const std::string platform = detect_platform(situation.variables).name;
   std::optional<Version> cuda;
   if (const Request* toolkit = find_request(pins.back().requests, toolkit_package());
@@ -89,15 +99,18 @@ void add_platform(LockFile& lock, const PinFiles& files, const LockFile* earlier
       continue;
     }
     const bool is_the_toolkit = &package == &toolkit_package();
-    ComponentChoice components = files.components();
+    ComponentChoice components = components_of(pins);
     components.need(needed_components(pins.front().requests));
     const Want want{*request, is_the_toolkit ? std::nullopt : cuda, components.share_of(package)};
     std::vector<InstallName> kept = names_to_keep(package, lock.installs);
+    append(kept, names_to_keep(package, moved_to));
     const LockedInstall* held = nullptr;
     if (earlier != nullptr) {
       append(kept, names_to_keep(package, earlier->installs));
       append(kept, names_to_keep(package, read_receipts(situation.root, package)));
-      held = earlier->pinned == lock.pinned ? earlier->find(platform, package) : nullptr;
+      const bool stays =
+          earlier->pinned == lock.pinned && !contains(moved_to, &package, &Plan::package);
+      held = stays ? earlier->find(platform, package) : nullptr;
     }
     if (held != nullptr) {
       require_whole(*held);
@@ -107,6 +120,18 @@ void add_platform(LockFile& lock, const PinFiles& files, const LockFile* earlier
                                 : lock_entry(plan_to_lock(want, kept, catalog), platform));
     cuda = is_the_toolkit ? lock.installs.back().name.version : cuda;
   }
+}
+
+LockFile lock_for(const Basis& basis, const Strings& platforms, const std::string& source,
+                  const World& world) {
+  LockFile lock{summary_of(basis.pins.front().requests, basis.pins.front().components)};
+  for (const Situation& situation : on_platforms(platforms, world)) {
+    failing_in(detect_platform(situation.variables).name, [&] {
+      Catalog catalog(situation, source, world.reporter);
+      add_platform(lock, basis, situation, catalog);
+    });
+  }
+  return lock;
 }
 
 /// The pin decides what is locked, though the project may have been tried with other components.
@@ -145,17 +170,12 @@ void lock_project(const Strings& platforms, const std::string& source, bool upda
   const Pin& pin = files.projects().front();
   const Path file = lock_file_beside(pin.file);
   const LockFile earlier = earlier_lock(file, update);
-  LockFile lock{summary_of(pin.requests, pin.components)};
   Strings wanted = platforms;
   if (platforms.empty() || !update) {
     append(wanted, earlier.platforms());
   }
-  for (const Situation& situation : on_platforms(wanted, world)) {
-    failing_in(detect_platform(situation.variables).name, [&] {
-      Catalog catalog(situation, source, world.reporter);
-      add_platform(lock, files, update || !source.empty() ? nullptr : &earlier, situation, catalog);
-    });
-  }
+  const LockFile lock = lock_for({files.projects(), update || !source.empty() ? nullptr : &earlier},
+                                 wanted, source, world);
   const bool changed = read_file(file) != lock.text();
   if (changed) {
     replace_file(file, lock.text());
@@ -165,9 +185,20 @@ void lock_project(const Strings& platforms, const std::string& source, bool upda
                                     install.name.str(), install.source));
   }
   mention_other_components(lock, pin, world);
+  remember_project(world);
   world.reporter.note(
       changed ? fmt::format("Wrote {}; commit it with {}.", world.display(file), k_pin_name)
               : world.display(file) + " is unchanged.");
+}
+
+LockFile moved_lock(const Pin& pin, const std::vector<Plan>& moved_to, const World& world) {
+  const LockFile earlier = earlier_lock(lock_file_beside(pin.file), false);
+  Basis basis{PinFiles({world.root, world.variables, pin.file.parent_path()}).projects(), &earlier,
+              moved_to};
+  basis.pins.at(0) = pin;
+  Strings sources = distinct(earlier.installs, &Plan::source);
+  append(sources, collect(moved_to, &Plan::source));
+  return lock_for(basis, earlier.platforms(), join(sources, ","), world);
 }
 
 }  // namespace cudaenv

@@ -100,7 +100,10 @@ std::optional<Machine> machine_in_settings(const World& world) {
     const bool is_a_name = given.find_first_of(" \n") == given.npos || is_present(given);
     return described_by(given, is_a_name ? read_file(given, k_paste_limit + 1) : std::nullopt);
   } catch (const Error& error) {
-    throw error.with_hint("the file is named by {}", file->origin);
+    throw error.with_hint("the file is named by {}{}", file->origin,
+                          file->origin == setting_variable(file->key)
+                              ? ""
+                              : "; `cudaenv config unset machine` drops it");
   }
 }
 

@@ -1,3 +1,4 @@
+#include "cudaenv/manage/known_projects.hpp"
 #include "cudaenv/manage/switching.hpp"
 #include "cudaenv/model/component.hpp"
 #include "cudaenv/select/activation.hpp"
@@ -39,7 +40,7 @@ void mention_overrides(const Specs& specs, const Path& file, const World& world)
       world.reporter.note(
           fmt::format("note: here {} still selects {}{}", world.display(choice->origin),
                       choice->request.title(),
-                      choice->scope == Scope::shell ? "; `cudaenv use --unset` lets go" : ""));
+                      choice->scope == Scope::shell ? "; `cudaenv use --unset` clears that" : ""));
     }
   }
 }
@@ -128,6 +129,9 @@ std::string change_pin(const Path& file, Scope scope, const SwitchOptions& optio
     return update_shell(world.variables, {.said = ""}, world);
   }
   set_requests(file, scope, options, additions, world);
+  if (scope == Scope::project) {
+    remember_project(world);
+  }
   return update_shell(world.variables, {.reapply = true}, world);
 }
 

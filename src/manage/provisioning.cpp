@@ -291,6 +291,7 @@ Provision provide_for(const Errand& errand, const World& world) {
     }
     if (!order.dry_run) {
       recover_from_killed_runs(world);
+      announce(plans, false, world);
       remember_components(needs, selection, world.root);
     }
   }

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/diagnose/loadability.hpp"
 #include "cudaenv/install/layouts.hpp"
@@ -69,6 +71,13 @@ const char* shortcoming_of(const Plan& plan) {
   return plan.choice.profile == Profile::runtime ? ", runtime only (no nvcc)" : "";
 }
 
+std::string summary_of(const Plan& plan, const std::vector<Archive>& archives) {
+  const std::uint64_t size = download_size(archives);
+  return fmt::format("{} from {}{}: {} package{}{}", plan.title(), plan.source,
+                     shortcoming_of(plan), archives.size(), archives.size() == 1 ? "" : "s",
+                     size > 0 ? fmt::format(", {} to download", format_size(size)) : "");
+}
+
 void require_loadable(const Path& tree, const Plan& plan, const World& world) {
   if (const std::string why = why_it_cannot_load(tree, world.variables); !why.empty()) {
     throw Error(k_cannot_load, "{} cannot be loaded here: {}", plan.title(), why)
@@ -128,7 +137,7 @@ void install_and_report(const Plan& plan, bool force,
   finish_first_toolkit(install, world);
 }
 
-std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins) {
+std::string describe(const Plan& plan, const std::vector<Archive>& archives) {
   if (archives.empty()) {
     return plan.title() + " is already installed.";
   }
@@ -137,16 +146,29 @@ std::string describe(const Plan& plan, const std::vector<Archive>& archives, boo
     rows.push_back({archive.component, archive.version,
                     archive.size ? fmt::format("{:>8}", format_size(*archive.size)) : ""});
     // With no size to show, the file and its hash say what is coming.
-    if (with_origins && !archive.size) {
+    if (!archive.size) {
       rows.back().push_back(without_credentials(archive.url));
       rows.push_back(
           {"", "", "", archive.sha256.empty() ? "no known hash" : "sha256 " + archive.sha256});
     }
   }
-  const std::uint64_t size = download_size(archives);
-  return fmt::format("{} from {}{}{}:\n{}", plan.title(), plan.source, shortcoming_of(plan),
-                     size > 0 ? fmt::format(", {} to download", format_size(size)) : "",
-                     tabulate(rows, "  "));
+  return summary_of(plan, archives) + "\n" + tabulate(rows, "  ");
+}
+
+void announce(const std::vector<Plan>& plans, bool reinstall, const World& world) {
+  std::vector<std::uint64_t> sizes;
+  for (const Plan& plan : plans) {
+    const auto archives =
+        archives_to_fetch(plan, reinstall && !plan.is_only_for_others, world.root);
+    if (!archives.empty()) {
+      world.reporter.note(summary_of(plan, archives));
+      sizes.push_back(download_size(archives));
+    }
+  }
+  if (sizes.size() > 1) {
+    world.reporter.note(fmt::format("In total, {} to download.",
+                                    format_size(std::reduce(sizes.begin(), sizes.end()))));
+  }
 }
 
 std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const Root& root) {
@@ -180,18 +202,20 @@ void carry_out(const Plan& plan, bool reinstall, Catalog& catalog, const World& 
     }
     return;
   }
-  const auto announce = [&](const std::vector<Archive>& needed) {
-    world.reporter.note_lines(describe(plan, needed, false));
+  const auto show_packages = [&](const std::vector<Archive>& needed) {
+    for (const std::string& line : split(describe(plan, needed), '\n')) {
+      world.reporter.detail(line);
+    }
   };
   install_and_report(
       plan, reinstall,
       [&](const Installer& installer) {
-        return installer.fetch(plan, reinstall, catalog, announce);
+        return installer.fetch(plan, reinstall, catalog, show_packages);
       },
       world);
 }
 
-void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const World& world) {
+Findings judge_plans(const std::vector<Plan>& plans, const Judge& judge) {
   // A local file's CUDA may be only the user's word.
   const Plan* toolkit = find_by(plans, &toolkit_package(), &Plan::package);
   Subject subject = subject_of(collect(plans, [&](const Plan& plan) {
@@ -213,7 +237,11 @@ void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const W
     }
     return is_alone && !finding.code.starts_with("cudnn-") && !finding.code.starts_with("forward-");
   });
-  report_findings(findings, world);
+  return findings;
+}
+
+void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const World& world) {
+  report_findings(judge_plans(plans, judge), world);
 }
 
 }  // namespace cudaenv

@@ -1,6 +1,7 @@
 #include "cudaenv/manage/removing.hpp"
 
 #include "cudaenv/install/slot.hpp"
+#include "cudaenv/manage/known_projects.hpp"
 #include "cudaenv/select/pin_editor.hpp"
 #include "cudaenv/shell/shims.hpp"
 
@@ -63,10 +64,10 @@ void require_removable(const Install& install, bool force, const World& world) {
   if (install.shared) {
     throw Error(k_refused, "{} belongs to a site root, at {}", install.title(),
                 install.prefix.string())
-        .with_hint("its admin can remove it, with CUDAENV_ROOT set to that root");
+        .with_hint("its admin can remove it, with CUDAENV_ROOT set to the site's folder");
   }
   if (const Path folder = install.prefix.parent_path(); !lies_inside(world.root, folder)) {
-    throw Error(k_refused, "{} lies outside the root, behind a link to {}", install.title(),
+    throw Error(k_refused, "{} is outside cudaenv's folder, behind a link to {}", install.title(),
                 real_path(folder).string())
         .with_hint("delete it there yourself, then run `cudaenv rehash`");
   }
@@ -78,8 +79,13 @@ void require_removable(const Install& install, bool force, const World& world) {
 
 }  // namespace
 
-void remove_installs(const Specs& specs, bool force, const World& world) {
-  const std::vector<Install> gone = recover_from_killed_runs(world);
+void remove_install(const Install& install, const World& world) {
+  Slot(world.root, install, world.reporter).empty([&] { forget(install, world); });
+}
+
+std::vector<Install> remove_installs(const Specs& specs, bool force, bool dry_run,
+                                     const World& world) {
+  const auto gone = dry_run ? std::vector<Install>() : recover_from_killed_runs(world);
   std::vector<Install> doomed;
   for (const Request& request : specs) {
     const auto is_meant = [&](const Install& install) {
@@ -89,9 +95,18 @@ void remove_installs(const Specs& specs, bool force, const World& world) {
       require_removable(doomed.emplace_back(the_only_match(request, world.root)), force, world);
     }
   }
+  const auto projects = world.reporter.overlook([&] { return known_projects(world); });
   for (const Install& install : doomed) {
-    Slot(world.root, install, world.reporter).empty([&] { forget(install, world); });
+    if (const Strings users = folders_using(install, projects); !users.empty()) {
+      world.reporter.warn(
+          Error(k_refused, "{} is used by {}", install.title(),
+                enumerate(collect(users, [&](auto& each) { return world.display(each); }))));
+    }
+    if (!dry_run) {
+      remove_install(install, world);
+    }
   }
+  return doomed;
 }
 
 std::vector<Install> recover_from_killed_runs(const World& world) {

@@ -28,6 +28,20 @@ std::optional<Path> root_to_record(const World& world) {
   return is_default ? std::nullopt : std::optional(world.root.path());
 }
 
+std::vector<Path> files_that_may_load(const std::optional<Shell>& shell,
+                                      const Variables& variables) {
+  const Path home = home_directory(variables);
+  std::vector<Path> files;
+  for (const Dialect& dialect : shell ? std::span(&dialect_of(*shell), 1) : all_dialects()) {
+    if (dialect.startup_files != nullptr) {
+      append(files, dialect.startup_files(home, variables));
+      append(files, collect(split_words(dialect.other_startup_files),
+                            [&](auto& name) { return home / name; }));
+    }
+  }
+  return distinct(files);
+}
+
 }  // namespace
 
 std::string start_shell(const World& world) {
@@ -64,6 +78,32 @@ void set_up_shell(Shell shell, bool dry_run, const World& world) {
   }
   if (changed) {
     world.reporter.note(fmt::format("Open a new terminal, or run `exec {} -l`.", to_string(shell)));
+  }
+}
+
+void undo_setup(const std::optional<Shell>& shell, bool dry_run, const World& world) {
+  bool found = false;
+  for (const Path& file : files_that_may_load(shell, world.variables)) {
+    const std::string content = read_file(file).value_or("");
+    const std::string rest = without_startup_blocks(content);
+    if (rest != content) {
+      found = true;
+      if (!dry_run) {
+        save_users_file(file, rest);
+      }
+      world.reporter.note(fmt::format("{} cudaenv's lines from {}",
+                                      dry_run ? "Would remove" : "Removed", world.display(file)));
+    }
+    if (calls_init(rest)) {
+      world.reporter.warn(Error(k_refused,
+                                "{} runs `cudaenv init` outside the lines that setup marks",
+                                world.display(file))
+                              .with_hint("remove that line yourself"));
+    }
+  }
+  if (!found || !dry_run) {
+    world.reporter.note(found ? "New terminals start without cudaenv. What it has installed stays."
+                              : "No start-up file has lines from `cudaenv setup`.");
   }
 }
 

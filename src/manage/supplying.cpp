@@ -59,16 +59,6 @@ std::uint32_t gcc_to_add(const Version& cuda, const Version& limit, const Matrix
   return major;
 }
 
-bool is_declined(const Order& order, const World& world) {
-  const auto setting = Settings(world.root, world.variables).get("auto-gcc");
-  if (setting && setting->value != "on" && setting->value != "off") {
-    throw Error(k_bad_setting, "auto-gcc is {}", excerpt(setting->value))
-        .with_hint("write `on` or `off`")
-        .in(setting->origin);
-  }
-  return order.without_gcc || (setting && setting->value == "off");
-}
-
 Installation add_gcc_for(const Plan& toolkit, std::uint32_t major, const Order& order,
                          Catalog& catalog, const World& world) {
   const Plan plan = catalog.plan(
@@ -119,7 +109,7 @@ std::optional<Installation> supply_gcc(const Plan& toolkit, const Order& order, 
   const Version limit = install ? read_compiler_limits(install->prefix).gcc
                                 : matrix.limits_of(toolkit.name.version).gcc;
   if (toolkit.choice.profile == Profile::runtime || !is_native(detect_platform(world.variables)) ||
-      is_declined(order, world) || !choose_compiler(limit, nullptr, world).is_lacking) {
+      !adds_gcc(world) || order.without_gcc || !choose_compiler(limit, nullptr, world).is_lacking) {
     return std::nullopt;
   }
   const std::string lack = fmt::format("no compiler here fits {}, whose nvcc needs gcc {} or older",
@@ -153,6 +143,9 @@ std::vector<Installation> supply(std::vector<Plan>& plans, const Order& order, C
   std::vector<Installation> done;
   done.reserve(plans.size());
   const std::vector<Choice> choices = choices_of(order, world);
+  if (!order.dry_run) {
+    announce(plans, order.force, world);
+  }
   for (Plan& plan : plans) {
     done.push_back(supply_one(plan, choices, order, catalog, world));
   }
@@ -163,6 +156,16 @@ std::vector<Installation> supply(std::vector<Plan>& plans, const Order& order, C
     }
   }
   return done;
+}
+
+bool adds_gcc(const Situation& situation) {
+  const auto setting = Settings(situation.root, situation.variables).get("auto-gcc");
+  if (setting && setting->value != "on" && setting->value != "off") {
+    throw blaming(Error(k_bad_setting, "auto-gcc is {}", excerpt(setting->value))
+                      .with_hint("write `on` or `off`"),
+                  *setting);
+  }
+  return !setting || setting->value == "on";
 }
 
 }  // namespace cudaenv

@@ -64,6 +64,10 @@ Path top_of(const Path& directory, const Path& home) {
 
 }  // namespace
 
+Path project_top(const Situation& situation) {
+  return top_of(situation.directory, real_path(value_of(situation.variables, "HOME")));
+}
+
 Project::Project(const Situation& situation) : m_folders(1) {
   const Path& directory = situation.directory;
   if (!directory.is_absolute()) {
@@ -99,7 +103,7 @@ void Project::read_folder(std::size_t index, bool may_descend) {
         (type == link && holds(m_top / path / name) && is_file(m_top / path / name))) {
       m_folders[index].files.push_back(std::move(name));
     } else if (type == link && describes_a_build(name)) {
-      note(display(path + name) + " is a link that leads out of the project, and is not read");
+      note(display(path + name) + " is a link that points outside the project, and is not read");
     } else if (type == folder && may_descend) {
       const std::string below = path + name + "/";
       const bool is_skipped =

@@ -1,5 +1,6 @@
 #include "cudaenv/select/lock_file.hpp"
 
+#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
 
@@ -99,6 +100,33 @@ void read_line(const Line& line, const std::string& place, LockFile& lock) {
   }
 }
 
+// Comments hold what only saves time, so that a lock with them is still one of schema 1.
+Strings comment_on(const Line& line, const Strings& all_lines) {
+  const std::string& text = all_lines.at(line.number - 1);
+  return split_words(text.substr(std::min(text.find('#'), text.size() - 1) + 1));
+}
+
+void read_comments(const std::vector<Line>& lines, const std::string& text, LockFile& lock) {
+  const Strings all_lines = split(text, '\n');
+  LockedInstall* install = nullptr;
+  Archive* archive = nullptr;
+  for (const Line& line : lines) {
+    if (line.key == "install") {
+      install = install == nullptr ? lock.installs.data() : install + 1;
+      archive = install->archives.data();
+      install->is_counted = comment_on(line, all_lines) ==
+                            Strings{"archives:", std::to_string(install->archives.size())};
+    } else if (line.key == "archive") {
+      const Strings words = comment_on(line, all_lines);
+      if (words.size() == 2 && matches_any(words[0], {"noarch", "linux-*", "win-*"}) &&
+          contains(Strings{".conda", ".tar.bz2"}, words[1])) {
+        archive->whereabouts = {unless_failing([&] { return plain(words[0]); }), words[1]};
+      }
+      ++archive;
+    }
+  }
+}
+
 Error with_remedy(const Error& error) {
   return error.with_hint("restore the file, or write it afresh with `cudaenv lock --update`")
       .as(k_bad_lock);
@@ -149,13 +177,16 @@ const LockedInstall* LockFile::find(const std::string& platform, const Package& 
 
 Strings LockFile::platforms() const { return distinct(installs, &LockedInstall::platform); }
 
-std::string LockFile::text() const {
+std::string LockFile::text(bool with_comments) const {
   std::string text = fmt::format(
       "# Written by `cudaenv lock`; `cudaenv lock --update` moves it on.\nschema 1\npin {}\n",
       pinned);
   for (const LockedInstall& install : installs) {
-    text += fmt::format("\ninstall {} {} {} {}\n", install.platform, install.package->name,
-                        install.name.str(), install.source);
+    const bool is_annotated = with_comments && install.is_counted;
+    text +=
+        fmt::format("\ninstall {} {} {} {}{}\n", install.platform, install.package->name,
+                    install.name.str(), install.source,
+                    is_annotated ? fmt::format("  # archives: {}", install.archives.size()) : "");
     for (const std::string& line : install.choice.lines()) {
       text += fmt::format("  {}\n", line);
     }
@@ -163,10 +194,13 @@ std::string LockFile::text() const {
       text += fmt::format("  component {}\n", component);
     }
     for (const Archive& archive : install.archives) {
-      text += fmt::format("  archive {} {} {} {} {}\n", archive.component, archive.version,
+      text += fmt::format("  archive {} {} {} {} {}{}\n", archive.component, archive.version,
                           archive.build.empty() ? k_absent : archive.build,
                           archive.size ? std::to_string(*archive.size) : k_absent,
-                          join(archive.earlier_uploads, " "));
+                          join(archive.earlier_uploads, " "),
+                          with_comments && !archive.whereabouts.empty()
+                              ? "  # " + join(archive.whereabouts, " ")
+                              : "");
     }
   }
   return text;
@@ -220,6 +254,7 @@ std::optional<LockFile> read_lock(const Path& file) {
     }
   }
   require_all_blocks(lock, place_of(file, lines.back().number));
+  read_comments(lines, *text, lock);
   return lock;
 }
 

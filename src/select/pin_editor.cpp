@@ -1,34 +1,13 @@
 #include "cudaenv/select/pin_editor.hpp"
 
-#include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/os/folder_lock.hpp"
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/model/component.hpp"
 
 namespace cudaenv {
-namespace {
 
-std::string trailing_comment(const std::string& line) {
-  const std::size_t mark = line.find('#');
-  if (mark == std::string::npos) {
-    return {};
-  }
-  return line.substr(mark == 0 ? 0 : line.find_last_not_of(" \t", mark - 1) + 1);
-}
-
-}  // namespace
-
-PinEditor::PinEditor(Path file) : m_file(std::move(file)) {
-  const std::string content = read_typed_file(m_file).value_or("");
-  if (contains_text(content, "\r\n")) {
-    m_line_end = "\r\n";
-  }
-  m_lines = split(replace_all(content, "\r\n", "\n"), '\n');
-  if (!m_lines.empty() && m_lines.back().empty()) {
-    m_lines.pop_back();
-  }
-}
+PinEditor::PinEditor(Path file) : m_file(std::move(file)), m_content(m_file) {}
 
 void PinEditor::set(const Request& request) { apply({&request.package(), request}); }
 
@@ -47,7 +26,7 @@ void PinEditor::add(const ComponentChoice& components) {
     const ComponentChoice now = result().components;
     if (std::ranges::any_of(now.without, is_the_same)) {
       // The later line counts.
-      m_lines.push_back("with " + word);
+      m_content.lines.push_back("with " + word);
     } else if (std::ranges::none_of(now.with, is_the_same)) {
       rewrite("with", [&](const std::string& earlier) { return earlier + " " + word; });
     }
@@ -56,11 +35,12 @@ void PinEditor::add(const ComponentChoice& components) {
 
 void PinEditor::rewrite(const std::string& key,
                         const std::function<std::string(const std::string&)>& value) {
-  const auto found = std::find_if(m_lines.rbegin(), m_lines.rend(), [&](const std::string& line) {
-    const std::vector<Line> parsed = parse_settings(line);
-    return contains(parsed, key, &Line::key);
-  });
-  std::string& line = found != m_lines.rend() ? *found : m_lines.emplace_back(key);
+  const auto found =
+      std::find_if(m_content.lines.rbegin(), m_content.lines.rend(), [&](const std::string& line) {
+        const std::vector<Line> parsed = parse_settings(line);
+        return contains(parsed, key, &Line::key);
+      });
+  std::string& line = found != m_content.lines.rend() ? *found : m_content.lines.emplace_back(key);
   line = fmt::format("{} {}{}", key, trim(value(parse_settings(line).front().value)),
                      trailing_comment(line));
 }
@@ -72,17 +52,17 @@ void PinEditor::comment_out(const Request& request, const std::string& reason) {
 void PinEditor::apply(const Edit& edit) {
   m_edits.push_back(edit);
   if (!replace(*edit.package, edit.replacement) && edit.replacement) {
-    m_lines.push_back(edit.replacement->spec());
+    m_content.lines.push_back(edit.replacement->spec());
   }
   if (!edit.comment.empty()) {
-    m_lines.push_back(edit.comment);
+    m_content.lines.push_back(edit.comment);
   }
 }
 
 bool PinEditor::replace(const Package& package, const std::optional<Request>& replacement) {
   bool found = false;
   Strings edited;
-  for (const std::string& line : m_lines) {
+  for (const std::string& line : m_content.lines) {
     // A faulty line stays as it is.
     const Specs requests = unless_failing([&] { return parse_pin(line, {}).requests; });
     if (find_request(requests, package) == nullptr) {
@@ -103,32 +83,23 @@ bool PinEditor::replace(const Package& package, const std::optional<Request>& re
       edited.push_back(rewritten);
     }
   }
-  m_lines = edited;
+  m_content.lines = edited;
   return found;
 }
 
-std::string PinEditor::text() const {
-  return m_lines.empty() ? "" : join(m_lines, m_line_end) + m_line_end;
-}
-
-Pin PinEditor::result() const { return parse_pin(text(), m_file); }
+Pin PinEditor::result() const { return parse_pin(m_content.text(), m_file); }
 
 void PinEditor::save() const {
-  make_directories(m_file.parent_path());
-  // Unlike a lock on a file, this kind leaves nothing in a project.
-  FolderLock lock(follow_links(m_file).string() + ".held");
-  while (!lock.try_lock()) {
-    pause_for(std::chrono::milliseconds(5));
-  }
+  const EditLock lock(m_file);
   PinEditor current(m_file);
   for (const Edit& edit : m_edits) {
     current.apply(edit);
   }
   current.add(m_added);
-  if (trim(current.text()).empty()) {
+  if (trim(current.m_content.text()).empty()) {
     fs::remove(m_file);
   } else {
-    replace_file(m_file, current.text());
+    replace_file(m_file, current.m_content.text());
   }
 }
 

@@ -72,7 +72,7 @@ bool PinFiles::admit(const Path& file) {
   }
   if (!entry->is_file && !is_file(file)) {
     throw Error(k_bad_pin, "{} is {}", file.string(),
-                is_link(file) ? "a link that leads to no file" : "not a file")
+                is_link(file) ? "a broken link" : "not a file")
         .with_hint("remove it, or put a file in its place");
   }
   return true;
@@ -96,9 +96,9 @@ std::optional<bool> PinFiles::library_path() { return inherited(&Pin::library_pa
 
 Strings PinFiles::architectures() { return inherited(&Pin::architectures); }
 
-ComponentChoice PinFiles::components() const {
+ComponentChoice components_of(const std::vector<Pin>& pins) {
   ComponentChoice merged;
-  std::for_each(m_projects.rbegin(), m_projects.rend(),
+  std::for_each(pins.rbegin(), pins.rend(),
                 [&](const Pin& pin) { merged.overlay(pin.components); });
   return merged;
 }

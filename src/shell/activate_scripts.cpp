@@ -6,8 +6,8 @@ namespace cudaenv {
 namespace {
 
 constexpr const char* k_header =
-    "# Source this file to select {} in this shell; `cudaenv_deactivate` lets go.\n"
-    "# Written by cudaenv (schema 1). After moving the root, run `cudaenv rehash`.\n";
+    "# Source this file to select {} in this shell; `cudaenv_deactivate` undoes it.\n"
+    "# Written by cudaenv (schema 1). After moving its folder, run `cudaenv rehash`.\n";
 
 std::string script_for(const Dialect& dialect, const Install& install, const Root& root) {
   return fmt::format(k_header, install.title()) +

@@ -68,17 +68,40 @@ std::string as_shell_code(const Handover& handover) {
   return code.str();
 }
 
-// GitLab keeps quotes as part of a value, and the next job may have another PATH.
-std::string as_dotenv(const Handover& handover) {
-  std::string text;
+/// For formats that have one line for a variable, and cannot unset one.
+Variables single_lines(const Handover& handover, const char* format) {
+  Variables variables;
   for (const auto& [name, value] : handover.variables) {
     if (value && name != k_undo_variable) {
       if (has_line_break(*value)) {
-        throw Error(k_unsupported, "{} holds a line break, which a dotenv file cannot", name)
+        throw Error(k_unsupported, "{} holds a line break, which {} cannot", name, format)
             .with_hint("use `--format sh`");
       }
-      text += fmt::format("{}={}\n", name, *value);
+      variables[name] = *value;
     }
+  }
+  return variables;
+}
+
+// GitLab keeps quotes as part of a value, and the next job may have another PATH.
+std::string as_dotenv(const Handover& handover) {
+  std::string text;
+  for (const auto& [name, value] : single_lines(handover, "a dotenv file")) {
+    text += fmt::format("{}={}\n", name, value);
+  }
+  return text;
+}
+
+std::string as_dockerfile(Handover handover) {
+  if (!handover.path_entries.empty()) {
+    handover.variables["PATH"] = as_list(handover.path_entries);
+  }
+  std::string text;
+  for (auto [name, value] : single_lines(handover, "a Dockerfile")) {
+    for (const std::string special : {"\\", "\"", "$"}) {
+      value = replace_all(value, special, "\\" + special);
+    }
+    text += fmt::format("ENV {}=\"{}{}\"\n", name, value, name == "PATH" ? ":${PATH}" : "");
   }
   return text;
 }
@@ -96,7 +119,8 @@ CiFormat choose_ci_format(const std::string& name, const Variables& variables) {
     }
     return CiFormat::sh;
   }
-  return parse_named<CiFormat>("format", name, {"github", "azure", "circleci", "sh", "dotenv"});
+  return parse_named<CiFormat>("format", name,
+                               {"github", "azure", "circleci", "sh", "dotenv", "docker"});
 }
 
 std::vector<Delivery> deliveries_for(const Handover& handover, CiFormat format) {
@@ -105,6 +129,7 @@ std::vector<Delivery> deliveries_for(const Handover& handover, CiFormat format) 
     case CiFormat::azure: return {{"", for_azure(handover)}};
     case CiFormat::circleci: return {{"BASH_ENV", as_shell_code(handover)}};
     case CiFormat::dotenv: return {{"", as_dotenv(handover)}};
+    case CiFormat::docker: return {{"", as_dockerfile(handover)}};
     case CiFormat::sh: break;
   }
   return {{"", as_shell_code(handover)}};

@@ -76,13 +76,15 @@ eval "$({0} activate sh {1} || echo false)"
             // .profile is read by other shells too.
             .loading = "if [ -n \"${{BASH_VERSION-}}\" ] && [ -x {0} ]; then\n  eval \"$({0} init "
                        "bash)\"\nfi\n",
-            .startup_files = bash_files},
+            .startup_files = bash_files,
+            .other_startup_files = ".bash_profile .bash_login .profile"},
     Dialect{.name = "zsh",
             .quote = quote_for_sh,
             .integration = embedded::k_init_zsh,
             .completion = embedded::k_complete_zsh,
             .loading = "if [ -x {0} ]; then\n  eval \"$({0} init zsh)\"\nfi\n",
-            .startup_files = zsh_files},
+            .startup_files = zsh_files,
+            .other_startup_files = ".zshrc"},
     Dialect{.name = "fish",
             .quote = quote_for_fish,
             .export_variable = "set -gx {} {}",
@@ -127,6 +129,7 @@ if ( $?prompt && -x $_cudaenv_program:q ) then
 endif
 )",
         .startup_files = tcsh_files,
+        .other_startup_files = ".cshrc",
         .activate_name = "activate.csh",
         .activation = R"(set _cudaenv_shim = {0}
 alias _cudaenv_call '$_cudaenv_shim:q \!*'

@@ -33,13 +33,32 @@ std::string with_startup_block(const std::string& content, const std::string& bl
   if (start != std::string::npos && end != std::string::npos) {
     return content.substr(0, start) + block + content.substr(end + k_closing.size());
   }
-  if (has_code(content, "*cudaenv init *") || has_code(content, "*cudaenv[\"'] init *")) {
+  if (calls_init(content)) {
     return content;
   }
   if (content.empty()) {
     return block;
   }
   return content + (content.ends_with('\n') ? "\n" : "\n\n") + block;
+}
+
+std::string without_startup_blocks(const std::string& content) {
+  Strings kept;
+  std::optional<std::size_t> opening;
+  for (const std::string& line : split(content, '\n')) {
+    opening = trim(line) == trim(k_opening) ? kept.size() : opening;
+    kept.push_back(line);
+    if (opening && trim(line) == trim(k_closing)) {
+      const bool follows_a_blank = *opening > 0 && trim(kept[*opening - 1]).empty();
+      kept.resize(*opening - (follows_a_blank ? 1 : 0));
+      opening.reset();
+    }
+  }
+  return join(kept, "\n");
+}
+
+bool calls_init(const std::string& content) {
+  return has_code(content, "*cudaenv init *") || has_code(content, "*cudaenv[\"'] init *");
 }
 
 }  // namespace cudaenv

@@ -217,9 +217,9 @@ std::optional<NamedCompiler> named_compiler(const Root& root, const Variables& v
   }
   const auto program = find_program(setting->value, variables);
   if (!program || !program->is_absolute()) {
-    throw Error(k_bad_setting, "there is no compiler {}", excerpt(setting->value))
-        .with_hint("give host-compiler a name on PATH, a full path, or `off`")
-        .in(setting->origin);
+    throw blaming(Error(k_bad_setting, "there is no compiler {}", excerpt(setting->value))
+                      .with_hint("give host-compiler a name on PATH, a full path, or `off`"),
+                  *setting);
   }
   return NamedCompiler{*program, true, setting->origin};
 }

@@ -64,24 +64,26 @@ std::string Install::shortcoming() const {
 
 Root::Root(const Path& path) : m_path((fs::absolute(path) / "").lexically_normal().parent_path()) {
   if (m_path.string().find_first_of(":\n") != std::string::npos) {
-    throw Error(k_bad_setting, "the root {} holds a colon or a line break, so it cannot go on PATH",
+    throw Error(k_bad_setting,
+                "cudaenv's folder {} holds a colon or a line break, so it cannot go on PATH",
                 excerpt(m_path.string()))
         .with_hint("set CUDAENV_ROOT to another folder");
   }
 }
 
-Root Root::locate(const Variables& variables) {
-  return Root(root_path(variables)).with_sites(variables);
-}
+Root Root::own(const Variables& variables) { return Root(root_path(variables)); }
+
+Root Root::locate(const Variables& variables) { return own(variables).with_sites(variables); }
 
 Root Root::with_sites(const Variables& variables) const {
   Root root(m_path);
   const Setting setting = site_setting(root, variables);
   for (const std::string& folder : split(setting.value, k_list_separator)) {
     if (!folder.empty() && !folder.starts_with('/')) {
-      throw Error(k_bad_setting, "the site root {} is not an absolute path", excerpt(folder))
-          .with_hint("start it with /, and separate several with colons")
-          .in(setting.origin);
+      throw blaming(
+          Error(k_bad_setting, "the site root {} is not an absolute path", excerpt(folder))
+              .with_hint("start it with /, and separate several with colons"),
+          setting);
     }
     if (!folder.empty() && Root(folder).path() != m_path) {
       root.m_sites.emplace_back(folder);
@@ -97,7 +99,8 @@ std::vector<Error> Root::absent_sites() const {
       warnings.push_back(
           Error(k_bad_setting, "the site root {} {}", site.path().string(),
                 is_folder(site.path()) ? "holds no installs" : "is missing or cannot be read")
-              .with_hint("mount it, or take it out of CUDAENV_SITE_ROOTS or `config site-roots`"));
+              .with_hint("mount it, or drop it: unset CUDAENV_SITE_ROOTS, or run `cudaenv config "
+                         "unset site-roots`"));
     }
   }
   return warnings;

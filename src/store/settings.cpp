@@ -5,39 +5,49 @@
 namespace cudaenv {
 namespace {
 
-Strings known_keys() {
-  return {"mirror", "source", "machine", "site-roots", "host-compiler", "auto-gcc"};
-}
-
 void check_line(const Line& line) {
   if (line.key == "schema") {
     require_schema(line.value);
-  } else if (!contains(known_keys(), line.key)) {
+  } else if (!contains(setting_keys(), line.key)) {
     throw Error(k_bad_setting, "there is no setting {}", excerpt(line.key))
-        .suggesting(line.key, known_keys())
-        .with_hint("the settings are {}", enumerate(known_keys()));
+        .suggesting(line.key, setting_keys())
+        .with_hint("`cudaenv config unset {}` removes it; the settings are {}", excerpt(line.key),
+                   enumerate(setting_keys()));
   } else if (line.value.empty()) {
     throw Error(k_bad_setting, "{} has no value", line.key)
-        .with_hint("give it one, or remove the line");
+        .with_hint("run `cudaenv config set {0} VALUE`, or `cudaenv config unset {0}`", line.key);
   }
 }
 
 }  // namespace
 
+Strings setting_keys() {
+  return collect(k_known_settings,
+                 [](const KnownSetting& each) -> std::string { return each.key; });
+}
+
+std::string setting_key(const std::string& typed) {
+  return replace_all(replace_all(lowercase(typed), "_", "-"), "cudaenv-", "");
+}
+
+std::string setting_variable(const std::string& key) {
+  return "CUDAENV_" + replace_all(uppercase(key), "-", "_");
+}
+
 Settings::Settings(const Root& root, const Variables& variables) {
   for (Line& line : parse_settings(root.config_text())) {
-    line.key = replace_all(line.key, "cudaenv-", "");
+    line.key = setting_key(line.key);
     const std::string origin = fmt::format("{}:{}", root.config_file().string(), line.number);
     failing_in(origin, [&] { check_line(line); });
     // A relative path means the working folder only where nothing of that name is beside the file.
     const Path beside = root.path() / line.value;
     m_settings[line.key] = {line.key == "machine" && is_file(beside) ? beside.string() : line.value,
-                            origin};
+                            origin, line.key};
   }
-  for (const std::string& key : known_keys()) {
-    const std::string variable = "CUDAENV_" + replace_all(uppercase(key), "-", "_");
+  for (const std::string& key : setting_keys()) {
+    const std::string variable = setting_variable(key);
     if (const std::string value = value_of(variables, variable); !value.empty()) {
-      m_settings[key] = {value, variable};
+      m_settings[key] = {value, variable, key};
     }
   }
   // No shell has been at a `~` in the file.
@@ -52,6 +62,15 @@ Settings::Settings(const Root& root, const Variables& variables) {
 std::optional<Setting> Settings::get(const std::string& key) const {
   const auto found = m_settings.find(key);
   return found == m_settings.end() ? std::nullopt : std::optional(found->second);
+}
+
+Error blaming(const Error& error, const Setting& setting) {
+  const bool is_stored = !setting.key.empty() && setting.origin != setting_variable(setting.key);
+  return is_stored
+             ? error.in(setting.origin)
+                   .with_hint("run `cudaenv config set {0} VALUE`, or `cudaenv config unset {0}`",
+                              setting.key)
+             : error.in(setting.origin);
 }
 
 }  // namespace cudaenv

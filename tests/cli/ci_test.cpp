@@ -115,14 +115,21 @@ TEST_CASE("the action's script installs what its inputs name, and keeps them as 
              has("libcublas"));
 }
 
-TEST_CASE("the manual's commands for GitLab and Docker work") {
+TEST_CASE("the manual's commands for GitLab work") {
   Sandbox box;
   publish_project(box);
-  box.output("cudaenv lock");
   box.variables()["PAGE"] = source_directory() / "docs/guides/ci.md";
-  const std::string lead = GENERATE("    - ", "RUN ");
-  CHECK(box.output(fmt::format(R"(sed -n 's/^{}//p' "$PAGE" > job; sh -e job)", lead)) ==
+  CHECK(box.output(R"(cudaenv lock; sed -n 's/^    - //p' "$PAGE" > job; sh -e job)") ==
         "nvcc 12.4.1 --version");
+}
+
+TEST_CASE("ci prints a Dockerfile's ENV lines, in which a path stays text") {
+  const Sandbox box(R"(a "b" $HOME \c)");
+  publish_project(box);
+  const std::string lines = box.output("cudaenv ci --format docker");
+  CHECK_THAT(lines, has(R"(a \"b\" \$HOME \\c/.cudaenv/shims:${PATH}")") && !has("UNDO"));
+  CHECK(box.output("eval \"$(cudaenv ci --format docker | sed s/^ENV/export/)\"; nvcc; echo "
+                   "\"$CUDNN_HOME\"") == "nvcc 12.4.1\n" + box.cudnn("9.1.0-cuda12").string());
 }
 
 }  // namespace

@@ -30,12 +30,22 @@ TEST_CASE("an install gives the tree in which nvcc and Meson and pkg-config look
   CHECK(read(tree / "licenses/libcublas/LICENSE") == "licence of libcublas");
   CHECK(read(tree / "licenses/cuda_nvcc/LICENSE") == "licence of cuda_nvcc");
   CHECK_THAT(outcome.errors, has("~/.cudaenv/versions/cuda/12.4.1/licenses"));
-  CHECK(outcome.errors.find("to download") < outcome.errors.find("finished"));
-  CHECK_THAT(outcome.errors, has("finished"));
+  CHECK(outcome.errors.find("to download") < outcome.errors.find("Installed"));
   CHECK_FALSE(contains(outcome.errors, '\033'));
   CHECK(outcome.output.empty());
   CHECK(fs::equivalent(box.output("cudaenv exec -- pkg-config --variable=includedir cudart"),
                        tree / "include"));
+}
+
+TEST_CASE("an install says a line for each package and the total; --verbose names the archives") {
+  const Sandbox box;
+  box.publish("12.4.1");
+  publish_cudnn(box.mirror(), "9.1.0", {"12"});
+  const std::string said = box.run("cudaenv install 12.4 cudnn 9").errors;
+  CHECK_THAT(said, has("CUDA 12.4.1 from nvidia: 8 packages, ") &&
+                       has("cuda12 from nvidia: 1 package, ") && !has("libcublas"));
+  CHECK(said.find("In total, ") < said.find("Installed"));
+  CHECK_THAT(box.run("cudaenv install 12.4 --force --verbose").errors, has("  libcublas "));
 }
 
 TEST_CASE("a terminal gets progress bars") {

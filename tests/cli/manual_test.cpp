@@ -27,12 +27,25 @@ TEST_CASE("the examples in the guides work") {
   add_stand_ins(box);
   check_examples(box, page,
                  "export SHELL=/bin/bash SITE=$HOME/site; . /usr/share/lmod/lmod/init/bash");
-  if (page.stem() == "editors") {
+  if (page.stem() == "tools") {
     box.variables()["PAGE"] = page;
     CHECK_THAT(box.output(R"sh(cd notebooks
       eval "$(sed -n '/^{/,/^}/p' "$PAGE" | jq -r '.argv | @sh')")sh"),
                has("include"));
   }
+}
+
+TEST_CASE("under the manual's .envrc, direnv follows the pin") {
+  Sandbox box;
+  box.install({"12.4.1", "11.8.0"});
+  box.pin("project", "11.8");
+  box.variables()["PAGE"] = docs() / "guides/tools.md";
+  CHECK(lines_of(box.output(
+            R"sh(cd project; sed -n '/^# .envrc$/,/^eval/p' "$PAGE" > .envrc; direnv allow
+    prompt() { eval "$(direnv export bash)"; }
+    prompt; nvcc
+    echo 12.4 > .cuda-version; touch -d '1 minute' .cuda-version; prompt; nvcc
+    cd ..; prompt; echo "${CUDA_HOME-none}")sh")) == Strings{"nvcc 11.8.0", "nvcc 12.4.1", "none"});
 }
 
 TEST_CASE("the transcripts of verdicts are what the program prints") {

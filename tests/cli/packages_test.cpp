@@ -42,6 +42,20 @@ TEST_CASE("the installer takes a file or an address, and an upgrade keeps all wo
         "12.4.1\nnvcc 12.4.1");
 }
 
+TEST_CASE("the action takes a released tarball, and then neither compiles nor caches a build") {
+  Sandbox box;
+  pack_this_build(box);
+  box.variables()["ACTION"] = source_directory() / "scripts/action";
+  const std::string locate =
+      "export RUNNER_TEMP=~/temp GITHUB_PATH=~/path GITHUB_OUTPUT=~/output "
+      "INPUT_TARBALL=$CUDAENV_MIRROR/cudaenv.tar.gz; \"$ACTION\" locate\n";
+  check_ending(box, "export INPUT_SHA256=" + std::string(64, '0') + "; " + locate, 1,
+               {"has the sha256"});
+  CHECK(box.output(locate + "PATH=$(cat path):/usr/bin:/bin; INPUT_CUDA=12.4 \"$ACTION\" prepare; "
+                            "command -v cudaenv") == box.home() / "temp/cudaenv-tool/bin/cudaenv");
+  CHECK_THAT(read(box.home() / "output"), has("key=cudaenv-1-") && !has("key=cudaenv-tool"));
+}
+
 TEST_CASE("what an earlier release has stored still opens") {
   const Path fixtures = source_directory() / "tests/fixtures/releases";
   const std::string release = GENERATE_COPY(from_range(list_directory(fixtures)));

@@ -13,7 +13,7 @@ TEST_CASE("a conda lock gives a fresh root the same real toolkit, under the umas
   box.pin(".", "12.4\nprofile minimal\n");
   box.output("cudaenv lock; cp cudaenv.lock good");
   CHECK_THAT(read(box.home() / "good"), has("cuda 12.4-conda conda") && !has("/"));
-  box.output("sed -i -E '/archive cuda-cudart /s/[0-9a-f]{8}$/00000000/' cudaenv.lock");
+  box.output("sed -i -E '/archive cuda-cudart /s/[0-9a-f]{8}  #/00000000  #/' cudaenv.lock");
   check_ending(box, "cudaenv install --locked", 1, {"cuda-cudart", "sha256"});
   for (const std::string lost : {"cuda-nvcc-impl", "cuda-nvvm-tools"}) {
     check_ending(box,
@@ -25,6 +25,51 @@ TEST_CASE("a conda lock gives a fresh root the same real toolkit, under the umas
                         "nvcc --version"),
              has("release 12.4"));
   CHECK(box.output("find .cudaenv/versions ! -type l -perm /027").empty());
+}
+
+TEST_CASE("a conda lock installs with no index, from the server that conda's settings name",
+          "[real]") {
+  Sandbox box;
+  if (!use_conda(box)) {
+    return;
+  }
+  box.pin(".",
+          "12.4\nprofile runtime\nwithout cublas cufft curand cusolver cusparse npp nvjpeg nvrtc "
+          "nvjitlink nvfatbin cupti\n");
+  box.output("cudaenv lock; cudaenv mirror ../mirror");
+  const std::string settings =
+      GENERATE("channel_alias: URL", "mirrored_channels: {conda-forge: [URL/conda-forge]}");
+  write(box.home() / ".condarc", replace_all(settings, "URL", box.server().url()));
+  const std::string install =
+      "unset CUDAENV_MIRROR CONDA_PKGS_DIRS CONDARC; rm -rf .cudaenv; cudaenv install --locked\n";
+  box.server().take_requests();
+  box.output(install);
+  CHECK_THAT(join(box.server().take_requests(), " "),
+             has("/noarch/cuda-cudart_linux-64-") && !has("repodata"));
+  CHECK(is_file(box.toolkit("12.4-conda") / "lib64/libcudart.so.12"));
+
+  // As cudaenv 0.2.0 wrote it.
+  const std::string key = box.output("cudaenv ci --cache-key");
+  box.output("sed -i 's/  #.*//' cudaenv.lock; " + install);
+  CHECK_FALSE(box.server().take_requests("repodata").empty());
+  CHECK(box.output("cudaenv ci --cache-key") == key);
+}
+
+TEST_CASE("upgrade and components work with conda's series", "[real]") {
+  Sandbox box;
+  if (!use_conda(box)) {
+    return;
+  }
+  box.pin(".", "12.4\nprofile minimal\n");
+  CHECK(box.output("cudaenv install --with cuobjdump; cudaenv lock; cudaenv upgrade").empty());
+  CHECK_THAT(
+      box.output(
+          "cudaenv upgrade 13.2; cudaenv install --locked; cudaenv exec cuobjdump --version"),
+      has("release 13.2"));
+  CHECK(box.output("cudaenv local") == "13.2");
+  CHECK(box.output("cudaenv components --json | jq -c '[.components[] | select(.name | "
+                   "test(\"cublas|cuobj\")) | "
+                   "[.installed, .size > 1e8]]'") == "[[false,true],[true,false]]");
 }
 
 TEST_CASE("conda's files are linked and its cache keeps its modes", "[real]") {
@@ -77,7 +122,7 @@ TEST_CASE("actionlint accepts the action and its example and the release workflo
     } > .github/workflows/build.yml
     # actionlint reads an action's steps only where they stand in a workflow.
     { printf 'on:\n  workflow_call:\n    inputs:\n'
-      sed -n '/^inputs:/,/^outputs:/s/^  \([a-z-]*\):$/      \1: {type: string}/p' "$SOURCE/action.yml"
+      sed -n '/^inputs:/,/^outputs:/s/^  \([a-z0-9-]*\):$/      \1: {type: string}/p' "$SOURCE/action.yml"
       printf 'jobs:\n  action:\n    runs-on: ubuntu-latest\n'
       sed -n '/^  steps:/,$s/^/  /p' "$SOURCE/action.yml"
     } > .github/workflows/steps.yml

@@ -67,8 +67,9 @@ TEST_CASE("a failure has the code of its cause") {
   CHECK(installing("12.5") == "not-offered 1");
   CHECK(using_it("12.6") == "not-installed 1");
   CHECK(using_it("12.4") == "no-integration 1");
-  CHECK(code_of([](const World& world) { remove_installs(parse_specs({"12.4"}), false, world); }) ==
-        "refused 1");
+  CHECK(code_of([](const World& world) {
+          remove_installs(parse_specs({"12.4"}), false, false, world);
+        }) == "refused 1");
   for (const auto& [fault, code] : {std::pair(Fault{.status = 401}, "unreachable 1"),
                                     {{.status = 403}, "forbidden 1"},
                                     {{.status = 404}, "not-found 1"},

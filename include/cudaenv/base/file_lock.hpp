@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/os/folder_lock.hpp"
 #include "cudaenv/base/os/system_lock.hpp"
 #include "cudaenv/base/reporter.hpp"
 
@@ -28,6 +29,15 @@ class FileLock {
   std::string holder() const;
 
   SystemLock m_lock;
+};
+
+/// Held while a user's file is read and replaced. Unlike a FileLock, it leaves nothing beside it.
+class EditLock {
+ public:
+  explicit EditLock(const Path& file);
+
+ private:
+  FolderLock m_lock;
 };
 
 }  // namespace cudaenv

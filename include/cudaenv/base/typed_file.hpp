@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/text.hpp"
 
 namespace cudaenv {
 
@@ -21,5 +22,17 @@ void refuse_merge_markers(std::string_view text, const Path& file);
 
 /// "FILE:LINE" for a place in the file's text.
 std::string place_in(const Path& file, std::string_view text, std::size_t offset);
+
+/// Such a file's lines, to change and write back with the line ends that it had.
+struct TypedLines {
+  explicit TypedLines(const Path& file);
+  std::string text() const { return lines.empty() ? "" : join(lines, line_end) + line_end; }
+
+  Strings lines;
+  std::string line_end = "\n";
+};
+
+/// The comment that ends a line, with the blanks before it.
+std::string trailing_comment(const std::string& line);
 
 }  // namespace cudaenv

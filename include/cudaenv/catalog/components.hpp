@@ -20,4 +20,10 @@ bool holds_all_of(const Plan& receipt, const ComponentChoice& choice);
 /// What a lock or a receipt lists as a component, and has no archive for.
 Strings components_without_archives(const Plan& plan);
 
+/// The smallest of minimal, default and full that has one of a plan's components.
+Profile first_profile_with(const std::string& component, const Plan& plan);
+
+/// What a tree holds beyond its profile, as `--with` takes it.
+Strings added_components(const Plan& receipt);
+
 }  // namespace cudaenv

@@ -49,7 +49,7 @@ class Micromamba {
   /// The packages that satisfy `specs`; nothing if none can.
   std::optional<std::vector<CondaRecord>> solve(const Strings& specs);
   /// Downloads and unpacks exactly these packages, and returns each one's folder.
-  std::vector<Path> fetch(const std::vector<Archive>& archives);
+  std::vector<Path> fetch(const std::vector<Archive>& archives, bool through_index = false);
   /// The same, with each one's archive.
   std::vector<CondaDownload> fetch_files(const std::vector<Archive>& archives);
   /// Whether they go into a cache of the user's.
@@ -62,6 +62,11 @@ class Micromamba {
  private:
   Outcome run(Strings arguments, const std::function<void()>& while_running = {});
   Strings create_arguments(const Strings& options, const Strings& specs) const;
+  /// Empty where micromamba's settings do not tell, or it takes a password.
+  std::string channel_address() const;
+  /// Names each file by its address, which takes no index. Returns whether that worked.
+  bool download_directly(const std::vector<Archive>& archives);
+  Outcome run_download(const std::vector<Archive>& archives, const Strings& arguments);
   void download(const std::vector<Archive>& archives);
   /// Every archive and unpacked package in the package caches, by name.
   std::multimap<std::string, Path> cached_packages() const;

@@ -3,7 +3,9 @@
 #include "cudaenv/commands/context.hpp"
 #include "cudaenv/manage/judging.hpp"
 #include "cudaenv/manage/launching.hpp"
+#include "cudaenv/manage/pruning.hpp"
 #include "cudaenv/manage/switching.hpp"
+#include "cudaenv/manage/upgrading.hpp"
 #include "cudaenv/model/order.hpp"
 
 // Each command is a function from a plain options struct, in a file of its own.
@@ -66,8 +68,37 @@ void link(const LinkOptions& options, Context& context);
 struct UninstallOptions {
   Strings specs;
   bool force = false;
+  bool dry_run = false;
 };
 void uninstall(const UninstallOptions& options, Context& context);
+
+struct UpgradeOptions {
+  UpgradeOrder order;
+  bool json = false;
+};
+void upgrade(const UpgradeOptions& options, Context& context);
+
+struct PruneOptions {
+  PruneOrder order;
+  bool yes = false;
+  bool json = false;
+};
+void prune(const PruneOptions& options, Context& context);
+
+struct ComponentsOptions {
+  Strings specs;
+  std::string source;
+  bool json = false;
+};
+void components(const ComponentsOptions& options, Context& context);
+
+struct ConfigOptions {
+  std::string action;
+  std::string key;
+  std::string value;
+  bool json = false;
+};
+void config(const ConfigOptions& options, Context& context);
 
 struct CleanOptions {
   bool dry_run = false;
@@ -161,6 +192,7 @@ void env(const EnvOptions& options, Context& context);
 struct ShellOptions {
   std::string shell;  ///< Empty for the user's login shell.
   bool dry_run = false;
+  bool undo = false;
 
   std::string name(const Variables& variables) const {
     return shell.empty() ? value_of(variables, "SHELL") : shell;

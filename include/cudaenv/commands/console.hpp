@@ -26,6 +26,9 @@ class Console final : public Reporter {
   void speak_to(Shell shell) { m_shell = shell; }
   const std::optional<Shell>& shell() const { return m_shell; }
 
+  /// Whether a failure is also printed as JSON, where nothing else has been.
+  void answer_in_json(bool is_wanted) { m_owes_json = is_wanted; }
+
   /// The columns that text on stdout should keep to.
   static std::size_t width();
   /// Adds a line break if the text lacks one.
@@ -33,6 +36,9 @@ class Console final : public Reporter {
   /// Prints code for the shell as it is.
   void emit(const std::string& code);
   void fail(const Error& error);
+  /// Whether there is somebody to `confirm`.
+  static bool can_ask();
+  bool confirm(const std::string& question);
 
   void detail(const std::string& message) override;
   void note(const std::string& message) override;
@@ -48,6 +54,7 @@ class Console final : public Reporter {
 
   std::shared_ptr<spdlog::logger> m_log;
   std::optional<Shell> m_shell;
+  bool m_owes_json = false;
   bool m_terminal;
   bool m_colour;
   std::mutex m_mutex;

@@ -28,8 +28,11 @@ void install_and_report(const Plan& plan, bool force,
 /// What the root and its site roots lack of `plan`.
 std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const Root& root);
 void carry_out(const Plan& plan, bool reinstall, Catalog& catalog, const World& world);
-/// What `archives` amount to; `with_origins` adds addresses and hashes where there is no size.
-std::string describe(const Plan& plan, const std::vector<Archive>& archives, bool with_origins);
+/// What `archives` amount to, and a line for each.
+std::string describe(const Plan& plan, const std::vector<Archive>& archives);
+/// One line for each plan that has something to fetch, and the total.
+void announce(const std::vector<Plan>& plans, bool reinstall, const World& world);
+Findings judge_plans(const std::vector<Plan>& plans, const Judge& judge);
 /// Only warns, since people install on one machine for another.
 void mention_verdict(const std::vector<Plan>& plans, const Judge& judge, const World& world);
 

@@ -12,6 +12,7 @@ struct Held {
   Install install;
   Plan receipt;  ///< With its size; blank where it cannot be read.
   bool is_selected;
+  Strings projects{};  ///< The folders of those that use it.
 };
 std::vector<Held> list_installs(const Packages& packages, const World& world);
 /// The folders of the toolkits on this machine that have not been adopted.
@@ -34,5 +35,8 @@ void update_lists(const std::string& source, const World& world);
 /// For completions, so no server is asked: the built-in catalog, and each source's last list.
 Strings available_versions(const Package& package, const World& world);
 Strings component_names();
+
+/// With its size, also from a cudaenv that recorded none. Blank, with a warning, if it is damaged.
+Plan sized_receipt(const Install& install, const World& world);
 
 }  // namespace cudaenv

@@ -9,6 +9,9 @@ namespace cudaenv {
 void lock_project(const Strings& platforms, const std::string& source, bool update,
                   const World& world);
 
+/// The lock beside `pin` as it has to be once the pin is saved, with `moved_to` in it.
+LockFile moved_lock(const Pin& pin, const std::vector<Plan>& moved_to, const World& world);
+
 /// Throws, with the block's line, if its components and archives do not add up.
 void require_whole(const LockedInstall& locked);
 

@@ -5,8 +5,13 @@
 
 namespace cudaenv {
 
-/// Removes nothing unless all can be. With `force`, also what is selected.
-void remove_installs(const Specs& specs, bool force, const World& world);
+/// Removes nothing unless all can be. With `force`, also what is selected. Returns what went or,
+/// in a dry run, would go.
+std::vector<Install> remove_installs(const Specs& specs, bool force, bool dry_run,
+                                     const World& world);
+
+/// Asks no questions.
+void remove_install(const Install& install, const World& world);
 
 /// Every command that changes the root starts with this. Returns the installs whose removal it
 /// has finished.

@@ -18,4 +18,7 @@ Installation supply_one(Plan& plan, const std::vector<Choice>& choices, const Or
 std::optional<Installation> supply_gcc(const Plan& toolkit, const Order& order, Catalog& catalog,
                                        const World& world);
 
+/// The `auto-gcc` setting.
+bool adds_gcc(const Situation& situation);
+
 }  // namespace cudaenv

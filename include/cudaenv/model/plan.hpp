@@ -21,6 +21,8 @@ struct Archive {
   /// Once it is unpacked: a runfile's components, and those, or `static`, that were not wanted.
   Strings parts{};
   Strings left_out{};
+  /// Where conda's channel has it, as in `noarch .conda`: its folder, and how its name ends.
+  Strings whereabouts{};
 
   std::string file_name() const { return Path(url).filename(); }
 

@@ -66,4 +66,7 @@ class Project {
 /// `relative` from `folder`, with no `..` left; nothing if that is above the top.
 std::optional<std::string> path_from(const std::string& folder, std::string_view relative);
 
+/// The folder where the project around the working folder begins.
+Path project_top(const Situation& situation);
+
 }  // namespace cudaenv

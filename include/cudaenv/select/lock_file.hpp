@@ -11,7 +11,8 @@ inline constexpr std::string_view k_lock_name = "cudaenv.lock";
 /// `earlier_uploads`.
 struct LockedInstall : Plan {
   std::string platform;
-  std::string place{};  ///< The file and line where its block begins.
+  std::string place{};      ///< The file and line where its block begins.
+  bool is_counted = false;  ///< It has as many archives as its first line says, so none is lost.
 
   /// What stands in for `pinned`. A library's build is still left to the toolkit in use.
   Request narrow(const Request& pinned) const;
@@ -26,7 +27,7 @@ struct LockFile {
 
   const LockedInstall* find(const std::string& platform, const Package& package) const;
   Strings platforms() const;
-  std::string text() const;
+  std::string text(bool with_comments = true) const;
 };
 
 /// All that a pin says about what to install, whatever its order and comments.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/select/pin.hpp"
 
 namespace cudaenv {
@@ -33,13 +34,11 @@ class PinEditor {
   void rewrite(const std::string& key, const std::function<std::string(const std::string&)>& value);
   /// Puts `replacement` in place of the package's request; returns whether there was one.
   bool replace(const Package& package, const std::optional<Request>& replacement);
-  std::string text() const;
 
   Path m_file;
-  Strings m_lines;
+  TypedLines m_content;
   std::vector<Edit> m_edits;
   ComponentChoice m_added;
-  std::string m_line_end = "\n";
 };
 
 }  // namespace cudaenv

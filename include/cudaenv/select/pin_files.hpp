@@ -13,6 +13,9 @@ std::vector<Path> working_folder_names(const Situation& situation);
 /// Where a project file could stand, in the order in which they are tried.
 std::vector<Path> pin_candidates(const Situation& situation);
 
+/// What nested pins ask for together, the nearest first.
+ComponentChoice components_of(const std::vector<Pin>& pins);
+
 /// Reads pin and lock files only as far as they are needed, and remembers which it tried.
 class PinFiles {
  public:
@@ -21,7 +24,7 @@ class PinFiles {
   /// Settings are inherited as the toolkit is: up to the first file that names one.
   std::optional<bool> library_path();
   Strings architectures();
-  ComponentChoice components() const;
+  ComponentChoice components() const { return components_of(m_projects); }
   const Pin* nearest() const { return m_projects.empty() ? nullptr : &m_projects.front(); }
   /// The first request that the files make, narrowed by the project's lock.
   std::optional<Choice> choose(const Package& package);

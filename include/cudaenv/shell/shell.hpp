@@ -33,6 +33,8 @@ struct Dialect {
   /// What loads the integration, as a format for the program, and the files where it belongs.
   std::string_view loading{};
   std::vector<Path> (*startup_files)(const Path& home, const Variables& variables) = nullptr;
+  /// Below the home folder: others where it may have belonged once.
+  std::string_view other_startup_files{};
   /// An install's activate script: its name, and a format for the shim and the install.
   std::string_view activate_name{};
   std::string_view activation{};

@@ -36,7 +36,9 @@ class Root {
  public:
   /// Throws if the path could not stand in PATH.
   explicit Root(const Path& path);
-  /// CUDAENV_ROOT, or the default under the home folder, with its site roots.
+  /// CUDAENV_ROOT, or the default under the home folder.
+  static Root own(const Variables& variables);
+  /// The same, with its site roots.
   static Root locate(const Variables& variables);
   /// This root, also offering what the `site-roots` setting names.
   Root with_sites(const Variables& variables) const;

@@ -117,4 +117,11 @@ Path follow_links(Path path) {
   return path;
 }
 
+std::optional<FolderIdentity> identify_folder(const Path& folder) {
+  struct stat status{};
+  return ::stat(folder.c_str(), &status) == 0
+             ? std::optional(FolderIdentity{status.st_dev, status.st_ino})
+             : std::nullopt;
+}
+
 }  // namespace cudaenv

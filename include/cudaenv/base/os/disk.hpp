@@ -49,4 +49,11 @@ inline bool is_link(const Path& path) { return !link_target(path).empty(); }
 /// Resolves only the last part of the path, which takes fewer calls. The end need not exist.
 Path follow_links(Path path);
 
+/// Which disk a folder is on, until that is mounted again, and its lasting number there.
+struct FolderIdentity {
+  std::uint64_t disk;
+  std::uint64_t number;
+};
+std::optional<FolderIdentity> identify_folder(const Path& folder);
+
 }  // namespace cudaenv

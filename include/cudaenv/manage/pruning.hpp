@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cudaenv/manage/listing.hpp"
+
+namespace cudaenv {
+
+struct PruneOrder {
+  Strings search;  ///< Folders to look for projects in.
+  Strings forget;  ///< Projects that are gone for good.
+  bool dry_run = false;
+};
+
+/// The user's own installs that no known project, no setting and neither this shell nor the global
+/// choice selects. Unless it is a dry run, it brings the records of projects up to date.
+std::vector<Held> find_unused(const PruneOrder& order, const World& world);
+
+/// Removes those that are still unused, and returns them.
+std::vector<Held> prune_installs(std::vector<Held> unused, const World& world);
+
+}  // namespace cudaenv

@@ -1,0 +1,39 @@
+#include "cudaenv/commands/commands.hpp"
+#include "cudaenv/manage/component_list.hpp"
+
+namespace cudaenv::commands {
+
+void components(const ComponentsOptions& options, Context& context) {
+  const auto [release, listed] = list_components(options.specs, options.source, context);
+  std::vector<Json> entries;
+  std::vector<Strings> rows;
+  for (const auto& [name, size, profile, is_installed] : listed) {
+    rows.push_back({name, fmt::format("{:>8}", size ? format_size(*size) : "-"), to_string(profile),
+                    is_installed ? "installed" : ""});
+    entries.push_back(Json::object({{"name", name},
+                                    {"size", size},
+                                    {"profile", to_string(profile)},
+                                    {"installed", is_installed}}));
+  }
+  if (!options.json && !rows.empty()) {
+    context.console.note(fmt::format(
+        "{} from {}, with each download and the smallest profile that has it:", release.title(),
+        release.source));
+  }
+  context.show(options.json,
+               {{"name", release.name.str()}, {"source", release.source}, {"components", entries}},
+               tabulate(rows));
+  if (release.name.origin().is_adopted) {
+    context.console.note(fmt::format("{} is linked, and has what {} has.", release.title(),
+                                     context.display(release.adopted_from)));
+  } else if (rows.empty()) {
+    context.console.note(release.title() + " comes in one piece, with the libraries and no nvcc.");
+  } else if (!options.json && contains(listed, false, &ListedComponent::is_installed)) {
+    context.console.note(fmt::format(
+        "{}`cudaenv install {} --with NAME` adds one.",
+        release.has_bundle() ? "It is one download, which may lack some of these. " : "",
+        release.name.str()));
+  }
+}
+
+}  // namespace cudaenv::commands

@@ -1,0 +1,64 @@
+#include <numeric>
+
+#include "cudaenv/commands/commands.hpp"
+#include "cudaenv/manage/pruning.hpp"
+
+namespace cudaenv::commands {
+namespace {
+
+std::uint64_t size_of(const std::vector<Held>& installs) {
+  const auto sizes = collect(installs, [](const Held& each) { return *each.receipt.size; });
+  return std::reduce(sizes.begin(), sizes.end());
+}
+
+Strings to_row(const Held& held) {
+  return {held.install.package->name, held.install.name.str(),
+          fmt::format("{:>8}", format_size(*held.receipt.size))};
+}
+
+Json to_json(const Held& held) {
+  return Json::object({{"package", held.install.package->name},
+                       {"name", held.install.name.str()},
+                       {"prefix", held.install.prefix},
+                       {"size", held.receipt.size}});
+}
+
+bool is_agreed(const std::vector<Held>& unused, const PruneOptions& options, Context& context) {
+  if (!options.yes && options.order.search.empty()) {
+    context.console.note(
+        "A project counts once `run`, `install`, `local` or `lock` has been used in it; "
+        "`cudaenv prune DIR` looks for others.");
+  }
+  const std::string size = format_size(size_of(unused));
+  if (options.order.dry_run) {
+    context.console.note(fmt::format("Would free {}.", size));
+    return false;
+  }
+  if (!options.yes && (options.json || !Console::can_ask())) {
+    throw Error(k_option_needed, "nothing was removed, since prune cannot ask here")
+        .with_hint("add `--yes` to remove, or `--dry-run` only to list");
+  }
+  return options.yes || context.console.confirm(fmt::format(
+                            "Remove {}, and free {}?", unused.size() == 1 ? "it" : "these", size));
+}
+
+}  // namespace
+
+void prune(const PruneOptions& options, Context& context) {
+  std::vector<Held> unused = find_unused(options.order, context);
+  if (!options.json) {
+    context.console.print(tabulate(collect(unused, to_row)));
+  }
+  const bool removes = !unused.empty() && is_agreed(unused, options, context);
+  if (removes) {
+    unused = prune_installs(unused, context);
+    context.console.note(fmt::format("Freed {}.", format_size(size_of(unused))));
+  } else if (unused.empty() || !options.order.dry_run) {
+    context.console.note(unused.empty() ? "There is nothing to prune." : "Nothing was removed.");
+  }
+  context.show(
+      options.json,
+      {{"unused", collect(unused, to_json)}, {"size", size_of(unused)}, {"removed", removes}}, "");
+}
+
+}  // namespace cudaenv::commands
