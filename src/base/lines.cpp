@@ -18,7 +18,7 @@ std::string_view without_comment(std::string_view line) {
   return line;
 }
 
-std::vector<Line> cut_lines(std::string_view text, const char* key_enders) {
+std::vector<Line> cut_lines(std::string_view text, std::string_view key_enders) {
   const std::string plain = with_plain_blanks(text);
   std::vector<Line> lines;
   std::size_t number = 0;
@@ -27,7 +27,7 @@ std::vector<Line> cut_lines(std::string_view text, const char* key_enders) {
     rest.remove_prefix(std::min(raw.size() + 1, rest.size()));
     ++number;
     if (const std::string_view content = trim(without_comment(raw)); !content.empty()) {
-      const std::string_view key = content.substr(0, content.find_first_of(key_enders));
+      const std::string_view key(content.begin(), std::ranges::find_first_of(content, key_enders));
       lines.push_back({number, lowercase(key), std::string(trim(content.substr(key.size())))});
     }
   }

@@ -10,7 +10,8 @@
 namespace cudaenv {
 namespace {
 
-constexpr std::string_view k_blanks = " \t\r\n";
+// Unlike find_first_of, this calls no function for each character. Every shim splits words.
+bool is_blank(char each) { return each == ' ' || each == '\t' || each == '\r' || each == '\n'; }
 
 /// How many letters must be added, dropped, changed or swapped with their neighbour.
 std::size_t slips_between(const std::string& from, const std::string& to) {
@@ -53,7 +54,7 @@ Strings split(std::string_view text, char separator) {
 Strings split_words(std::string_view text) {
   Strings words;
   for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
-    words.emplace_back(text.substr(0, text.find_first_of(k_blanks)));
+    words.emplace_back(text.begin(), std::ranges::find_if(text, is_blank));
   }
   return words;
 }
@@ -95,8 +96,13 @@ std::string enumerate(const Strings& pieces, std::string_view conjunction) {
 }
 
 std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(k_blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(k_blanks) + 1);
+  while (!text.empty() && is_blank(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_blank(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
 }
 
 std::string lowercase(std::string_view text) { return convert_case(text, ::tolower); }

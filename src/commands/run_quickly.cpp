@@ -1,4 +1,5 @@
 #include "cudaenv/commands/commands.hpp"
+#include "cudaenv/manage/readiness.hpp"
 
 namespace cudaenv::commands {
 

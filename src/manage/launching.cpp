@@ -1,7 +1,6 @@
 #include "cudaenv/manage/launching.hpp"
 
 #include "cudaenv/base/os/process.hpp"
-#include "cudaenv/catalog/components.hpp"
 #include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/manage/judging.hpp"
 #include "cudaenv/manage/known_projects.hpp"
@@ -9,57 +8,11 @@
 #include "cudaenv/manage/running.hpp"
 #include "cudaenv/model/architectures.hpp"
 #include "cudaenv/select/activation.hpp"
-#include "cudaenv/select/host_compiler.hpp"
-#include "cudaenv/store/compilers.hpp"
 #include "cudaenv/store/receipt.hpp"
 #include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
 namespace {
-
-bool holds_its_lock(const Choice& choice) {
-  const Plan receipt = read_receipt(choice.install.value());
-  return missing_archives(choice.locked.value(), &receipt).empty() &&
-         std::ranges::all_of(choice.locked->archives, [&](const Archive& entry) {
-           const Archive* held = receipt.find_archive(entry.component);
-           return held == nullptr || entry.accepts(held->sha256);
-         });
-}
-
-bool is_in_place(const Choice* choice) {
-  return !choice->problem && !choice->has_stale_lock() &&
-         (!choice->locked || holds_its_lock(*choice));
-}
-
-bool has_all_components(const Selection& selection, const Errand& errand, const World& world) {
-  const Install& toolkit = selection.toolkit.install.value();
-  if (toolkit.name.origin().is_adopted) {
-    return true;
-  }
-  const Plan receipt = read_receipt(toolkit);
-  ComponentChoice wanted = selection.components;
-  wanted.overlay(errand.order.components);
-  wanted.need(needed_components(collect(selection.libraries, &Choice::request)));
-  if (takes_detected_components(selection, errand.order)) {
-    if (receipt.choice.profile == Profile::runtime) {
-      return false;
-    }
-    // The larger profiles have what projects use, so the sources need not be read.
-    if (receipt.choice.profile == Profile::minimal) {
-      const auto known = remembered_components(selection, world.root);
-      wanted.need(
-          without_lacking(known ? *known : detect_parts(world, errand.command).component_words(),
-                          toolkit.name, world.root));
-    }
-  }
-  return holds_all_of(receipt, wanted);
-}
-
-bool lacks_a_compiler(const Selection& selection, const World& world) {
-  return choose_compiler(read_compiler_limits(selection.toolkit.install->prefix).gcc,
-                         selection.install_of(gcc_package()), world)
-      .is_lacking;
-}
 
 /// Those of a machine that the user has described; else one whose code runs on most GPUs in use.
 Strings architectures_without_a_gpu(const Version& cuda, const World& world) {
@@ -135,22 +88,6 @@ void hint_after_failure(const Strings& command, const Selection& selection, cons
 }
 
 }  // namespace
-
-std::optional<int> launch_if_ready(const Errand& errand, const World& world) {
-  const Specs& specs = errand.order.specs;
-  const Selection selection = select(world, specs);
-  const auto is_ready = [&] {
-    return is_pinned(selection, world) && std::ranges::all_of(selection.choices(), is_in_place) &&
-           (!selection.toolkit.install ||
-            (has_all_components(selection, errand, world) && !lacks_a_compiler(selection, world)));
-  };
-  if (errand.order.dry_run || !unless_failing(is_ready)) {
-    return std::nullopt;
-  }
-  world.reporter.note(fmt::format("Using {}, because {}.", describe(selection),
-                                  reason_for(selection.toolkit, world)));
-  return launch(errand.command, specs, selection, world);
-}
 
 int launch(const Strings& command, const Specs& specs, const Selection& selection,
            const World& world) {

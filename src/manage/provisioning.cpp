@@ -5,6 +5,7 @@
 #include "cudaenv/manage/judging.hpp"
 #include "cudaenv/manage/locking.hpp"
 #include "cudaenv/manage/planning.hpp"
+#include "cudaenv/manage/readiness.hpp"
 #include "cudaenv/manage/removing.hpp"
 #include "cudaenv/manage/run_memory.hpp"
 #include "cudaenv/manage/supplying.hpp"
@@ -72,22 +73,15 @@ class Planner {
 
   std::optional<Plan> detected_library(const Need& need, const Version& cuda) const {
     const Package& package = *need.library();
-    const auto serves = [&](const Install& each) { return each.name.loads_with(cuda); };
-    std::vector<Request> requests{request_for(need)};
-    if (need.version.empty() && package.name == "cudnn" &&
-        !std::ranges::any_of(m_world->root.installs(package), serves)) {
+    if (const auto install = installed_for(need, cuda, m_world->root)) {
+      return library({Request(package, install->name.str()), Scope::command, ""}, {});
+    }
+    std::vector<Request> requests = requests_for(need);
+    if (need.version.empty() && package.name == "cudnn") {
       // The newest may have dropped this machine's GPUs.
       for (const Version& series :
            unless_failing([&] { return m_judge->recommend({cuda}, {}).cudnns; })) {
         requests.insert(requests.end() - 1, Request(package, series.str()));
-      }
-    } else if (need.version.size() > 1) {
-      requests.emplace_back(package, need.version.first(1).str());
-    }
-    for (const Request& request : requests) {
-      const auto installs = m_world->root.matching(request);
-      if (const Install* install = find_first(installs, serves)) {
-        return library({Request(package, install->name.str()), Scope::command, ""}, {});
       }
     }
     return first_offered(requests, need, cuda);
@@ -133,14 +127,6 @@ class Planner {
   Catalog* m_catalog;
   const World* m_world;
 };
-
-/// The libraries that the files call for, and on which the user has said nothing.
-std::vector<Need> libraries_to_add(const Needs& needs, const Selection& selection) {
-  return filtered(needs.libraries(), [&](const Need& need) {
-    const Choice* choice = selection.find(*need.library());
-    return choice == nullptr || (choice->scope > Scope::project && !choice->install);
-  });
-}
 
 std::vector<Plan> plan_run(const Selection& selection, const Needs& needs,
                            const std::vector<Need>& added, const Order& order,
@@ -238,19 +224,6 @@ std::vector<Installation> supply_missing(std::vector<Plan>& plans,
   return done;
 }
 
-/// `specs`, made exact. What a pin or the shell has chosen stays theirs, also for a cudaenv that
-/// the command runs.
-Specs specs_selecting(const std::vector<Plan>& plans, Specs specs, const Selection& selection) {
-  for (const Plan& plan : plans) {
-    const Choice* choice = selection.find(*plan.package);
-    if (choice == nullptr || choice->scope == Scope::command || choice->scope > Scope::project) {
-      std::erase_if(specs, [&](const Request& each) { return &each.package() == plan.package; });
-      add_request(specs, Request(*plan.package, plan.name.str()));
-    }
-  }
-  return specs;
-}
-
 }  // namespace
 
 Provision provide_for(const Errand& errand, const World& world) {
@@ -299,7 +272,9 @@ Provision provide_for(const Errand& errand, const World& world) {
       added, [](const Need& need) { return Choice{request_for(need), Scope::command, ""}; });
   append(choices, selection.libraries);
   Provision provision{supply_missing(plans, choices, order, catalog, world), {}};
-  provision.specs = specs_selecting(plans, order.specs, selection);
+  provision.specs = specs_selecting(
+      collect(plans, [](const Plan& each) { return Request(*each.package, each.name.str()); }),
+      order.specs, selection);
   throw_if_interrupted();
   return provision;
 }

@@ -20,7 +20,9 @@ std::string encode(std::vector<Record> records) {
   for (Record& record : records) {
     for (std::string& field : record) {
       for (const auto& [plain, escaped] : k_escapes) {
-        field = replace_all(field, plain, escaped);
+        if (contains_text(field, plain)) {
+          field = replace_all(field, plain, escaped);
+        }
       }
     }
     encoded.push_back(join(record, ","));

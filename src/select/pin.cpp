@@ -19,7 +19,10 @@ bool parse_switch(const Line& line) {
 /// Reads one line into `pin`.
 void read_line(Pin& pin, const Line& line) {
   const Strings settings{"profile", "without", "library-path", "arch"};
-  if (!contains(settings, line.key) && line.key != "with" && closest(line.key, settings)) {
+  const bool is_a_request =
+      (!line.key.empty() && is_digit(line.key.front())) || find_package(line.key) != nullptr;
+  if (!is_a_request && !contains(settings, line.key) && line.key != "with" &&
+      closest(line.key, settings)) {
     throw Error(k_bad_pin, "there is no setting {}", excerpt(line.key))
         .suggesting(line.key, settings);
   }

@@ -14,6 +14,27 @@ TEST_CASE("the program that shells call loads neither libcurl nor libarchive") {
              has("libc.so") && !has("libcurl") && !has("libcrypto") && !has("libarchive"));
 }
 
+TEST_CASE("run with no pin needs the complete program only to install, and both choose alike") {
+  const Sandbox box;
+  box.install({"12.9.1"});
+  box.publish("12.4.1");
+  publish_cudnn(box.mirror(), "9.1.0", {"12"});
+  write(box.home() / "p/Dockerfile", "FROM nvidia/cuda:12.4.1-devel-ubuntu22.04");
+  write(box.home() / "p/a.cu", "#include <cudnn.h>\n");
+  const auto run = [&] {
+    return box.run("cd p; strace -o ../trace -e trace=%file cudaenv run -- env");
+  };
+  const Outcome first = run();
+  CHECK_THAT(read(box.home() / "trace"), has("libcurl"));
+  const Outcome second = run();
+  CHECK_THAT(read(box.home() / "trace"), !has("libcurl"));
+  CHECK(second.output == first.output);
+  CHECK(lines_of(second.errors).front() == lines_of(first.errors).front());
+
+  write(box.home() / "p/b.cu", "#include <curand.h>\n");
+  CHECK_THAT(run().errors, has("Added to CUDA 12.4.1"));
+}
+
 TEST_CASE("a shim's file-system calls are few and do not grow with the installs") {
   const Sandbox box;
   box.install({"12.4.1"});

@@ -2,17 +2,11 @@
 
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/compat/judge.hpp"
+#include "cudaenv/manage/chooser.hpp"
 #include "cudaenv/manage/world.hpp"
 #include "cudaenv/project/needs.hpp"
 
 namespace cudaenv {
-
-struct ChosenToolkit {
-  Request request;
-  std::string reason;  ///< Follows "because".
-  /// Series that suit as well, for where the source lacks a component of the first.
-  std::vector<Version> others{};
-};
 
 /// The toolkit that suits the files and the machine best; of equals, the user's `global` one, or
 /// else one that is installed. No server is asked where that is enough to tell.

@@ -14,11 +14,7 @@ struct Errand {
   Strings command;
 };
 
-/// Runs the command if versions have been chosen for it and all is installed. Returns its exit
-/// code, or nothing if there is more to do.
-std::optional<int> launch_if_ready(const Errand& errand, const World& world);
-
-/// Runs it under `selection`, which `specs` have led to.
+/// Runs the command under `selection`, which `specs` have led to.
 int launch(const Strings& command, const Specs& specs, const Selection& selection,
            const World& world);
 

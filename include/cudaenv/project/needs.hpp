@@ -64,7 +64,7 @@ Survey begin_survey(const Situation& situation, const Strings& command);
 /// Reads every kind of file. `command` is what is about to be run, if anything is.
 Needs detect_needs(const Situation& situation, const Matrix& matrix, const Strings& command = {});
 
-/// Only what the build files and the sources use, which takes no TOML, YAML or tables.
+/// Only what the build files and the sources use, which takes no tables.
 Needs detect_parts(const Situation& situation, const Strings& command);
 
 // The rules that weigh a survey.

@@ -1,9 +1,20 @@
-// What a C++ library that was built for glibc expects, and musl lacks or defines otherwise.
-// cmake/link-shim puts these in place; with glibc they go unused.
+// What a C++ library that was built for glibc expects, and musl lacks, defines otherwise or does
+// slowly. cmake/link-shim puts these in place; with glibc they go unused.
 
 #include <dlfcn.h>
 
 #include <cstring>
+
+namespace {
+
+/// For sizes from `Half` to twice that: the first and the last bytes, which may overlap.
+template <std::size_t Half>
+void copy_both_ends(char* to, const char* from, std::size_t size) {
+  __builtin_memcpy(to, from, Half);
+  __builtin_memcpy(to + size - Half, from + size - Half, Half);
+}
+
+}  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
 extern "C" {
@@ -13,6 +24,29 @@ char __wrap___libc_single_threaded = 1;
 // musl's returns a status, and glibc's the text.
 char* __wrap_strerror_r(int number, char* /*buffer*/, std::size_t /*size*/) {
   return std::strerror(number);  // NOLINT(concurrency-mt-unsafe): the shim has one thread.
+}
+
+// musl would unmap a page after each folder that is listed, and map it again for the next.
+void __wrap_free(void* /*block*/) {}
+
+// musl's takes long to start, and nearly all that the shim copies is a word or a path.
+void* __wrap_memcpy(char* to, const char* from, std::size_t size) {
+  if (size > 64) {
+    std::memmove(to, from, size);
+  } else if (size >= 32) {
+    copy_both_ends<32>(to, from, size);
+  } else if (size >= 16) {
+    copy_both_ends<16>(to, from, size);
+  } else if (size >= 8) {
+    copy_both_ends<8>(to, from, size);
+  } else if (size >= 4) {
+    copy_both_ends<4>(to, from, size);
+  } else if (size >= 2) {
+    copy_both_ends<2>(to, from, size);
+  } else if (size == 1) {
+    *to = *from;
+  }
+  return to;
 }
 
 #ifdef DLFO_EH_SEGMENT_TYPE
