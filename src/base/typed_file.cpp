@@ -59,7 +59,7 @@ std::string decode_text(std::string bytes, const Path& file) {
 std::string decode_typed_file(std::string bytes, const Path& file, std::size_t limit) {
   if (bytes.size() > limit) {
     throw Error(k_bad_file, "the file is larger than {} KiB", limit / 1024)
-        .with_hint("it should hold short lines of words; replace it")
+        .with_hint("it should contain short lines of words; replace it")
         .in(place_in(file, bytes, std::min(limit, bytes.find('\0'))));
   }
   std::string text = decode_text(std::move(bytes), file);

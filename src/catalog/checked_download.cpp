@@ -14,7 +14,7 @@ std::string consume_and_hash(Download& download, const Archive& archive,
       throw error.with_hint("run the command again; it goes on from where this one stopped");
     }
     if (error.is(k_not_found) && error.hints().empty()) {
-      throw error.with_hint("a mirror holds only the components that `cudaenv mirror` was given");
+      throw error.with_hint("a mirror has only the components that `cudaenv mirror` was given");
     }
     if (download.broken() || error.is(k_interrupted) || error.is(k_storage)) {
       throw;
@@ -52,7 +52,7 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
   }
   throw Error(k_wrong_hash, "{} has the wrong sha256, twice", without_credentials(archive.url))
       .with_details({"expected " + archive.sha256, "received " + received})
-      .with_hint("the server or a proxy holds a damaged or changed file; nothing was installed")
+      .with_hint("the server or a proxy has a damaged or changed file; nothing was installed")
       .with_hint("try again later, or tell whoever runs it");
 }
 

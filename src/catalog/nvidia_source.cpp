@@ -90,7 +90,7 @@ std::vector<Release> NvidiaSource::releases(const Request& request) {
   const Package& package = request.package();
   std::vector<Release> found;
   for (const KnownFile& file : known_files(m_known, package, m_platform.name)) {
-    // A newer one would be chosen before the manifests' releases, so a mirror has to hold it.
+    // A newer one would be chosen before the manifests' releases, so a mirror has to have it.
     const auto is_held = [&] { return is_on_server(mirrored(file.url)); };
     if (file.version < package.redist_since || m_mirror.empty() ||
         (file.version.agrees_with(request.version()) && is_held())) {
@@ -332,7 +332,7 @@ const std::vector<ManifestEntry>& NvidiaSource::manifest(const Package& package,
     } catch (const Error& error) {
       throw error.as(k_bad_manifest)
           .in("cannot use " + without_credentials(url))
-          .with_hint("check that no proxy or login page stands before {}", title());
+          .with_hint("check that no proxy or login page is in front of {}", title());
     }
   }
   return m_manifests[url];

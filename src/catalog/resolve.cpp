@@ -70,13 +70,13 @@ Error impossible_pair(Source& source, const Want& want, const Version& toolkit,
               enumerate(to_strings(built_for)), toolkit.series().str());
   if (const auto other = nearest_fitting_release(source, want)) {
     error =
-        error.with_hint("to keep CUDA {}, take {} {}: `cudaenv install {}`", toolkit.series().str(),
+        error.with_hint("to keep CUDA {}, use {} {}: `cudaenv install {}`", toolkit.series().str(),
                         package.title, other->series().str(), package.spec(other->series().str()));
   }
   if (!has_compiler(usual)) {
     return error.with_hint("{} has no compiler for CUDA {}", source.title(), usual.str());
   }
-  return error.with_hint("to keep {}, take CUDA {}: `cudaenv install {} {}`", want.request.title(),
+  return error.with_hint("to keep {}, use CUDA {}: `cudaenv install {} {}`", want.request.title(),
                          usual.str(), usual.str(), want.request.spec());
 }
 

@@ -6,10 +6,10 @@ namespace {
 using namespace commands;
 
 void bind_check(const Arguments& arguments, CheckOptions& options) {
-  arguments.positional("SPECS", options.specs, "What to judge, installed or not");
+  arguments.positional("SPECS", options.specs, "What to check, installed or not");
   bind_machine(arguments, options.machine);
   arguments.option("--for", "FRAMEWORK", options.framework,
-                   "Also judge a framework: torch, tensorflow==1.4");
+                   "Also check a framework: torch, tensorflow==1.4");
   arguments.json(options.json);
 }
 
@@ -34,11 +34,11 @@ void bind_package(const Arguments& arguments, LibraryOptions& options) {
 void bind_machine(const Arguments& arguments, MachineOptions& options) {
   arguments.option(
       "--machine", "FILE...", options.files,
-      "Judge the machines in these files: JSON, or pasted text such as nvidia-smi's; - is stdin",
+      "Check the machines in these files: JSON, or pasted text such as nvidia-smi's; - is stdin",
       true);
-  arguments.option("--driver", "V", options.driver, "Judge a machine with this driver");
-  arguments.option("--gpu", "NAME|CC...", options.gpus, "Judge a machine with these GPUs", true);
-  arguments.option("--jetpack", "V", options.jetpack, "Judge a Jetson with this JetPack");
+  arguments.option("--driver", "V", options.driver, "Check a machine with this driver");
+  arguments.option("--gpu", "NAME|CC...", options.gpus, "Check a machine with these GPUs", true);
+  arguments.option("--jetpack", "V", options.jetpack, "Check a Jetson with this JetPack");
 }
 
 void bind_report(const Arguments& arguments, ReportOptions& options) {
@@ -54,8 +54,9 @@ void add_check_commands(CommandLine& line) {
   line.add({"check", "Say whether a toolkit will work here",
             "cudaenv check 10.2 cudnn 7.6 --driver 450.57 --gpu \"GTX 1070\""},
            check, bind_check);
-  line.add({"recommend", "Give the newest set that works here", "cudaenv recommend --for torch"},
-           recommend, bind_check);
+  line.add(
+      {"recommend", "Name the newest versions that work here", "cudaenv recommend --for torch"},
+      recommend, bind_check);
   line.add({"driver", "Show what the driver allows, and which one to get", "cudaenv driver"},
            driver, bind_driver);
   line.add({"arch", "Print the compiler flags for these GPUs",

@@ -12,7 +12,7 @@ void bind_doctor(const Arguments& arguments, DoctorOptions& options) {
 }
 
 void bind_explain(const Arguments& arguments, ExplainOptions& options) {
-  arguments.positional("FILE", options.file, "A log or a message; by default, standard input");
+  arguments.positional("FILE", options.file, "A log file; by default, standard input");
   bind_machine(arguments, options.machine);
   arguments.flag("--list", options.list, "List the errors that it knows, in Markdown");
   arguments.json(options.json);

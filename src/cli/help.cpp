@@ -4,6 +4,8 @@
 
 #include <embedded/manual_end.hpp>
 
+#include "cudaenv/model/package.hpp"
+
 namespace cudaenv::cli {
 namespace {
 
@@ -88,7 +90,14 @@ std::string by_group(const Commands& commands, Heading heading, Entry entry) {
 std::string markdown_table(const std::vector<ParameterInfo>& parameters) {
   std::string rows;
   for (const auto& [name, help] : entries_of(parameters)) {
-    rows += fmt::format("| `{}` | {} |\n", replace_all(name, "|", "\\|"), help);
+    // One row speaks for the options of all libraries.
+    const Package* package =
+        name.starts_with("--") ? find_package(split_words(name).front().substr(2)) : nullptr;
+    if (package == nullptr || package == &toolkit_package()) {
+      rows += fmt::format("| `{}` | {} |\n", replace_all(name, "|", "\\|"), help);
+    } else if (package == library_packages().data()) {
+      rows += fmt::format("| `{}` | {}; every package has such an option |\n", name, help);
+    }
   }
   return rows.empty() ? "" : "\n| Argument | Meaning |\n| --- | --- |\n" + rows;
 }
@@ -149,8 +158,10 @@ std::string markdown_reference(const Commands& commands) {
       by_group(
           commands, [](const std::string& group) { return "\n## " + group + "\n"; },
           [](const CommandInfo& command) {
-            return fmt::format("\n### {}\n\n`{}`\n\n{} Example: `{}`\n{}", command.name,
-                               usage_of(command), summary_of(command), command.example,
+            const bool is_plain = command.example == "cudaenv " + command.name;
+            return fmt::format("\n### {}\n\n`{}`\n\n{}{}\n{}", command.name, usage_of(command),
+                               summary_of(command),
+                               is_plain ? "" : " Example: `" + command.example + "`",
                                markdown_table(command.parameters));
           }));
 }

@@ -15,10 +15,10 @@ void bind_install(const Arguments& arguments, InstallOptions& options) {
   bind_source(arguments, options.order.source);
   arguments.flag("-l,--list", options.list, "The same as `list --remote`");
   arguments.flag("-s,--skip-existing", options.order.keep_installed,
-                 "Let any installed match do, and look for no newer one");
+                 "Skip it if a matching version is installed");
   arguments.flag("-n,--dry-run", options.order.dry_run, "Show what would be downloaded");
   arguments.flag("-f,--force", options.order.force,
-                 "Install afresh; accept a file whose hash is not known");
+                 "Reinstall; accept a file whose hash is not known");
   arguments.json(options.json);
 }
 
@@ -86,7 +86,7 @@ void bind_list(const Arguments& arguments, ListOptions& options) {
   arguments.alias("versions");
   arguments.positional("PACKAGE", options.package, "Only this package");
   arguments.flag("-r,--remote", options.remote, "List what can be installed");
-  arguments.flag("--bare", options.bare, "Only what selects each, one to a line");
+  arguments.flag("--bare", options.bare, "Print only the names");
   bind_source(arguments, options.source);
   arguments.json(options.json);
 }
@@ -99,7 +99,7 @@ void bind_update(const Arguments& arguments, UpdateOptions& options) {
 
 void bind_order(const Arguments& arguments, InstallOptions& options) {
   arguments.positional("SPECS", options.specs,
-                       "What to install; by default, what the project pins");
+                       "The versions; by default, what the project pins or locks");
   arguments.option("--profile", "P", options.profile, "minimal, default, full or runtime");
   arguments.option("--with", "C", options.with, "Add components, separated by commas");
   arguments.option("--without", "C", options.without,
@@ -107,8 +107,7 @@ void bind_order(const Arguments& arguments, InstallOptions& options) {
   arguments.option("--cuda", "X.Y", options.order.cuda_as_typed,
                    "The toolkit that a library's build is for");
   arguments.flag("--locked", options.order.locked, "Fail unless cudaenv.lock decides everything");
-  arguments.flag("--no-gcc", options.order.without_gcc,
-                 "Add no gcc where none here fits the toolkit");
+  arguments.flag("--no-gcc", options.order.without_gcc, "Do not install a compatible gcc");
 }
 
 void add_install_commands(CommandLine& line) {
@@ -123,7 +122,7 @@ void add_install_commands(CommandLine& line) {
            bind_list);
   line.add({"components", "List a toolkit's components and their sizes", "cudaenv components 12.4"},
            components, bind_components);
-  line.add({"link", "Use a toolkit that is already on this machine",
+  line.add({"link", "Add an existing toolkit, or a venv's libraries",
             "cudaenv link /usr/local/cuda-11.8"},
            commands::link, bind_link);
   line.start_group("Maintain");

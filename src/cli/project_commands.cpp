@@ -9,10 +9,9 @@ void bind_run(const Arguments& arguments, RunOptions& options) {
   InstallOptions& install = options.install;
   arguments.option("--with", "C", install.with, "Add components or libraries, separated by commas");
   arguments.option("--profile", "P", install.profile,
-                   "A profile, in place of what the sources use");
+                   "A profile, instead of what the source files use");
   bind_source(arguments, install.order.source);
-  arguments.flag("--no-gcc", install.order.without_gcc,
-                 "Add no gcc where none here fits the toolkit");
+  arguments.flag("--no-gcc", install.order.without_gcc, "Do not install a compatible gcc");
   arguments.flag("-n,--dry-run", install.order.dry_run,
                  "Show what would be downloaded, and run nothing");
   arguments.json(install.json);

@@ -61,16 +61,17 @@ void add_switch_commands(CommandLine& line, void (*local)(const LocalOptions&, C
   line.add({"use", "Select for this shell", "cudaenv use 12.4 cudnn 9"}, use, bind_use);
   line.add({"local", "Select for this folder, in .cuda-version", "cudaenv local 12.4"}, local,
            bind_local);
-  line.add({"global", "Select for everywhere else", "cudaenv global 12.9"}, global, bind_switch);
+  line.add({"global", "Select the default", "cudaenv global 12.9"}, global, bind_switch);
   line.add({"current", "Show what is selected, and by what", "cudaenv current"}, current,
            bind_current);
   line.add({"which", "Print the real path of a program", "cudaenv which nvcc"}, which, bind_which);
   line.add({"prefix", "Print the folder of an install", "cudaenv prefix cudnn"}, prefix,
            bind_prefix);
   line.add(
-      {"exec", "Run one command in the full environment", "cudaenv exec --cuda 12.4 -- make -j"},
+      {"exec", "Run a command with the selected versions", "cudaenv exec --cuda 12.4 -- make -j"},
       exec, bind_exec);
-  line.add({"env", "Print that environment", "cudaenv env 12.4 --format dotenv"}, env, bind_env);
+  line.add({"env", "Print their environment variables", "cudaenv env 12.4 --format dotenv"}, env,
+           bind_env);
 }
 
 }  // namespace cudaenv::cli

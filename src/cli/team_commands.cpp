@@ -12,7 +12,7 @@ void bind_platforms(const Arguments& arguments, Strings& platforms) {
 
 void bind_lock(const Arguments& arguments, LockOptions& options) {
   bind_platforms(arguments, options.platforms);
-  arguments.flag("--update", options.update, "Move on to the newest that the pin allows");
+  arguments.flag("--update", options.update, "Lock the newest that the pin allows");
   bind_source(arguments, options.source);
 }
 
@@ -43,9 +43,9 @@ void add_team_commands(CommandLine& line) {
   line.add({"lock", "Record the project's exact versions and hashes",
             "cudaenv lock --platform x86_64,sbsa"},
            commands::lock, bind_lock);
-  line.add({"ci", "Install, and hand the environment to later CI steps", "cudaenv ci --locked"}, ci,
-           bind_ci);
-  line.add({"mirror", "Fill a folder for machines with no internet",
+  line.add({"ci", "Install, and export the environment to later CI steps", "cudaenv ci --locked"},
+           ci, bind_ci);
+  line.add({"mirror", "Make a mirror for machines with no internet",
             "cudaenv mirror /srv/cuda 12.4 cudnn 9"},
            mirror, bind_mirror);
   line.add({"modulefiles", "Write Lmod or Tcl modules", "cudaenv modulefiles /opt/modules"},

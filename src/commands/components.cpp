@@ -27,7 +27,7 @@ void components(const ComponentsOptions& options, Context& context) {
     context.console.note(fmt::format("{} is linked, and has what {} has.", release.title(),
                                      context.display(release.adopted_from)));
   } else if (rows.empty()) {
-    context.console.note(release.title() + " comes in one piece, with the libraries and no nvcc.");
+    context.console.note(release.title() + " is one download, with the libraries and no nvcc.");
   } else if (!options.json && contains(listed, false, &ListedComponent::is_installed)) {
     context.console.note(fmt::format(
         "{}`cudaenv install {} --with NAME` adds one.",

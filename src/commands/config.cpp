@@ -46,13 +46,14 @@ void config(const ConfigOptions& options, Context& context) {
                                   : "one key")
         .with_hint("`cudaenv config` lists the keys");
   }
-  if (lists) {
-    show_all(json, context);
-  } else if (action == "unset") {
+  if (action == "unset") {
     unset_setting(key, context);
   } else if (action == "set") {
     set_setting(key, value, context);
-  } else {
+  }
+  if (lists || (json && action != "get")) {
+    show_all(json, context);
+  } else if (action == "get") {
     const Setting setting = get_setting(key, context);
     context.show(json, fields_of(setting), setting.value);
     context.console.note(

@@ -83,6 +83,9 @@ bool Console::confirm(const std::string& question) {
   write_to(Stream::errors, question + " [y/N] ");
   std::array<char, 256> line{};
   const std::size_t length = open_input("-").read(line);
+  if (length == 0) {
+    write_to(Stream::errors, "\n");
+  }
   return contains(Strings{"y", "yes"}, lowercase(trim({line.data(), length})));
 }
 void Console::warn(const Error& warning) {

@@ -51,7 +51,7 @@ void current(const CurrentOptions& options, Context& context) {
   if (machine.driver && ceiling) {
     rows.push_back(
         {"driver", machine.driver->str(),
-         fmt::format("(serves CUDA up to {}; nvidia-smi shows this number, not the toolkit's)",
+         fmt::format("(supports CUDA up to {}; nvidia-smi shows this number, not the toolkit's)",
                      ceiling->str())});
   }
   context.show(options.json,

@@ -10,12 +10,12 @@ std::string conclusion(const Findings& findings) {
       findings, [](const Finding& finding) { return finding.verdict >= Verdict::limited; });
   if (faults == 0) {
     return verdict_of(findings) == Verdict::unknown
-               ? "No fault found, but what is marked `unknown` could not be judged."
-               : "No fault found.";
+               ? "No problem found, but what is marked `unknown` could not be checked."
+               : "No problem found.";
   }
   return fmt::format(
       "{}. {} Follow the hint{}, then run `cudaenv doctor` again.",
-      faults == 1 ? "1 fault found" : fmt::format("{} faults found", faults),
+      faults == 1 ? "1 problem found" : fmt::format("{} problems found", faults),
       verdict_of(findings) == Verdict::incompatible
           ? "CUDA programs will not work until what is marked `incompatible` is fixed."
           : "Some builds or programs may fail.",

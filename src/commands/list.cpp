@@ -1,39 +1,10 @@
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/commands/commands.hpp"
+#include "cudaenv/commands/install_row.hpp"
 #include "cudaenv/manage/listing.hpp"
 
 namespace cudaenv::commands {
 namespace {
-
-std::string first_few(Strings names, std::size_t most) {
-  const std::size_t more = names.size() - std::min(names.size(), most);
-  names.resize(names.size() - more);
-  return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
-}
-
-std::string contents_of(const Install& install, const Plan& receipt) {
-  if (!install.shortcoming().empty()) {
-    return install.shortcoming();
-  }
-  if (!receipt.adopted_from.empty()) {
-    return receipt.adopted_from;
-  }
-  if (!install.package->traits().has_components || !receipt.choice.profile) {
-    return {};
-  }
-  const Strings added = collect(added_components(receipt), stem_of);
-  return to_string(*receipt.choice.profile) + (added.empty() ? "" : " + " + first_few(added, 4));
-}
-
-Strings to_row(const Held& held, const Context& context) {
-  const auto& [install, receipt, is_selected, projects] = held;
-  const Strings folders = collect(projects, [&](auto& each) { return context.display(each); });
-  Strings remarks{contents_of(install, receipt), install.shared ? "site" : "",
-                  folders.empty() ? "" : "used by " + first_few(folders, 3)};
-  std::erase(remarks, "");
-  return {(is_selected ? "* " : "  ") + install.package->name, install.name.str(), receipt.source,
-          fmt::format("{:>8}", format_size(*receipt.size)), join(remarks, "; ")};
-}
 
 Json to_json(const Held& held) {
   const auto& [install, receipt, is_selected, projects] = held;
@@ -65,7 +36,7 @@ void list(const ListOptions& options, Context& context) {
   const auto held = list_installs(options.packages(), context);
   const Strings linkable = linkable_toolkits(context);
   const auto row = [&](const Held& each) {
-    return options.bare ? Strings{each.install.spec()} : to_row(each, context);
+    return options.bare ? Strings{each.install.spec()} : install_row(each, "used by ", context);
   };
   std::uint64_t total = 0;
   for (const Held& each : held) {

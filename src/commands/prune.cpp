@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "cudaenv/commands/commands.hpp"
+#include "cudaenv/commands/install_row.hpp"
 #include "cudaenv/manage/pruning.hpp"
 
 namespace cudaenv::commands {
@@ -9,11 +10,6 @@ namespace {
 std::uint64_t size_of(const std::vector<Held>& installs) {
   const auto sizes = collect(installs, [](const Held& each) { return *each.receipt.size; });
   return std::reduce(sizes.begin(), sizes.end());
-}
-
-Strings to_row(const Held& held) {
-  return {held.install.package->name, held.install.name.str(),
-          fmt::format("{:>8}", format_size(*held.receipt.size))};
 }
 
 Json to_json(const Held& held) {
@@ -26,8 +22,8 @@ Json to_json(const Held& held) {
 bool is_agreed(const std::vector<Held>& unused, const PruneOptions& options, Context& context) {
   if (!options.yes && options.order.search.empty()) {
     context.console.note(
-        "A project counts once `run`, `install`, `local` or `lock` has been used in it; "
-        "`cudaenv prune DIR` looks for others.");
+        "Projects that you have moved, or only entered, are not known; `cudaenv prune DIR` looks "
+        "for them.");
   }
   const std::string size = format_size(size_of(unused));
   if (options.order.dry_run) {
@@ -47,7 +43,8 @@ bool is_agreed(const std::vector<Held>& unused, const PruneOptions& options, Con
 void prune(const PruneOptions& options, Context& context) {
   std::vector<Held> unused = find_unused(options.order, context);
   if (!options.json) {
-    context.console.print(tabulate(collect(unused, to_row)));
+    context.console.print(tabulate(
+        collect(unused, [&](auto& each) { return install_row(each, "was used by ", context); })));
   }
   const bool removes = !unused.empty() && is_agreed(unused, options, context);
   if (removes) {

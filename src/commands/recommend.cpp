@@ -10,8 +10,10 @@ void recommend(const CheckOptions& options, Context& context) {
       "cudaenv install " + best.cuda.str() + (cudnn ? " cudnn " + cudnn->series().str() : "");
   Strings lines{describe_verdict(
                     "CUDA " + cuda.str() + (cudnn ? " with cuDNN " + cudnn->str() : ""), findings),
-                best.why_not_newer.empty() ? "It is the newest toolkit that can be installed."
-                                           : "Why nothing newer:"};
+                best.why_not_newer.empty()
+                    ? std::string("It is the newest toolkit that can be installed") +
+                          (options.specs.empty() ? "." : ", of those that you name.")
+                    : "Why nothing newer:"};
   append(lines, collect(best.why_not_newer, [](const Finding& why) { return "  " + why.message; }));
   lines.push_back("To install it: " + command);
   append(findings, best.why_not_newer);

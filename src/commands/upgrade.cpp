@@ -5,24 +5,28 @@ namespace cudaenv::commands {
 void upgrade(const UpgradeOptions& options, Context& context) {
   std::vector<Json> entries;
   std::vector<Strings> rows;
-  for (const auto& [from, to, pin, download] : upgrade_versions(options.order, context)) {
+  for (const auto& [from, to, pin, download, verdict] : upgrade_versions(options.order, context)) {
     const std::string before = from.version.empty() ? "latest" : from.str();
     rows.push_back({to.package->name, before, "->", to.name.str(),
                     options.order.dry_run && download > 0 ? format_size(download) : "",
-                    pin.empty() ? "" : "(set by " + context.display(pin) + ")"});
+                    pin.empty() ? "" : "(set by " + context.display(pin) + ")",
+                    options.order.dry_run && !pin.empty() && verdict == Verdict::incompatible
+                        ? "incompatible: needs --force"
+                        : ""});
     entries.push_back(Json::object({{"package", to.package->name},
                                     {"from", before},
                                     {"to", to.name.str()},
                                     {"source", to.source},
                                     {"size", download},
+                                    {"verdict", to_string(verdict)},
                                     {"pin", pin.empty() ? Json() : Json(pin)}}));
   }
   context.show(options.json, {{"upgrades", entries}}, tabulate(rows));
   if (rows.empty()) {
-    context.console.note(options.order.words.empty()
-                             ? "There is no newer patch release. To move to another version, name "
-                               "it: `cudaenv upgrade VERSION`."
-                             : "There is nothing to upgrade.");
+    context.console.note(std::string("There is nothing to upgrade.") +
+                         (options.order.words.empty()
+                              ? " To move to another series, name it: `cudaenv upgrade VERSION`."
+                              : ""));
   } else if (!options.order.dry_run) {
     context.console.note("The old installs stay until `cudaenv prune`.");
   }

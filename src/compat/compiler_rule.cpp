@@ -43,7 +43,7 @@ Finding judge_gcc(const Version& limit, const Case& given) {
   const std::string cuda = given.subject.cuda.series().str();
   const auto used = gcc_in_effect(given);
   if (used && (used == usual || (usual && is_admitted(*usual, limit)))) {
-    return {"gcc-ok", Verdict::ok, fmt::format("nvcc {} takes gcc {}", cuda, used->str())};
+    return {"gcc-ok", Verdict::ok, fmt::format("nvcc {} supports gcc {}", cuda, used->str())};
   }
   if (used) {
     return {

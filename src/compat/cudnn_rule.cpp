@@ -23,14 +23,14 @@ std::string ways_out(const Case& given, const std::vector<const CudnnBuild*>& bu
     }
   }
   if (other != nullptr) {
-    ways.push_back(fmt::format("to keep CUDA {0}, take cuDNN {1}: `cudaenv install cudnn {1}`",
+    ways.push_back(fmt::format("to keep CUDA {0}, use cuDNN {1}: `cudaenv install cudnn {1}`",
                                cuda.series().str(), other->cudnn.str()));
   }
   const CudnnBuild* usual = std::ranges::max(
       builds, {}, [](const CudnnBuild* build) { return std::pair(!build->rare, build->cuda); });
   ways.push_back(
       given.can_install("cuda", usual->cuda) && given.can_install("cudnn", cudnn)
-          ? fmt::format("to keep cuDNN {0}, take CUDA {1}: `cudaenv install {1} cudnn {0}`",
+          ? fmt::format("to keep cuDNN {0}, use CUDA {1}: `cudaenv install {1} cudnn {0}`",
                         cudnn.str(), usual->cuda.str())
           : fmt::format(
                 "cuDNN {} goes with CUDA {}; your source lacks one of them, or its compiler",

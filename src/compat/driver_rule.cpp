@@ -144,15 +144,15 @@ Finding missing_driver(const Machine& machine) {
               "this container has no NVIDIA driver from its host",
               "start it with `--gpus all`, or `--nv` for Apptainer"};
     default:
-      return {
-          "driver-missing", Verdict::unknown, "no NVIDIA driver was found",
-          "to judge another machine, give `cudaenv check --driver VERSION` or set CUDAENV_MACHINE"};
+      return {"driver-missing", Verdict::unknown, "no NVIDIA driver was found",
+              "to check against a driver, give `cudaenv check --driver VERSION` or set "
+              "CUDAENV_MACHINE"};
   }
 }
 
 Finding unjudged_driver() {
   return {"driver-not-judged", Verdict::unknown,
-          "drivers for macOS are not numbered like the others, and are not judged",
+          "drivers for macOS are not numbered like the others, and are not checked",
           "their release notes say which toolkits they run"};
 }
 

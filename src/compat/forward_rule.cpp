@@ -45,7 +45,7 @@ void judge_kernel_driver(const Version& kernel, const Version& forward, const Ca
   const auto branch = branches.find(kernel.first(1));
   if (forward.first(kernel.size()) <= kernel) {
     findings.push_back({"forward-not-newer", Verdict::incompatible,
-                        fmt::format("cuda-compat {} holds driver {}, which is no newer than the "
+                        fmt::format("cuda-compat {} contains driver {}, which is no newer than the "
                                     "loaded {}; programs stop with error 803",
                                     cuda.str(), forward.str(), kernel.str()),
                         k_let_go});

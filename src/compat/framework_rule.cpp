@@ -89,9 +89,9 @@ Findings judge_fitting(const Wheel& wheel, const Case& given) {
       ceiling && *ceiling < build.ptx && !given.subject.forward) {
     findings.push_back({"framework-ptx", Verdict::limited,
                         fmt::format("parts of {} are PTX of CUDA {}, and may stop with error 222 "
-                                    "on a driver that serves {}",
+                                    "on a driver that supports {}",
                                     wheel.title(), build.ptx.str(), ceiling->str()),
-                        "update the driver, or take an older release"});
+                        "update the driver, or use an older release"});
   }
   if (const auto& cudnn = given.subject.cudnn; wheel.brings_cuda && cudnn && cudnn->size() >= 2 &&
                                                cudnn->part(0) == build.tested_cudnn.part(0) &&
@@ -152,7 +152,7 @@ Findings judge_framework(const Case& given) {
   if (given.machine.jetson && !wheels.front().build->from_source) {
     return {{"framework-unknown", Verdict::unknown,
              fmt::format("a Jetson needs a wheel of {} that was built for its JetPack, and those "
-                         "are not judged",
+                         "are not checked",
                          wheels.front().build->name),
              "NVIDIA's pages for Jetson list them"}};
   }

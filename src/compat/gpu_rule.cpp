@@ -98,7 +98,7 @@ GpuFinding newer_than_driver(const Gpu& gpu, const Case& given) {
   return Finding{"gpu-newer-than-driver", Verdict::limited,
                  fmt::format("driver {} predates {} and may not drive it",
                              given.machine.driver->str(), named(gpu)),
-                 fmt::format("take a driver that serves CUDA {} or later", own->first.str())};
+                 fmt::format("use a driver that supports CUDA {} or later", own->first.str())};
 }
 
 GpuFinding newer_than_cudnn(const Gpu& gpu, const Case& given) {
@@ -110,7 +110,7 @@ GpuFinding newer_than_cudnn(const Gpu& gpu, const Case& given) {
   return Finding{"cudnn-gpu-newer", Verdict::limited,
                  fmt::format("cuDNN {} predates {}; it may start slowly or find no kernel",
                              build->cudnn.str(), named(gpu)),
-                 "take a newer cuDNN"};
+                 "use a newer cuDNN"};
 }
 
 Finding how_it_runs(const Gpu& gpu, const Version& target, const Case& given) {

@@ -30,13 +30,13 @@ Finding judge_library(const OtherLibrary& library, const Case& given) {
         gpu.capability > fitting.back().newest_gpu) {
       return {"library-gpu-newer", Verdict::limited,
               fmt::format("{} predates {}, and may not run on it", title, gpu.title()),
-              "take a newer release"};
+              "use a newer release"};
     }
     if (!fitting.empty() && gpu.capability && gpu.capability < fitting.back().oldest_gpu) {
       return {"library-gpu-dropped", Verdict::limited,
               fmt::format("{} needs capability {}, and does not run on {}", title,
                           fitting.back().oldest_gpu.str(), gpu.title()),
-              "take an older release"};
+              "use an older release"};
     }
   }
   return {"library-ok", Verdict::ok, fmt::format("{} has a build for CUDA {}", title, cuda)};

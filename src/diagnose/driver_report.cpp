@@ -30,15 +30,16 @@ std::string what_it_serves(const Machine& machine, const Matrix& matrix) {
 
 void add_loaded_driver(DriverReport& report, const Machine& machine, const Matrix& matrix) {
   if (const Jetpack* jetpack = jetpack_of(machine, matrix)) {
-    report.sentences = {fmt::format("Its JetPack serves CUDA {}.", jetpack->cuda.str())};
+    report.sentences = {fmt::format("Its JetPack supports CUDA {}.", jetpack->cuda.str())};
   } else if (machine.driver && !machine.jetson) {
     report.sentences = {
-        fmt::format("Driver {} serves {}.", machine.driver->str(), what_it_serves(machine, matrix)),
+        fmt::format("Driver {} supports {}.", machine.driver->str(),
+                    what_it_serves(machine, matrix)),
         "The \"CUDA Version\" of nvidia-smi, or \"CUDA UMD Version\", is that limit of the "
         "driver's, "
         "whichever toolkit is selected."};
   } else if (machine.is_pasted && machine.driver_cuda) {
-    report.sentences = {fmt::format("The driver serves {}.", what_it_serves(machine, matrix))};
+    report.sentences = {fmt::format("The driver supports {}.", what_it_serves(machine, matrix))};
   }
   for (const Finding& trouble : driver_troubles(machine)) {
     report.sentences.push_back(uppercase(trouble.message.substr(0, 1)) + trouble.message.substr(1) +

@@ -137,7 +137,7 @@ Findings judge_code(const Binary& binary, const Case& given) {
     return {{"code-absent", Verdict::ok, "it has no device code of its own"}};
   }
   if (given.machine.gpus.empty()) {
-    return {{"gpu-unknown", Verdict::unknown, "there is no GPU to judge it for",
+    return {{"gpu-unknown", Verdict::unknown, "there is no GPU to check it against",
              "name one with `--gpu`"}};
   }
   Findings findings =

@@ -26,7 +26,7 @@ Step run_step(const char* name, const Strings& command, const std::string& succe
 
 Steps run_steps(const Path& program, const Workplace& place) {
   if (!is_program(program)) {
-    return {{"start", k_failed, "nvcc reported no fault, but wrote no program"}};
+    return {{"start", k_failed, "nvcc reported no error, but wrote no program"}};
   }
   const Outcome outcome = run_process({{program}, place.variables, k_time_limit});
   Strings lines = split(printed(outcome), '\n');

@@ -71,7 +71,7 @@ InstallResult put_in_place(const Installer& installer, const Slot& slot, const P
   const Platform platform = detect_platform(installer.situation.variables);
   const TreeShape shape = shape_of(*added.package);
   if (!earlier && !shape.is_enough(tree)) {
-    throw Error(k_bad_file, "{} holds no shared library of {}", added.archives.front().component,
+    throw Error(k_bad_file, "{} contains no shared library of {}", added.archives.front().component,
                 added.title())
         .with_hint(
             "with packages, give the runtime one together with the -dev one; with an "

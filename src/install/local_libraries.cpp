@@ -69,7 +69,7 @@ Version build_of(const Piece& piece, const Version& version, const LocalSetting&
   const Version cuda = told.empty() ? setting.order.cuda.value_or(Version()) : told;
   if (cuda.empty() || (told.empty() && cuda.size() < 2 && cuda.part(0) < 11)) {
     throw Error(k_option_needed,
-                "{}: it is {} {}, but nothing in it tells which CUDA it was built for",
+                "{}: it is {} {}, but cudaenv cannot tell which CUDA it was built for",
                 piece.file.string(), piece.package->title, version.str())
         .with_hint("say so with `--cuda X.Y`; the page that it came from names it");
   }
@@ -114,7 +114,7 @@ std::vector<LocalPlan> plan_local_libraries(const std::vector<Piece>& pieces,
     }
     const Version version = version_of(piece);
     if (version.empty()) {
-      throw Error(k_bad_file, "{}: nothing in it tells which {} it is", piece.file.string(),
+      throw Error(k_bad_file, "{}: cudaenv cannot tell which {} it is", piece.file.string(),
                   piece.package->title)
           .with_hint("give the package with the headers too");
     }

@@ -12,7 +12,7 @@ namespace cudaenv {
 namespace {
 
 Error not_recognised() {
-  return Error(k_bad_file, "it holds no CUDA toolkit, patch or library that cudaenv recognises")
+  return Error(k_bad_file, "it contains no CUDA toolkit, patch or library that cudaenv recognises")
       .with_hint(
           "--from takes a runfile, a redist archive, a toolkit's .debs, or a library as .tgz, "
           ".tar.xz, .deb, "

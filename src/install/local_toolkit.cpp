@@ -29,7 +29,7 @@ Version release_of_whole(const Piece& piece, const LocalSetting& setting) {
                       .value_or(version_after(clues, "cuda-linux.").value_or(Version()));
   const auto release = toolkit_release(evidence, setting.known);
   if (!release) {
-    throw Error(k_bad_file, "{}: nothing in it tells which CUDA it is", piece.file.string())
+    throw Error(k_bad_file, "{}: cudaenv cannot tell which CUDA it is", piece.file.string())
         .with_hint("check that it is a whole toolkit, with include/cuda.h");
   }
   // 11.0 and 11.1 state their release nowhere but in the file's name.

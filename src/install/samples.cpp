@@ -130,7 +130,7 @@ SampleSet SampleSet::obtain(const Install& toolkit, const Situation& situation,
         .with_hint("add them with `cudaenv install {} --with samples`", toolkit.name.version.str());
   }
   throw Error(k_not_found, "the samples' tag {} was not found", tags.back())
-      .with_hint("a mirror has to hold NVIDIA/cuda-samples/archive/refs/tags/{}.tar.gz",
+      .with_hint("a mirror has to have NVIDIA/cuda-samples/archive/refs/tags/{}.tar.gz",
                  tags.back());
 }
 

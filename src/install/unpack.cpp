@@ -31,7 +31,7 @@ void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const Worksh
   } else {
     unpack_runfile(bytes, allowance, writer, sieve, platform);
     if (job.archive->parts.empty() && job.archive->left_out.empty()) {
-      throw Error(k_bad_file, "its tree is not one that cudaenv recognises")
+      throw Error(k_bad_file, "its layout is not one that cudaenv recognises")
           .with_hint("nothing was installed; please report this with the file's name");
     }
   }

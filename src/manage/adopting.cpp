@@ -63,7 +63,7 @@ void link_toolkit(const ForeignToolkit& toolkit, bool force, const World& world)
   const auto release =
       foreign_release(toolkit, KnownReleases::load(world.root), world.variables, true);
   if (!release) {
-    throw Error(k_bad_file, "nothing in {} tells which CUDA it is", toolkit.home.path.string())
+    throw Error(k_bad_file, "cannot tell which CUDA {} is", toolkit.home.path.string())
         .with_hint("it needs include/cuda.h, a version file or a working nvcc");
   }
   const Workbench bench(world.root, world.reporter);
@@ -86,7 +86,7 @@ bool link_wheels(const Venv& venv, bool force, const World& world) {
   publish_links(libraries, force, world);
   if (!has_toolkit && !libraries.empty()) {
     world.reporter.note(
-        "Its wheels hold no nvcc; `cudaenv install` gets a toolkit to go with them.");
+        "Its wheels have no nvcc; `cudaenv install` gets a toolkit to go with them.");
   }
   return has_toolkit || !libraries.empty();
 }

@@ -50,11 +50,11 @@ std::string framework_at_hand(const Matrix& matrix, const World& world) {
 void mention_unasked(SourceStock& stock, const World& world) {
   if (!stock.has_answered("cuda")) {
     world.reporter.note(fmt::format(
-        "note: {} could not be asked in time, so this goes by {}; `cudaenv update` waits longer",
+        "note: {} did not answer in time, so this uses {}; `cudaenv update` waits longer",
         stock.title(), stock.releases("cuda") ? "its last list" : "cudaenv's catalog"));
   } else if (!stock.releases("cuda")) {
     world.reporter.note(
-        fmt::format("note: {} lists no toolkit, so this goes by cudaenv's catalog", stock.title()));
+        fmt::format("note: {} lists no toolkit, so this uses cudaenv's catalog", stock.title()));
   }
 }
 

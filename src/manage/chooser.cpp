@@ -101,7 +101,7 @@ std::string Chooser::reason_to_take(const Version& cuda, bool is_installed) cons
   }
   if (match_of(cuda) != Match::named) {
     return fmt::format("{}, and this is the nearest that {}", need.reason(),
-                       can_run_what_is_named(Fit::runs) ? "can be had" : "suits this machine");
+                       can_run_what_is_named(Fit::runs) ? "is available" : "suits this machine");
   }
   return !need.named.empty() ? need.reason() : need.reason() + ", and " + own;
 }

@@ -49,7 +49,7 @@ Versions choose_series(const Chooser& chooser, const std::vector<Need>& librarie
     if (at_hand.empty() || !error.is_out_of_reach()) {
       throw;
     }
-    world.reporter.warn(Error(k_unreachable, "{}; going by what is installed", error.what()));
+    world.reporter.warn(Error(k_unreachable, "{}; using what is installed", error.what()));
     return at_hand;
   }
 }
@@ -70,7 +70,7 @@ Error nothing_fits(const ToolkitNeed& need, const Chooser& chooser, const Judge&
                     "`cudaenv list --remote` shows what it has; NVIDIA's server has every release")
           : Error(k_incompatible, "this machine's driver and GPUs cannot run {}", wanted)
                 .with_hint("`cudaenv driver` shows what they allow");
-  return error.with_hint("to take a version all the same, name it: `cudaenv run --cuda VERSION`");
+  return error.with_hint("to use a version anyway, name it: `cudaenv run --cuda VERSION`");
 }
 
 }  // namespace

@@ -24,8 +24,7 @@ std::optional<std::uint64_t> size_in(const Plan& plan, const std::string& compon
 Choice toolkit_named(const Strings& words, const World& world) {
   const Specs specs = parse_specs(words);
   if (!specs.empty() && !specs.back().package().traits().has_components) {
-    throw Error(k_usage, "{} is one piece; only toolkits have components",
-                specs.back().package().title)
+    throw Error(k_usage, "{} has no components; only toolkits do", specs.back().package().title)
         .with_hint("name a toolkit, as in `cudaenv components 12.4`");
   }
   Choice toolkit = world.select_aloud(specs).toolkit;

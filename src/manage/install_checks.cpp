@@ -31,7 +31,7 @@ Findings check_library(const Install& library, const Selection& selection,
         {"library-cannot-load", Verdict::limited,
          fmt::format("{} cannot be loaded or linked: {}", library.title(), why),
          fmt::format(
-             "`cudaenv uninstall {} --force`; `cudaenv install {} {}` then takes one that loads",
+             "`cudaenv uninstall {} --force`; `cudaenv install {} {}` then installs one that loads",
              library.spec(), name, library.name.version.first(1).str())});
   }
   const auto& toolkit = selection.toolkit.install;

@@ -101,7 +101,7 @@ void mention_kept_components(const Plan& plan, const Order& order, const World& 
     world.reporter.warn(
         Error(k_usage, "{} has {} already, and --without takes nothing out of an install",
               plan.title(), enumerate(kept))
-            .with_hint("`cudaenv install {} --force --without {}` installs it afresh without",
+            .with_hint("`cudaenv install {} --force --without {}` reinstalls it without",
                        plan.package->spec(plan.name.str()), join(kept, ",")));
   }
 }
@@ -174,10 +174,13 @@ std::vector<Installation> install_order(const Order& order, const World& world) 
   unwind_on_interrupt();
   if (!order.dry_run) {
     recover_from_killed_runs(world);
+  }
+  auto done =
+      order.files.empty() ? install_from_sources(order, world) : install_from_files(order, world);
+  if (!order.dry_run) {
     remember_project(world);
   }
-  return order.files.empty() ? install_from_sources(order, world)
-                             : install_from_files(order, world);
+  return done;
 }
 
 }  // namespace cudaenv

@@ -72,11 +72,11 @@ std::optional<Framework> framework_named(const std::string& text, const Matrix& 
   }
   const auto installed = installed_framework(named.name, world);
   world.reporter.note(
-      installed
-          ? fmt::format("note: the Python environment has {} {}", named.name,
-                        installed->version.str())
-          : fmt::format("note: no Python environment here has {}, so its newest release is meant",
-                        named.name));
+      installed ? fmt::format("note: the Python environment has {} {}", named.name,
+                              installed->version.str())
+                : fmt::format(
+                      "note: no Python environment here has {}, so this assumes its newest release",
+                      named.name));
   return installed.value_or(named);
 }
 

@@ -18,42 +18,51 @@ std::vector<const Choice*> pinned_choices(const Selection& selection) {
                   [](const Choice* each) { return each->scope == Scope::project; });
 }
 
-void add_installs(KnownProject& project, const std::vector<const Choice*>& choices) {
+/// A library that has no build for the toolkit still wants the builds that it has.
+std::vector<Install> installs_of(const std::vector<const Choice*>& choices, const Root& root) {
+  std::vector<Install> installs;
   for (const Choice* choice : choices) {
-    if (choice->install) {
-      project.installs.push_back(*choice->install);
-    }
+    append(installs,
+           choice->install ? std::vector{*choice->install} : root.matching(choice->request));
   }
+  return installs;
 }
 
-void add_installs(KnownProject& project, const Specs& specs, const Root& root) {
-  if (!specs.empty()) {
-    const Selection selection = select({root, {}, {}}, with_no_other_library(specs));
-    add_installs(project, filtered(selection.choices(),
-                                   [](auto* each) { return each->scope == Scope::command; }));
-  }
+std::vector<Install> installs_of(const Specs& specs, const Root& root) {
+  const Selection selection = select({root, {}, {}}, with_no_other_library(specs));
+  return installs_of(
+      filtered(selection.choices(), [](auto* each) { return each->scope == Scope::command; }),
+      root);
 }
 
 KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
-  KnownProject project{record.folder, {}};
+  KnownProject project{
+      .folder = record.folder, .installs = {}, .former = installs_of(record.pinned, world.root)};
+  const std::vector<Install> ran =
+      record.has_modules ? world.root.all_installs() : installs_of(record.ran, world.root);
+  append(project.former, ran);
   std::error_code hidden;
   const bool exists = fs::exists(record.folder / ".", hidden);
   const bool is_mounted = !hidden && record.is_disk_mounted();
   if (!exists && is_mounted) {
     return project;
   }
-  const auto selection =
-      exists ? unless_failing([&] { return std::optional(selection_at(record.folder, world)); })
-             : std::nullopt;
-  if (selection) {
-    add_installs(project, pinned_choices(*selection));
-  }
   // Where a disk is mounted on the project's folder, that is there without it.
   project.is_reachable = exists && (is_mounted || !list_directory(record.folder).empty());
-  if (!selection || !project.is_reachable) {
-    add_installs(project, record.pinned, world.root);
+  const auto selection = unless_failing([&] {
+    return project.is_reachable ? std::optional(selection_at(record.folder, world)) : std::nullopt;
+  });
+  if (!selection) {
+    project.installs = project.former;
+    return project;
   }
-  add_installs(project, record.ran, world.root);
+  project.installs = installs_of(pinned_choices(*selection), world.root);
+  append(project.installs, ran);
+  for (const Choice* choice : pinned_choices(*selection)) {
+    if (choice->problem && choice->problem->is(k_incompatible)) {
+      project.clashes.push_back(*choice->problem);
+    }
+  }
   return project;
 }
 
@@ -68,7 +77,9 @@ void remember_project(const World& world, const Selection* ran) {
         record.ran.emplace_back(*choice->install->package, choice->install->name.str());
       }
     }
-    if (world.directory.is_absolute() && (pinned.project || !record.ran.empty())) {
+    // A user who only selects from a site root has nothing to prune, and gets no folder.
+    if (world.directory.is_absolute() && (pinned.project || !record.ran.empty()) &&
+        is_folder(world.root.path())) {
       record.folder = record.ran.empty() ? pinned.project->file.parent_path() : project_top(world);
       save_project_record(world.root, record);
     }

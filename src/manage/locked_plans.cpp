@@ -10,7 +10,7 @@ void require_same_archives(const Plan& receipt, const LockedInstall& locked) {
   for (const Archive& entry : locked.archives) {
     const Archive* held = receipt.find_archive(entry.component);
     if (held != nullptr && !entry.accepts(held->sha256)) {
-      throw Error(k_lock_mismatch, "{} is installed with another {} than {} holds", receipt.title(),
+      throw Error(k_lock_mismatch, "{} is installed with another {} than {} names", receipt.title(),
                   entry.component, k_lock_name)
           .with_hint("`cudaenv install --force` installs the locked one");
     }
@@ -51,7 +51,7 @@ Plan plan_locked(const LockedInstall& locked, const Order& order, const Catalog&
   require_whole(locked);
   Plan plan = locked;
   if (!order.source.empty() && !contains(catalog.order(), plan.source)) {
-    throw Error(k_lock_mismatch, "{} holds {} from the source {}", k_lock_name, plan.title(),
+    throw Error(k_lock_mismatch, "{} locks {} to the source {}", k_lock_name, plan.title(),
                 plan.source)
         .with_hint("to change that, run `cudaenv lock --update --source {}`", order.source);
   }

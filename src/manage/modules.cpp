@@ -1,5 +1,6 @@
 #include "cudaenv/manage/sharing.hpp"
 #include "cudaenv/store/compilers.hpp"
+#include "cudaenv/store/project_records.hpp"
 
 namespace cudaenv {
 namespace {
@@ -65,7 +66,7 @@ void remove_stale(const Path& folder, const std::map<Path, std::string>& wanted)
 
 void write_modulefiles(const Path& folder, ModuleFormat format, const World& world) {
   if (folder.string().find_first_of(":\n") != std::string::npos) {
-    throw Error(k_usage, "{} holds a colon or a line break, so it cannot go on MODULEPATH",
+    throw Error(k_usage, "{} contains a colon or a line break, so it cannot go on MODULEPATH",
                 excerpt(folder.string()))
         .with_hint("name another folder");
   }
@@ -86,6 +87,11 @@ void write_modulefiles(const Path& folder, ModuleFormat format, const World& wor
     throw Error(k_not_installed, "no toolkit is installed, so there are no modules")
         .with_hint("install one, as in `cudaenv install 12.4`");
   }
+  world.reporter.overlook([&] {
+    if (is_folder(world.root.path())) {
+      save_project_record(world.root, {.folder = real_path(folder / "cuda"), .has_modules = true});
+    }
+  });
   world.reporter.note(
       fmt::format("Wrote the modulefiles; `module use {}` offers them.", world.display(folder)));
 }

@@ -198,7 +198,7 @@ void mention_lack_of_nvcc(const Selection& selection, const Plan& toolkit, const
       selection.components.profile != Profile::runtime) {
     world.reporter.warn(
         Error(k_no_compiler, "{} has no nvcc: it runs programs, and builds none", toolkit.title())
-            .with_hint("to build, take another version, or `cudaenv install {} --source nvidia`",
+            .with_hint("to build, use another version, or `cudaenv install {} --source nvidia`",
                        toolkit.name.version.series().str()));
   }
 }

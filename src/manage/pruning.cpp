@@ -126,26 +126,34 @@ std::vector<Held> find_unused(const PruneOrder& order, const World& world) {
           fmt::format("{0} cannot be reached, so what it uses stays. If it is gone for good, add "
                       "`--forget {0}`.",
                       world.display(project.folder)));
-    } else if (!order.dry_run && project.is_reachable && !is_folder(project.folder)) {
-      remove_project_record(world.root, project.folder);
     } else if (!order.dry_run && !contains(recorded, project.folder)) {
       remember_project({{world.root, world.variables, project.folder}, world.reporter, world.own});
     }
   }
   return collect(unused_by(projects, world), [&](const Install& install) {
-    return Held{install, sized_receipt(install, world), false};
+    const auto former = filtered(projects, [&](auto& each) {
+      return contains(each.former, install.prefix, &Install::prefix);
+    });
+    return Held{install, sized_receipt(install, world), false,
+                collect(former, [](auto& each) { return each.folder.string(); })};
   });
 }
 
 std::vector<Held> prune_installs(std::vector<Held> unused, const World& world) {
   recover_from_killed_runs(world);
   // The question may have stood for hours.
-  const std::vector<Install> still = unused_by(known_projects(world), world);
+  const std::vector<KnownProject> projects = known_projects(world);
+  const std::vector<Install> still = unused_by(projects, world);
   std::erase_if(unused, [&](const Held& each) {
     return !contains(still, each.install.prefix, &Install::prefix);
   });
   for (const Held& each : unused) {
     remove_install(each.install, world);
+  }
+  for (const KnownProject& project : projects) {
+    if (project.is_reachable && !is_folder(project.folder)) {
+      remove_project_record(world.root, project.folder);
+    }
   }
   return unused;
 }

@@ -82,7 +82,7 @@ void require_loadable(const Path& tree, const Plan& plan, const World& world) {
   if (const std::string why = why_it_cannot_load(tree, world.variables); !why.empty()) {
     throw Error(k_cannot_load, "{} cannot be loaded here: {}", plan.title(), why)
         .with_hint(
-            "`cudaenv install {} {}` takes one that loads, if the source has any; NVIDIA's own "
+            "`cudaenv install {} {}` installs one that loads, if the source has any; NVIDIA's own "
             "builds need less than conda-forge's",
             plan.package->name, plan.name.version.first(1).str())
         .with_hint("to install it for a newer machine, add `--force`");

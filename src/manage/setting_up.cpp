@@ -83,25 +83,26 @@ void set_up_shell(Shell shell, bool dry_run, const World& world) {
 
 void undo_setup(const std::optional<Shell>& shell, bool dry_run, const World& world) {
   bool found = false;
+  bool is_still_loaded = false;
   for (const Path& file : files_that_may_load(shell, world.variables)) {
-    const std::string content = read_file(file).value_or("");
-    const std::string rest = without_startup_blocks(content);
-    if (rest != content) {
+    const auto [rest, blocks] = split_off_startup_blocks(read_file(file).value_or(""));
+    if (!blocks.empty()) {
       found = true;
       if (!dry_run) {
         save_users_file(file, rest);
       }
-      world.reporter.note(fmt::format("{} cudaenv's lines from {}",
-                                      dry_run ? "Would remove" : "Removed", world.display(file)));
+      world.reporter.note_lines(fmt::format(
+          "{} from {}:\n\n{}", dry_run ? "Would remove" : "Removed", world.display(file), blocks));
     }
     if (calls_init(rest)) {
+      is_still_loaded = true;
       world.reporter.warn(Error(k_refused,
                                 "{} runs `cudaenv init` outside the lines that setup marks",
                                 world.display(file))
                               .with_hint("remove that line yourself"));
     }
   }
-  if (!found || !dry_run) {
+  if (!is_still_loaded && (!found || !dry_run)) {
     world.reporter.note(found ? "New terminals start without cudaenv. What it has installed stays."
                               : "No start-up file has lines from `cudaenv setup`.");
   }

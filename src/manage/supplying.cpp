@@ -64,7 +64,7 @@ Installation add_gcc_for(const Plan& toolkit, std::uint32_t major, const Order& 
   const Plan plan = catalog.plan(
       {.request = Request(gcc_package(), std::to_string(major)), .dry_run = order.dry_run});
   world.reporter.note(fmt::format(
-      "No compiler here fits {}, so gcc {} comes too ({}); `--no-gcc` declines it.",
+      "{} supports no compiler here, so gcc {} is installed too ({}); `--no-gcc` skips it.",
       toolkit.title(), plan.name.version.str(), format_size(download_size(plan.archives))));
   Installation done = installation_of(plan, false, world.root);
   if (!order.dry_run) {
@@ -161,7 +161,7 @@ std::vector<Installation> supply(std::vector<Plan>& plans, const Order& order, C
 bool adds_gcc(const Situation& situation) {
   const auto setting = Settings(situation.root, situation.variables).get("auto-gcc");
   if (setting && setting->value != "on" && setting->value != "off") {
-    throw blaming(Error(k_bad_setting, "auto-gcc is {}", excerpt(setting->value))
+    throw blaming(Error(k_bad_setting, "auto-gcc cannot be {}", excerpt(setting->value))
                       .with_hint("write `on` or `off`"),
                   *setting);
   }

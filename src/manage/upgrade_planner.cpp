@@ -79,7 +79,12 @@ std::optional<Plan> UpgradePlanner::plan(const Standing& now, const Version& cud
   if (lacks_build) {
     return plan_other_build(now, cuda);
   }
-  if (!contains(m_packages, &package) || from.origin().is_adopted) {
+  if (!contains(m_packages, &package)) {
+    return std::nullopt;
+  }
+  if (from.origin().is_adopted) {
+    m_world->reporter.note(fmt::format("{} {} is linked; it moves only to a version that you name.",
+                                       package.title, from.str()));
     return std::nullopt;
   }
   try {
@@ -97,12 +102,12 @@ std::optional<Plan> UpgradePlanner::plan(const Standing& now, const Version& cud
 }
 
 std::optional<Plan> UpgradePlanner::if_newer(const Standing& now, Plan plan) const {
-  if (!now.held) {
-    return now.request.matches(plan.name) || plan.name.version < now.name().version
-               ? std::nullopt
-               : std::optional(plan);
+  if (!now.held && now.request.matches(plan.name)) {
+    m_world->reporter.note(fmt::format("{} is not installed; `cudaenv install` gets {}.",
+                                       now.request.title(), plan.name.str()));
+    return std::nullopt;
   }
-  if (plan.name == now.name() && plan.name.provenance == Provenance::conda &&
+  if (now.held && plan.name == now.name() && plan.name.provenance == Provenance::conda &&
       has_later_builds(*now.held, plan)) {
     m_world->reporter.note(fmt::format(
         "conda-forge has later builds of {}, under the same name. `cudaenv install {} --force` "

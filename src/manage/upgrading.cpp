@@ -81,18 +81,22 @@ bool is_no_newer(const Version& version, const Request& named) {
 
 /// The newest of each series; for a version that is named, the one that is nearest below it.
 std::vector<Install> installs_to_move(const Package& package, const UpgradePlanner& planner,
-                                      const Root& root) {
+                                      const World& world) {
   const Request* named = find_request(planner.named(), package);
   const auto line_of = [&](const Install& each) {
     return InstallName{patch_series(package, each.name.version), each.name.cuda,
                        each.name.provenance};
   };
   std::vector<Install> newest;
-  for (const Install& install : root.installs(package)) {
+  for (const Install& install : world.root.installs(package)) {
     if (named != nullptr && is_no_newer(install.name.version, *named)) {
       return {install};
     }
-    if (!install.shared && !contains(newest, line_of(install), line_of)) {
+    if (named != nullptr && install.name.version.series() == named->version().series()) {
+      throw Error(k_usage, "{} is installed, and is newer than {}", install.title(), named->str())
+          .with_hint("to have that one too, run `cudaenv install {}`", named->spec());
+    }
+    if (!contains(newest, line_of(install), line_of)) {
       newest.push_back(install);
     }
   }
@@ -100,7 +104,13 @@ std::vector<Install> installs_to_move(const Package& package, const UpgradePlann
     throw Error(k_not_installed, "neither {} nor an earlier release is installed", named->title())
         .with_hint("run `cudaenv install {}`", named->spec());
   }
-  return newest;
+  for (const Install& install : filtered(newest, std::mem_fn(&Install::shared))) {
+    world.reporter.note(install.title() + " is in a site root, and is its admin's to upgrade.");
+  }
+  if (newest.empty() && planner.packages().size() < all_packages().size()) {
+    world.reporter.note(fmt::format("No {} is installed.", package.title));
+  }
+  return filtered(newest, std::not_fn(&Install::shared));
 }
 
 std::vector<Batch> plan_installs(const UpgradePlanner& planner, const World& world) {
@@ -127,7 +137,7 @@ std::vector<Batch> plan_installs(const UpgradePlanner& planner, const World& wor
     }
   }
   for (const Package* package : for_the_rest.packages()) {
-    for (const Install& install : installs_to_move(*package, for_the_rest, world.root)) {
+    for (const Install& install : installs_to_move(*package, for_the_rest, world)) {
       const Standing now{Request(*package, install.name.str()), read_receipt(install)};
       if (auto plan = contains(covered, install.prefix, &Install::prefix)
                           ? std::nullopt
@@ -140,16 +150,31 @@ std::vector<Batch> plan_installs(const UpgradePlanner& planner, const World& wor
 }
 
 // A pin of `12.4` follows as soon as 12.4.2 is there, so this comes before any download.
-void approve(const Batch& batch, const UpgradeOrder& order, const Judge& judge,
-             const World& world) {
+void approve(Batch& batch, const UpgradeOrder& order, const Judge& judge, const World& world) {
   std::vector<Plan> plans = batch.plans();
   append(plans, batch.unchanged);
   const Findings findings = judge_plans(plans, judge);
-  if (const Finding* fault = find_by(findings, Verdict::incompatible, &Finding::verdict);
-      fault != nullptr && batch.pin && !order.force && !order.dry_run) {
+  const Finding* fault = find_by(findings, Verdict::incompatible, &Finding::verdict);
+  if (fault != nullptr && batch.pin && !order.force && !order.dry_run) {
     throw as_error(*fault).with_hint("nothing was changed; `--force` upgrades anyway");
   }
   report_findings(findings, world);
+  for (Upgrade& upgrade : batch.upgrades) {
+    upgrade.verdict = verdict_of(findings);
+  }
+}
+
+/// Those that pin only a library take their toolkit from the file that has changed.
+void mention_other_projects(const std::vector<KnownProject>& before, const World& world) {
+  for (const KnownProject& project : known_projects(world)) {
+    const KnownProject* earlier = find_by(before, project.folder, &KnownProject::folder);
+    if (!project.clashes.empty() && earlier != nullptr && earlier->clashes.empty()) {
+      world.reporter.warn(Error(k_incompatible, "{} gets the new toolkit too: {}",
+                                world.display(project.folder), project.clashes.front().what())
+                              .with_hint("there, upgrade the library to `latest`, or pin the old "
+                                         "toolkit with `cudaenv local`"));
+    }
+  }
 }
 
 /// As loose as it was, or as what the user has named, where that selects the new release.
@@ -231,9 +256,10 @@ std::vector<Upgrade> upgrade_versions(const UpgradeOrder& order, const World& wo
                                    : std::vector{plan_project(pins, order, planner, world)};
   std::erase_if(batches, [](const Batch& batch) { return batch.upgrades.empty(); });
   const Judge judge = make_judge(world);
-  for (const Batch& batch : batches) {
+  for (Batch& batch : batches) {
     approve(batch, order, judge, world);
   }
+  const auto before = world.reporter.overlook([&] { return known_projects(world); });
   std::vector<Upgrade> upgrades;
   for (Batch& batch : batches) {
     for (Upgrade& upgrade : batch.upgrades) {
@@ -245,7 +271,8 @@ std::vector<Upgrade> upgrade_versions(const UpgradeOrder& order, const World& wo
     }
     append(upgrades, batch.upgrades);
   }
-  if (!order.dry_run && !pins.empty()) {
+  if (!order.dry_run) {
+    world.reporter.overlook([&] { mention_other_projects(before, world); });
     remember_project(world);
   }
   return upgrades;

@@ -96,7 +96,7 @@ class ResumingTransfer final : public ByteSource {
 void require_local_file(const Path& file) {
   if (!is_file(file)) {
     throw Error(k_not_found, "cannot read {}: there is no such file", file.string())
-        .with_hint("add it to the mirror with `cudaenv mirror`, or take a release that it has");
+        .with_hint("add it to the mirror with `cudaenv mirror`, or use a release that it has");
   }
 }
 

@@ -128,7 +128,7 @@ void read_comments(const std::vector<Line>& lines, const std::string& text, Lock
 }
 
 Error with_remedy(const Error& error) {
-  return error.with_hint("restore the file, or write it afresh with `cudaenv lock --update`")
+  return error.with_hint("restore the file, or rewrite it with `cudaenv lock --update`")
       .as(k_bad_lock);
 }
 
@@ -162,7 +162,7 @@ Request LockedInstall::narrow(const Request& pinned) const {
 void LockedInstall::require_lines(const Strings& lacking) const {
   if (!lacking.empty()) {
     throw with_remedy(
-        Error(k_bad_lock, "the block for {} is not whole: it has no line `{}`{}", title(),
+        Error(k_bad_lock, "the block for {} is incomplete: it has no line `{}`{}", title(),
               lacking.front(),
               lacking.size() > 1 ? fmt::format(", and lacks {} more", lacking.size() - 1) : "")
             .in(place));

@@ -39,7 +39,7 @@ Error not_installed(const Choice& choice, const Root& root) {
   const std::vector<Install> others = root.installs(choice.request.package());
   Error error(k_not_installed, "{} is not installed{}", choice.request.title(), chosen_by(choice));
   if (const auto unlocked = root.matching(choice.request); choice.locked && !unlocked.empty()) {
-    error = error.with_hint("{} holds it from {}; `cudaenv use {}` takes that one all the same",
+    error = error.with_hint("{} locks it to {}; `cudaenv use {}` selects that one anyway",
                             k_lock_name, choice.locked->source, unlocked.front().spec());
   }
   for (const Error& absent : root.absent_sites()) {

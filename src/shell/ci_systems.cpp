@@ -74,7 +74,7 @@ Variables single_lines(const Handover& handover, const char* format) {
   for (const auto& [name, value] : handover.variables) {
     if (value && name != k_undo_variable) {
       if (has_line_break(*value)) {
-        throw Error(k_unsupported, "{} holds a line break, which {} cannot", name, format)
+        throw Error(k_unsupported, "{} contains a line break, which {} cannot", name, format)
             .with_hint("use `--format sh`");
       }
       variables[name] = *value;

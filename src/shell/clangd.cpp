@@ -15,7 +15,7 @@ constexpr const char* k_nvcc_flags =
 
 std::string list_entry(const std::string& flag) {
   if (printable(flag) != flag) {
-    throw Error(k_unsupported, "{} holds a control character, which clangd's settings cannot",
+    throw Error(k_unsupported, "{} contains a control character, which clangd's settings cannot",
                 excerpt(flag))
         .with_hint("start the editor with `cudaenv exec`");
   }
@@ -38,9 +38,10 @@ std::string clangd_settings(const Selection& selection) {
     }
   }
   return fmt::format(
-      "# Written by `cudaenv env --format clangd` (schema 1) for {}.\nCompileFlags:\n  Add:\n{}"
-      "---\nIf:\n  PathMatch: .*\\.cuh?\nCompileFlags:\n  Remove: [{}]\n  Add:\n{}{}{}",
-      describe(selection), includes, k_nvcc_flags, list_entry("-xcuda"),
+      "# Written by `cudaenv env --format clangd` (schema 1) for {}.\nCompileFlags:\n  Remove: "
+      "[{}]\n  Add:\n{}"
+      "---\nIf:\n  PathMatch: .*\\.cuh?\nCompileFlags:\n  Add:\n{}{}{}",
+      describe(selection), k_nvcc_flags, includes, list_entry("-xcuda"),
       list_entry("--cuda-path=" + toolkit->prefix.string()),
       list_entry("-Wno-unknown-cuda-version"));
 }

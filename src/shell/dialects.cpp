@@ -20,7 +20,8 @@ std::string quote_for_fish(std::string_view text) {
 
 std::string quote_for_tcsh(std::string_view text) {
   if (contains(text, '\n')) {
-    throw Error(k_unsupported, "tcsh cannot be given {}, which holds a line break", excerpt(text))
+    throw Error(k_unsupported, "tcsh cannot be given {}, which contains a line break",
+                excerpt(text))
         .with_hint("take the line break out, or use `cudaenv exec`");
   }
   // Quotes stop neither history substitution nor backslash_quote, so these three stand outside.

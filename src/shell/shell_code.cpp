@@ -21,10 +21,11 @@ std::string dotenv_word(const std::string& name, const std::string& value) {
   if (value.find_first_of("\"`$\\") == std::string::npos) {
     return '"' + value + '"';
   }
-  throw Error(k_unsupported,
-              "{} holds an apostrophe together with \", `, $ or \\, which readers of dotenv files "
-              "do not agree on",
-              name)
+  throw Error(
+      k_unsupported,
+      "{} contains an apostrophe together with \", `, $ or \\, which readers of dotenv files "
+      "do not agree on",
+      name)
       .with_hint("use `--format json`");
 }
 
@@ -81,7 +82,7 @@ std::string render_dotenv(const VariableChanges& changes) {
       continue;
     }
     if (contains(*value, '\n')) {
-      throw Error(k_unsupported, "{} holds a line break, which a dotenv file cannot", name)
+      throw Error(k_unsupported, "{} contains a line break, which a dotenv file cannot", name)
           .with_hint("use `--format json`");
     }
     text += fmt::format("{}={}\n", name, dotenv_word(name, *value));

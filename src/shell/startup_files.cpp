@@ -42,19 +42,23 @@ std::string with_startup_block(const std::string& content, const std::string& bl
   return content + (content.ends_with('\n') ? "\n" : "\n\n") + block;
 }
 
-std::string without_startup_blocks(const std::string& content) {
+std::pair<std::string, std::string> split_off_startup_blocks(const std::string& content) {
+  std::string blocks;
   Strings kept;
   std::optional<std::size_t> opening;
   for (const std::string& line : split(content, '\n')) {
     opening = trim(line) == trim(k_opening) ? kept.size() : opening;
     kept.push_back(line);
     if (opening && trim(line) == trim(k_closing)) {
+      for (const std::string& removed : std::span(kept).subspan(*opening)) {
+        blocks += removed + "\n";
+      }
       const bool follows_a_blank = *opening > 0 && trim(kept[*opening - 1]).empty();
       kept.resize(*opening - (follows_a_blank ? 1 : 0));
       opening.reset();
     }
   }
-  return join(kept, "\n");
+  return {join(kept, "\n"), blocks};
 }
 
 bool calls_init(const std::string& content) {

@@ -57,9 +57,10 @@ void save_project_record(const Root& root, ProjectRecord record) {
     make_directories(file.parent_path());
   }
   record.landmarks = landmarks_of(record.folder, root);
-  const std::string text = fmt::format(
-      "schema 1\npinned {}\nran {}\nlandmarks {}{}{}\n", words_of(record.pinned),
-      words_of(record.ran), join(record.landmarks, " "), k_folder_key, record.folder.string());
+  const std::string text =
+      fmt::format("schema 1\npinned {}\nran {}\nlandmarks {}{}{}{}\n", words_of(record.pinned),
+                  words_of(record.ran), join(record.landmarks, " "),
+                  record.has_modules ? "\nmodules" : "", k_folder_key, record.folder.string());
   if (earlier != text) {
     replace_file(file, text);
   }
@@ -83,6 +84,8 @@ ProjectRecord read_project_record(const Path& file) {
     for (const Line& line : parse_lines(text.substr(0, end))) {
       if (line.key == "schema") {
         require_schema(line.value);
+      } else if (line.key == "modules") {
+        record.has_modules = true;
       } else if (line.key == "landmarks") {
         record.landmarks = line.values();
       } else {

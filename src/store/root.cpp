@@ -65,7 +65,7 @@ std::string Install::shortcoming() const {
 Root::Root(const Path& path) : m_path((fs::absolute(path) / "").lexically_normal().parent_path()) {
   if (m_path.string().find_first_of(":\n") != std::string::npos) {
     throw Error(k_bad_setting,
-                "cudaenv's folder {} holds a colon or a line break, so it cannot go on PATH",
+                "cudaenv's folder {} contains a colon or a line break, so it cannot go on PATH",
                 excerpt(m_path.string()))
         .with_hint("set CUDAENV_ROOT to another folder");
   }
@@ -98,7 +98,7 @@ std::vector<Error> Root::absent_sites() const {
     if (!is_folder(site.path() / "versions")) {
       warnings.push_back(
           Error(k_bad_setting, "the site root {} {}", site.path().string(),
-                is_folder(site.path()) ? "holds no installs" : "is missing or cannot be read")
+                is_folder(site.path()) ? "has no installs" : "is missing or cannot be read")
               .with_hint("mount it, or drop it: unset CUDAENV_SITE_ROOTS, or run `cudaenv config "
                          "unset site-roots`"));
     }

@@ -56,6 +56,17 @@ TEST_CASE("prune finds projects in the folders that it is given, and remembers t
   check_ending(box, "cudaenv prune --yes src", 1, {"faulty/.cuda-version:1"});
 }
 
+TEST_CASE("prune names the project that has gone, and keeps what modulefiles offer") {
+  const Sandbox box;
+  box.install({"12.4.1", "11.8.0"});
+  CHECK_THAT(box.output("mkdir a; (cd a; cudaenv local 11.8); mv a b; cudaenv prune -n"),
+             has("minimal; was used by ~/a"));
+  box.output("cudaenv modulefiles modules");
+  CHECK(unused(box).empty());
+  box.output("rm -r modules");
+  CHECK(unused(box) == Strings{"11.8.0"});
+}
+
 TEST_CASE("prune asks on a terminal, and elsewhere needs --yes") {
   const Sandbox box;
   box.install({"12.4.1", "11.8.0"});

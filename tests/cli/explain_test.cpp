@@ -161,7 +161,7 @@ TEST_CASE("explain answers for the driver and the GPUs") {
   CHECK_THAT(answer_to(box, "Torch not compiled with CUDA enabled"), has("+cu12"));
   box.set_machine(R"("driver": "470.57.02", "gpus": ["V100"])");
   CHECK_THAT(answer_to(box, "cudaErrorInsufficientDriver"),
-             has("serves CUDA up to 11.4") && has("cudaenv install 11.4"));
+             has("supports CUDA up to 11.4") && has("cudaenv install 11.4"));
   CHECK_THAT(answer_to(box, "invalid device function"), has("code=sm_70"));
   CHECK_THAT(answer_to(box, "libcudart.so.13: cannot open shared object file"),
              has("needs driver 580") && has("a CUDA that runs here") && !has("--cuda 13"));
@@ -186,7 +186,7 @@ TEST_CASE("explain answers for the machine that the log describes, and not for t
       answer_to(box, "[12:00:01] | NVIDIA-SMI 470.57.02  Driver Version: 470.57.02 |\n" + error),
       has("up to 11.4") && !has("H100"));
   CHECK_THAT(answer_to(box, error + "GPU 0: Tesla T4 (UUID: GPU-1)\n"),
-             has("Tesla T4") && !has("serves CUDA"));
+             has("Tesla T4") && !has("supports CUDA"));
   CHECK_THAT(answer_to(box, "NVIDIA-SMI is a tool\n" + error), has("H100"));
   box.install({"12.4.1"});
   CHECK_THAT(answer_to(box,

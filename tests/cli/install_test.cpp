@@ -67,7 +67,8 @@ TEST_CASE("profiles and --with and --without choose the components") {
   CHECK(planned(box, "--profile minimal --with cublas,cuda-gdb 12 --without cccl") ==
         Strings{"cuda_cudart", "cuda_gdb", "cuda_nvcc", "libcublas"});
   CHECK_FALSE(is_present(box.root() / "versions"));
-  check_ending(box, "cudaenv install 12 --with cublsa", 1, {"no component cublsa", "libcublas"});
+  check_ending(box, "cudaenv install 12 --with cublsa", 1,
+               {"no component cublsa", "components 12.4.1"});
   check_ending(box, "cudaenv install 12 --without cublsa", 1, {"no component cublsa"});
   check_ending(box, "cudaenv install 12 --with nvidia_driver", 1, {"driver software"});
   check_ending(box, "cudaenv install 12 --profile huge", 2, {"minimal, default, full"});

@@ -139,7 +139,7 @@ TEST_CASE("the CUDA of a build is asked for where nothing tells it") {
   check_ending(box, "cudaenv install --from cuda", 2, {"cuDNN 7.0.5", "--cuda"});
   check_ending(box, "cudaenv install --from x.tgz --cuda 9.0", 1, {"not the catalog's", "--force"});
   check_ending(box, "cudaenv install cudnn 7.1 --cuda 9.0 --from cuda", 1,
-               {"holds cuDNN 7.0.5, not 7.1"});
+               {"contains cuDNN 7.0.5, not 7.1"});
   box.output(
       "cudaenv install --from x.tgz --cuda 9.0 --force; cudaenv install --cuda 8.0 --from cuda/; "
       "rm -r cuda");
@@ -178,7 +178,7 @@ TEST_CASE("a runfile's version comes from its content") {
   const Sandbox box;
   write(box.home() / "x (1).run", toolkit_runfile(version));
   check_ending(box, "cudaenv install --from x*", 1,
-               {"x (1).run holds CUDA " + name, "not the catalog's", "--force"});
+               {"x (1).run contains CUDA " + name, "not the catalog's", "--force"});
   CHECK(json_at(box.output("cudaenv install --force --dry-run --json --from x*"),
                 "/installs/0/version") == name);
   CHECK(installed(box).empty());
@@ -214,7 +214,7 @@ TEST_CASE("what is not a whole download is named as what it is") {
       {tarball.substr(0, tarball.size() / 2), "cut off"},
       {"#!/bin/sh\nlabel=\"NVIDIA Accelerated Graphics Driver for Linux\"\nskip=9\n",
        "driver installer"},
-      {pack({{"notes.txt", ""}}), "holds no CUDA toolkit"},
+      {pack({{"notes.txt", ""}}), "contains no CUDA toolkit"},
       {pack(under("cuda_nvcc-linux-sbsa-12.4.131-archive", {{"bin/nvcc", ""}})), "linux-sbsa"},
   }));
   const Sandbox box;

@@ -176,7 +176,7 @@ fi)sh");
         Strings{"nvidia-304", "nvidia-340", "nvidia-352", "nvidia-367", "nvidia-370"});
   CHECK(json_column(json, "/offers", "cuda") == Strings{"5.0", "6.5", "7.5", "8.0", "8.0"});
   CHECK_THAT(box.output("cudaenv driver --driver 340.98 --gpu 'GTX 650'"),
-             has("serves CUDA up to 6.5") && has("nvidia-smi") &&
+             has("supports CUDA up to 6.5") && has("nvidia-smi") &&
                  has("last driver branch is 470") && has("sudo apt-get install nvidia-370") &&
                  has("CUDA 9.0 needs driver 384.81"));
 }

@@ -130,7 +130,7 @@ TEST_CASE("a pin decides the libraries, its profile the components, and a lock e
   CHECK(box.chosen() == "12.4.1");
   CHECK(!box.holds("12.4.1", "lib/libcublas.so"));
   box.in_project("sed -i -E 's/[0-9a-f]{64}/" + std::string(64, '0') + "/' cudaenv.lock");
-  check_ending(box, "cd p; cudaenv run -- true", 1, {"cudaenv.lock holds"});
+  check_ending(box, "cd p; cudaenv run -- true", 1, {"cudaenv.lock names"});
 }
 
 TEST_CASE("a large pinned project is read again only after a failure") {

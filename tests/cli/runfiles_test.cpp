@@ -187,7 +187,7 @@ TEST_CASE("a patch with no known hash needs force and an unknown tree is refused
                {"file-2", "not one that cudaenv recognises"});
   check_ending(
       box, fmt::format("cudaenv install --force --from {}/compute/file-2", box.mirror().string()),
-      1, {"holds no CUDA toolkit"});
+      1, {"contains no CUDA toolkit"});
 }
 
 TEST_CASE("the built-in catalog names NVIDIA's real files without asking any server") {

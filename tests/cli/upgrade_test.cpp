@@ -39,7 +39,7 @@ TEST_CASE("upgrade moves a pin to the newest patch releases, and keeps it as loo
   CHECK(is_file(box.toolkit("12.4.1") / "lib64/libcublas.so"));
   CHECK_FALSE(is_present(box.toolkit("12.4.1") / "lib64/libcurand.so"));
   CHECK(selected_in(box, ".") == Strings{"12.4.0"});
-  check_ending(box, "cd project; cudaenv upgrade", 0, {"no newer patch release"});
+  check_ending(box, "cd project; cudaenv upgrade", 0, {"nothing to upgrade"});
 }
 
 TEST_CASE("upgrade moves only the packages that are named") {
@@ -82,6 +82,7 @@ TEST_CASE("upgrade checks the driver before it downloads") {
   check_ending(box, "cd project; cudaenv upgrade 13.0", 3, {"the driver is 550.54.15", "--force"});
   CHECK(box.server().take_requests(".tar").empty());
   CHECK(read(box.home() / "project/.cuda-version") == "12.4\n");
+  CHECK_THAT(box.output("cd project; cudaenv upgrade 13.0 -n"), has("incompatible: needs --force"));
   box.output("cd project; cudaenv upgrade 13.0 --force");
   CHECK(selected_in(box, "project") == Strings{"13.0.2"});
 }
@@ -139,6 +140,21 @@ TEST_CASE("upgrade does without a component that the new release lacks, unless t
   check_ending(box, "cd project; cudaenv upgrade 12.6", 1, {"has no component cublas"});
   box.pin("project", "12.4\n");
   check_ending(box, "cd project; cudaenv upgrade 12.6", 0, {"CUDA 12.6.3 has no libcublas"});
+}
+
+TEST_CASE("upgrade says what it leaves alone, and which other project it has affected") {
+  const Sandbox box;
+  fall_behind(box);
+  box.publish("13.0.2");
+  box.pin("bare", "12.9");
+  check_ending(box, "cd bare; cudaenv upgrade", 0,
+               {"12.9 is not installed; `cudaenv install` gets 12.9.1"});
+  check_ending(box, "cudaenv upgrade nccl", 0, {"No NCCL is installed"});
+  box.pin("part", "cudnn 9.1.0");
+  check_ending(box, "(cd part; cudaenv install); cudaenv upgrade 13.0", 0,
+               {"~/part gets the new toolkit too"});
+  CHECK_THAT(box.output("cudaenv prune -n"), has("12.4.0") && !has("cudnn"));
+  check_ending(box, "cudaenv upgrade 13.0.0", 2, {"is newer than 13.0.0"});
 }
 
 TEST_CASE("upgrade never goes back, and does not call a silent source up to date") {

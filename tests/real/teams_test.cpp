@@ -48,7 +48,7 @@ TEST_CASE("a conda lock installs with no index, from the server that conda's set
              has("/noarch/cuda-cudart_linux-64-") && !has("repodata"));
   CHECK(is_file(box.toolkit("12.4-conda") / "lib64/libcudart.so.12"));
 
-  // As cudaenv 0.2.0 wrote it.
+  // As an earlier cudaenv wrote it.
   const std::string key = box.output("cudaenv ci --cache-key");
   box.output("sed -i 's/  #.*//' cudaenv.lock; " + install);
   CHECK_FALSE(box.server().take_requests("repodata").empty());
@@ -69,7 +69,7 @@ TEST_CASE("upgrade and components work with conda's series", "[real]") {
   CHECK(box.output("cudaenv local") == "13.2");
   CHECK(box.output("cudaenv components --json | jq -c '[.components[] | select(.name | "
                    "test(\"cublas|cuobj\")) | "
-                   "[.installed, .size > 1e8]]'") == "[[false,true],[true,false]]");
+                   "[.installed, .size > 1e8]]'") == "[[true,false],[false,true]]");
 }
 
 TEST_CASE("conda's files are linked and its cache keeps its modes", "[real]") {

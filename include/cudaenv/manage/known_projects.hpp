@@ -8,6 +8,8 @@ struct KnownProject {
   Path folder;
   std::vector<Install> installs;  ///< Those that it selects now.
   bool is_reachable = true;
+  std::vector<Install> former{};  ///< Those that it selected when it was recorded.
+  std::vector<Error> clashes{};   ///< Its libraries that have no build for its toolkit.
 
   bool uses(const Install& install) const {
     return contains(installs, install.prefix, &Install::prefix);

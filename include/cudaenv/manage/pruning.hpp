@@ -11,7 +11,8 @@ struct PruneOrder {
 };
 
 /// The user's own installs that no known project, no setting and neither this shell nor the global
-/// choice selects. Unless it is a dry run, it brings the records of projects up to date.
+/// choice selects, each with the projects that once did. Unless it is a dry run, it records the
+/// projects that it finds.
 std::vector<Held> find_unused(const PruneOrder& order, const World& world);
 
 /// Removes those that are still unused, and returns them.

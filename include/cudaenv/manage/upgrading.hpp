@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cudaenv/compat/finding.hpp"
 #include "cudaenv/manage/world.hpp"
 #include "cudaenv/model/plan.hpp"
 
@@ -18,6 +19,7 @@ struct Upgrade {
   Plan to;
   Path pin{};  ///< The file that selects it; empty for an install by itself.
   std::uint64_t download = 0;
+  Verdict verdict = Verdict::unknown;  ///< On all that is selected with it.
 };
 
 /// Upgrades the project or, outside one, the global choice and the installs. It removes nothing.

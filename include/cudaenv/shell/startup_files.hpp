@@ -14,8 +14,9 @@ std::string startup_block(Shell shell, const Path& program, const std::optional<
 /// already calls `cudaenv init` in words of their own.
 std::string with_startup_block(const std::string& content, const std::string& block);
 
-/// `content` as it was before any block was added. A mark without its partner is left alone.
-std::string without_startup_blocks(const std::string& content);
+/// `content` as it was before any block was added, and the blocks. A mark without its partner is
+/// left alone.
+std::pair<std::string, std::string> split_off_startup_blocks(const std::string& content);
 
 /// Whether a line, inside a block or not, loads the integration.
 bool calls_init(const std::string& content);

@@ -12,6 +12,7 @@ struct ProjectRecord {
   Specs ran{};     ///< What the last `run` chose besides.
   /// The numbers of the folder and of those above it on the same disk.
   Strings landmarks{};
+  bool has_modules = false;  ///< It is where `modulefiles` offers every install.
 
   /// Otherwise a folder that is missing may only be waiting for its disk.
   bool is_disk_mounted() const;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cudaenv/commands/context.hpp"
+#include "cudaenv/manage/listing.hpp"
+
+namespace cudaenv::commands {
+
+/// Its name, source, size, contents and projects.
+Strings install_row(const Held& held, const char* projects_lead, const Context& context);
+
+}  // namespace cudaenv::commands
