@@ -109,10 +109,12 @@ void CondaSource::plan_library(Plan& plan, const Version& release) {
 void CondaSource::plan_gcc(Plan& plan, const Version& release) {
   for (const char* glibc : {"2.28", "2.17"}) {
     const auto solution =
-        m_micromamba.solve({fmt::format("{}=={}", main_name_of(*plan.package), release.str()),
+        m_micromamba.solve({fmt::format("{}={}", main_name_of(*plan.package), release.str()),
                             fmt::format("sysroot_{}={}", m_platform.conda_subdir, glibc)});
     if (solution) {
       plan.archives = collect(filtered(*solution, is_part_of_gcc), &CondaRecord::archive);
+      plan.name.version =
+          leading_version(plan.find_archive(main_name_of(*plan.package))->version).first(3);
       return;
     }
   }

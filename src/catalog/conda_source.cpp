@@ -146,6 +146,11 @@ std::vector<Release> CondaSource::releases(const Request& request) {
   if (request.package().traits().has_components) {
     return toolkit_releases(request.version());
   }
+  // As for a series of toolkits, the solve tells what there is. Before gcc 8, too much is unusable.
+  if (request.package().kind == Kind::compiler && request.version().size() == 1 &&
+      request.version().part(0) >= 8) {
+    return {{request.version()}};
+  }
   return collect(builds_of(request.package()),
                  [](const CondaRecord& build) { return Release{version_of(build)}; });
 }

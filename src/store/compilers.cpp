@@ -67,20 +67,29 @@ std::vector<Version> versions_beside(const Path& program) {
   return versions;
 }
 
-/// The file behind a program's links; nothing if there is none, or it is only a compiler cache.
+std::optional<Version> number_in_name(const Path& program) {
+  const std::string name = program.filename();
+  return Version::parse(name.substr(name.rfind('-') + 1));
+}
+
+/// The file behind a program's links, or the first link if that says enough, as g++-12 does.
+/// Nothing if there is none, or it is only a compiler cache.
 std::optional<Path> real_compiler(const Path& program) {
   if (!is_program(program)) {
     return std::nullopt;
   }
-  Path real = follow_links(program);
+  const Path first = link_target(program);
+  Path real = first.empty() ? program : program.parent_path() / first;
+  if (!first.empty() && !number_in_name(real)) {
+    real = follow_links(real);
+  }
   return real.filename() == "ccache" ? std::nullopt : std::optional(std::move(real));
 }
 
 /// Told from the files around the program where possible, so that a shim starts no process.
 std::optional<Version> gcc_version(const Path& program, const Path& real,
                                    const Variables& variables) {
-  const std::string name = real.filename();
-  if (auto numbered = Version::parse(name.substr(name.rfind('-') + 1))) {
+  if (auto numbered = number_in_name(real)) {
     return numbered;
   }
   if (const auto beside = versions_beside(real_path(real)); beside.size() == 1) {

@@ -141,7 +141,7 @@ void replace_process(const Strings& arguments, const Variables& variables) {
   throw system_error("run", arguments.front(), cause).as(cause == ENOENT ? k_no_program : k_system);
 }
 
-Path this_executable() { return follow_links("/proc/self/exe"); }
+Path this_executable() { return link_target("/proc/self/exe"); }
 
 Path working_directory() {
   std::error_code deleted;
