@@ -108,6 +108,7 @@ measure_startup() {
 
 # The libraries are empty folders, since nothing that is timed here loads one.
 measure_crowded() {
+  # shellcheck disable=SC2034  # `compared` adds it to each row.
   local library section selected=", eight libraries and gcc"
   have_installs 5
   CUDAENV_ROOT=$root "$prefix/bin/cudaenv" --quiet install gcc 12 --source conda
