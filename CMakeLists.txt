@@ -30,7 +30,6 @@ find_package(fmt 8 REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -38,10 +37,20 @@ find_path(TOMLPLUSPLUS_FOLDER toml++/toml.h REQUIRED)
 
 include(cmake/Layers.cmake)
 
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -ffunction-sections -fdata-sections)
-add_link_options(LINKER:--gc-sections LINKER:--as-needed)
-if(CUDAENV_WERROR)
-  add_compile_options(-Werror)
+# The folder of src/base/os, and what goes with it.
+if(WIN32)
+  set(system windows)
+else()
+  set(system linux)
+endif()
+include(cmake/${system}.cmake)
+
+if(MSVC)
+  add_compile_options(/W3 /utf-8 /permissive- /bigobj /Zc:preprocessor $<$<BOOL:${CUDAENV_WERROR}>:/WX>)
+else()
+  add_compile_options(-Wall -Wextra -Wshadow -Wconversion -ffunction-sections -fdata-sections
+    $<$<BOOL:${CUDAENV_WERROR}>:-Werror>)
+  add_link_options(LINKER:--gc-sections)
 endif()
 
 if(CUDAENV_SANITIZE)
@@ -55,10 +64,12 @@ add_layer(model USES base EMBEDS data/packages.txt data/components.txt)
 embed_compiler_builds(cudaenv_model)
 add_layer(store USES model LINKS ${JSON} EMBEDS data/mathcalls.txt shims/compiler.sh)
 add_layer(select USES store)
-add_layer(shell USES select EMBEDS shims/init.bash shims/init.zsh shims/init.fish
-  shims/complete.bash shims/complete.zsh shims/complete.fish)
-add_layer(net USES base LINKS CURL::libcurl OpenSSL::Crypto HEADERS curl/ openssl/)
-add_layer(archive USES base LINKS LibArchive::LibArchive LibLZMA::LibLZMA HEADERS archive lzma)
+add_layer(shell USES select EMBEDS shims/init.bash shims/init.zsh shims/init.fish shims/init.ps1
+  shims/complete.bash shims/complete.zsh shims/complete.fish shims/complete.ps1)
+add_layer(net USES base LINKS CURL::libcurl ${network_libraries} HEADERS curl/)
+target_sources(cudaenv_net PRIVATE src/base/os/${system}/crypto/sha256.cpp)
+add_layer(archive USES base LINKS LibArchive::LibArchive LibLZMA::LibLZMA ${archive_libraries}
+  HEADERS archive lzma)
 add_layer(catalog USES store net LINKS ${JSON} EMBEDS data/releases.json)
 add_layer(install USES catalog archive EMBEDS data/samples.txt shims/managed-gcc.sh)
 add_layer(machine USES store LINKS ${JSON} EMBEDS data/gpus.json)
@@ -87,53 +98,30 @@ target_link_libraries(cudaenv-complete PRIVATE cudaenv_cli fmt::fmt)
 set_target_properties(cudaenv-complete PROPERTIES
   OUTPUT_NAME cudaenv RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
 
-if(CUDAENV_OWN_LIBRARIES)
-  set(libraries libexec/cudaenv/lib)
-  # RPATH goes before LD_LIBRARY_PATH, and RUNPATH would not.
-  target_link_options(cudaenv PRIVATE LINKER:--disable-new-dtags)
-  target_link_options(cudaenv-complete PRIVATE LINKER:--disable-new-dtags)
-  set_target_properties(cudaenv PROPERTIES
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../${libraries}")
-  set_target_properties(cudaenv-complete PROPERTIES
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/lib")
-  add_custom_command(TARGET cudaenv-complete POST_BUILD VERBATIM
-    COMMAND "${CMAKE_COMMAND}" -DPROGRAM=$<TARGET_FILE:cudaenv-complete>
-      "-DFOLDER=${PROJECT_BINARY_DIR}/${libraries}" -P "${PROJECT_SOURCE_DIR}/cmake/LinkLibraries.cmake")
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/${libraries}" DESTINATION libexec/cudaenv)
-endif()
-
-include(cmake/Shim.cmake)
+add_executable(cudaenv-shim shims/shim.cpp)
+target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell)
+set_target_properties(cudaenv-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
+get_target_property(allowed cudaenv_shell CUDAENV_ALLOWED_LAYERS)
+enforce_layer(shims "${allowed}" "")
 add_dependencies(cudaenv cudaenv-complete cudaenv-shim)
 
-file(GLOB tcsh_scripts CONFIGURE_DEPENDS shims/*.csh)
-foreach(script IN LISTS tcsh_scripts)
+file(GLOB shell_scripts CONFIGURE_DEPENDS shims/*.csh shims/command.ps1)
+foreach(script IN LISTS shell_scripts)
   cmake_path(GET script FILENAME name)
   configure_file("${script}" "share/cudaenv/${name}" COPYONLY)
 endforeach()
 
-# What `rehash` writes into a root, for roots that an earlier release made.
-configure_file(data/mathcalls.txt share/cudaenv/toolchain/include/bits/mathcalls.h COPYONLY)
-foreach(name IN ITEMS gcc g++ cc c++)
-  configure_file(shims/compiler.sh "share/cudaenv/toolchain/bin/${name}" COPYONLY)
-endforeach()
-
-add_custom_command(OUTPUT cudaenv.1 DEPENDS cudaenv-complete VERBATIM
-  COMMAND "${CMAKE_COMMAND}" -E env CUDAENV_ROOT=/nonexistent $<TARGET_FILE:cudaenv-complete> manual > cudaenv.1)
-add_custom_target(man-page ALL DEPENDS cudaenv.1)
+finish_programs()
 
 install(TARGETS cudaenv DESTINATION bin)
 install(TARGETS cudaenv-complete cudaenv-shim DESTINATION libexec/cudaenv)
-install(DIRECTORY "${PROJECT_BINARY_DIR}/share/cudaenv/toolchain" DESTINATION share/cudaenv
-  USE_SOURCE_PERMISSIONS)
-install(FILES ${tcsh_scripts} DESTINATION share/cudaenv)
-install(FILES "${PROJECT_BINARY_DIR}/cudaenv.1" DESTINATION share/man/man1)
-install(FILES shims/complete.bash DESTINATION share/bash-completion/completions RENAME cudaenv)
-install(FILES shims/complete.zsh DESTINATION share/zsh/site-functions RENAME _cudaenv)
-install(FILES shims/complete.fish DESTINATION share/fish/vendor_completions.d RENAME cudaenv.fish)
+install(FILES ${shell_scripts} DESTINATION share/cudaenv)
 install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION share/doc/cudaenv)
 install(DIRECTORY docs DESTINATION share/doc/cudaenv)
 
-if(BUILD_TESTING)
+if(BUILD_TESTING AND WIN32)
+  add_subdirectory(tests/fixtures/windows)
+elseif(BUILD_TESTING)
   enable_testing()
   include(cmake/Httplib.cmake)
   add_subdirectory(tests)

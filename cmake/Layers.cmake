@@ -1,6 +1,18 @@
 # Makes text available to `target` as `embedded::k_<name>` in <embedded/<name>.hpp>.
 function(embed_text target name content)
   string(LENGTH "${content}" size)
+  # MSVC takes 16 kB in one literal, so there are several, each of whole lines.
+  string(LENGTH "${content}" left)
+  set(literals "")
+  while(left GREATER 8000)
+    string(SUBSTRING "${content}" 0 8000 piece)
+    string(FIND "${piece}" "\n" end REVERSE)
+    math(EXPR end "${end} + 1")
+    string(SUBSTRING "${content}" 0 ${end} piece)
+    string(SUBSTRING "${content}" ${end} -1 content)
+    string(APPEND literals "R\"embedded(${piece})embedded\"\n")
+    math(EXPR left "${left} - ${end}")
+  endwhile()
   configure_file("${PROJECT_SOURCE_DIR}/cmake/embedded.hpp.in" "generated/embedded/${name}.hpp" @ONLY)
   target_include_directories(${target} SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated")
 endfunction()
@@ -55,10 +67,16 @@ endfunction()
 # outside headers whose names start with one of HEADERS.
 function(add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS;HEADERS;EMBEDS")
-  file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.cpp" "src/${name}/os/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.cpp" "src/${name}/os/*.cpp"
+    "src/${name}/os/${system}/*.cpp")
   add_library(cudaenv_${name} STATIC ${sources})
   target_include_directories(cudaenv_${name} PUBLIC include)
   target_link_libraries(cudaenv_${name} PRIVATE ${layer_LINKS})
+  # It halves a build that ccache does not know yet. clang-tidy could not read it.
+  if(CMAKE_CROSSCOMPILING)
+    target_precompile_headers(cudaenv_${name} PRIVATE
+      <algorithm> <filesystem> <functional> <map> <optional> <set> <span> <vector> <fmt/core.h>)
+  endif()
   if(nlohmann_json::nlohmann_json IN_LIST layer_LINKS)
     list(APPEND layer_HEADERS nlohmann/)
   endif()

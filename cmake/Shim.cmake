@@ -1,16 +1,12 @@
-# The program behind every shim. docs/architecture.md gives the reasons for how it is linked.
-
-add_executable(cudaenv-shim shims/shim.cpp shims/static_fmt.cpp)
-target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell)
+# How the shim is linked on Linux. docs/architecture.md gives the reasons.
+target_sources(cudaenv-shim PRIVATE shims/static_fmt.cpp)
 set_source_files_properties(shims/static_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
-set_target_properties(cudaenv-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
-get_target_property(allowed cudaenv_shell CUDAENV_ALLOWED_LAYERS)
-enforce_layer(shims "${allowed}" "")
+
 if(CUDAENV_SANITIZE)
   return()
 endif()
 
-target_sources(cudaenv-shim PRIVATE shims/arena.cpp src/base/os/musl/bridge.cpp)
+target_sources(cudaenv-shim PRIVATE shims/arena.cpp src/base/os/linux/musl/bridge.cpp)
 target_link_options(cudaenv-shim PRIVATE -static)
 
 # Only on x86 does glibc start slowly.

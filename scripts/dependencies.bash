@@ -59,6 +59,20 @@ sanitizer_requirements=(
   "libclang-rt-22-dev /usr/lib/llvm-22/lib/clang/22/lib/linux/libclang_rt.asan-$(uname -m).a"
 )
 
+# shellcheck disable=SC2034
+windows_requirements=(
+  "g++-mingw-w64-x86-64-posix x86_64-w64-mingw32-g++-posix"
+  "libz-mingw-w64-dev /usr/x86_64-w64-mingw32/lib/libz.a"
+  "lld ld.lld"
+  "dpkg-dev dpkg-source"
+)
+
+# shellcheck disable=SC2034
+arm_requirements=(
+  "g++-aarch64-linux-gnu aarch64-linux-gnu-g++"
+  "qemu-user qemu-aarch64"
+)
+
 is_available() {
   local probe
   for probe in "$@"; do

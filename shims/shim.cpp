@@ -1,9 +1,8 @@
 // The program behind every shim, linked statically so that it starts in well under a millisecond.
 // Under its own name it serves the activate scripts.
 
-#include <cstdio>
-
 #include "cudaenv/base/os/process.hpp"
+#include "cudaenv/base/os/terminal.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/programs.hpp"
 #include "cudaenv/select/wheel_truce.hpp"
@@ -34,19 +33,12 @@ Root own_root(const Variables& variables) {
   return physical.with_sites(variables);
 }
 
-// Not fprintf: Ubuntu's compiler turns that into a function that musl lacks.
-void print_line(std::initializer_list<const char*> pieces) {
-  for (const char* piece : pieces) {
-    std::fputs(piece, stderr);
-  }
-  std::fputc('\n', stderr);
-}
-
 void print(const char* label, const Error& error) {
-  print_line({"cudaenv: ", label, ": ", printable(error.what()).c_str()});
+  std::string text = fmt::format("cudaenv: {}: {}\n", label, printable(error.what()));
   for (const std::string& hint : error.hints()) {
-    print_line({"hint: ", printable(hint).c_str()});
+    text += fmt::format("hint: {}\n", printable(hint));
   }
+  write_to(Stream::errors, text);
 }
 
 /// A wrapper script further down PATH may call the shim again, without end.
@@ -64,7 +56,7 @@ void count_forwarding(Variables& variables, const Path& program) {
   for (const Error& warning : selection.ignored) {
     print("warning", warning);
   }
-  const Path program = locate_program(Path(arguments.front()).filename(), selection, situation);
+  const Path program = locate_program(program_name(arguments.front()), selection, situation);
   selection.require_usable();
   // The link must still see what the shell has set for it.
   const Environment environment = situation.variables.contains("LD_RUN_PATH")
@@ -74,7 +66,7 @@ void count_forwarding(Variables& variables, const Path& program) {
   const bool names_a_compiler = std::ranges::any_of(arguments, [](const std::string& argument) {
     return argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
   });
-  if (program.filename() == "nvcc" && !environment.ccbin.empty() && !names_a_compiler) {
+  if (program_name(program) == "nvcc" && !environment.ccbin.empty() && !names_a_compiler) {
     arguments.insert(arguments.begin() + 1, {"-ccbin", environment.ccbin});
   }
   if (!selection.toolkit.install) {
@@ -101,12 +93,14 @@ void serve_activate_script(const Strings& arguments, const Situation& situation)
     throw Error(k_usage, "this program is run by shims and activate scripts");
   }
   const Specs specs = parse_specs(Strings(arguments.begin() + 3, arguments.end()));
-  ShellCode code(parse_shell(arguments[2]));
-  code.change(changes_between(situation.variables,
-                              arguments[1] == "activate"
-                                  ? activated(specs, situation)
-                                  : deactivate(without_selectors(situation.variables))));
-  std::fputs(code.str().c_str(), stdout);
+  const VariableChanges changes = changes_between(
+      situation.variables, arguments[1] == "activate"
+                               ? activated(specs, situation)
+                               : deactivate(without_selectors(situation.variables)));
+  const Shell shell = parse_shell(arguments[2]);
+  ShellCode code(shell);
+  code.change(changes);
+  write_to(Stream::output, shell == Shell::cmd ? render_assignments(changes) : code.str());
 }
 
 int run(const Strings& arguments) {
@@ -127,11 +121,11 @@ int run(const Strings& arguments) {
 }  // namespace
 }  // namespace cudaenv
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only for want of memory.
   try {
-    return cudaenv::run(cudaenv::Strings(argv, argv + argc));
+    return cudaenv::run(cudaenv::process_arguments(argc, argv));
   } catch (const std::exception& error) {
-    cudaenv::print_line({"cudaenv: error: ", cudaenv::printable(error.what()).c_str()});
+    cudaenv::print("error", cudaenv::Error(cudaenv::k_internal, "{}", error.what()));
     return 1;
   }
 }

@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/os/path.hpp"
 
 namespace cudaenv {
 namespace {
@@ -11,9 +12,14 @@ namespace {
 // Named one by one: the "all" functions would also run outside programs on untrusted input.
 void enable_formats(archive* reader, std::string_view start) {
   archive_read_support_filter_gzip(reader);
-  archive_read_support_filter_bzip2(reader);
   archive_read_support_filter_compress(reader);
-  archive_read_support_filter_zstd(reader);
+  // So would these two, where libarchive was built without their libraries.
+  if (archive_bzlib_version() != nullptr) {
+    archive_read_support_filter_bzip2(reader);
+  }
+  if (archive_libzstd_version() != nullptr) {
+    archive_read_support_filter_zstd(reader);
+  }
   // libarchive gives these two any memory that they ask for, so it gets them only where it must.
   if (start.starts_with(k_rpm_magic)) {
     archive_read_support_filter_rpm(reader);
@@ -31,7 +37,7 @@ void enable_formats(archive* reader, std::string_view start) {
 }
 
 Member describe(archive_entry* entry) {
-  const char* path = archive_entry_pathname(entry);
+  const char* path = (k_is_windows ? archive_entry_pathname_utf8 : archive_entry_pathname)(entry);
   if (path == nullptr) {
     throw Error(k_damaged_archive, "a member of the archive has a name that cannot be read")
         .with_hint("unpack it yourself, and give the folder to `--from`");
@@ -141,6 +147,11 @@ std::string safe_member_path(const std::string& path) {
         Error(k_unsafe_archive, "the member {} points outside the install", excerpt(path)));
   }
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
+  if (!std::ranges::all_of(parts, is_plain_file_name)) {
+    throw distrust(Error(k_unsafe_archive,
+                         "the member {} has a name that is no plain file's on this system",
+                         excerpt(path)));
+  }
   return join(parts, "/");
 }
 

@@ -16,7 +16,8 @@ Error through_link(const std::string& link) {
 /// Where in the archive a link leads; nothing if it leaves it.
 std::optional<std::string> target_inside(const Member& link) {
   const Path target = (Path(link.path).parent_path() / link.link_target).lexically_normal();
-  const bool leaves = target.empty() || target.is_absolute() || *target.begin() == "..";
+  const bool leaves =
+      target.empty() || !target.root_path().empty() || split(target.string(), '/').front() == "..";
   return leaves ? std::nullopt : std::optional(safe_member_path(target));
 }
 
@@ -67,17 +68,17 @@ void TreeWriter::add_folder(const Path& folder, const Layout& layout, Reuse reus
   make_directories(m_tree);
   const FileLinker linker(m_tree, reuse);
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    const std::string path = entry.path().lexically_relative(folder);
+    const std::string path = Path(entry.path().lexically_relative(folder));
     const bool wanted = entry.is_symlink() || entry.is_regular_file();
     const auto placed = wanted ? layout(path) : std::nullopt;
     if (!placed || placed->empty()) {
       continue;
     }
     if (entry.is_symlink()) {
-      note_link({path, Member::Kind::symbolic_link, link_target(entry)}, *placed, layout);
-    } else if (!linker.link(entry, prepare(*placed))) {
+      note_link({path, Member::Kind::symbolic_link, link_target(entry.path())}, *placed, layout);
+    } else if (!linker.link(entry.path(), prepare(*placed))) {
       File content(entry.path());
-      write_file(*placed, content, is_program(entry));
+      write_file(*placed, content, is_program(entry.path()));
     }
   }
 }

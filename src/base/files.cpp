@@ -46,13 +46,17 @@ bool is_present(const Path& path) {
 }
 
 bool is_real_folder(const Path& path) {
-  std::error_code ignored;
-  return fs::is_directory(fs::symlink_status(path, ignored));
+  const auto entry = entry_at(path);
+  return entry && entry->is_folder;
 }
 
-Path real_path(const Path& path) {
-  std::error_code absent;
-  return fs::canonical(path, absent);
+Path follow_links(Path path) {
+  constexpr int k_most_links = 40;
+  Path target;
+  for (int links = 0; links < k_most_links && !(target = link_target(path)).empty(); ++links) {
+    path = path.parent_path() / target;
+  }
+  return path;
 }
 
 bool matches_any(const std::string& text, const Strings& patterns) {
@@ -63,7 +67,7 @@ void make_directories(const Path& directory) {
   std::error_code error;
   fs::create_directories(directory, error);
   if (error) {
-    throw system_error("create", directory, error.value());
+    throw system_error("create", directory, error);
   }
 }
 

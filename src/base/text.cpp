@@ -132,6 +132,10 @@ bool consume(std::string_view& text, std::string_view prefix) {
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char each) { return each < 0x80; });
+}
+
 bool is_sha256(std::string_view text) {
   return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }

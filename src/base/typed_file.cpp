@@ -15,9 +15,11 @@ std::optional<std::string> from_utf16(std::string_view bytes) {
     units += static_cast<char16_t>((byte(low_first) * 256) + byte(!low_first));
   }
   try {
+    const std::u8string text = fs::path(units).u8string();
     // A lone byte at the end is what `echo >>` leaves, and would be misread.
-    return bytes.size() % 2 == 0 ? std::optional(Path(units).string()) : std::nullopt;
-  } catch (const fs::filesystem_error&) {
+    return bytes.size() % 2 == 0 ? std::optional(std::string(text.begin(), text.end()))
+                                 : std::nullopt;
+  } catch (const std::system_error&) {
     return std::nullopt;
   }
 }

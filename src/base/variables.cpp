@@ -32,18 +32,21 @@ std::string as_list(const Strings& entries) { return join(entries, {&k_list_sepa
 
 std::vector<Path> programs_on_path(const std::string& name, const Variables& variables) {
   std::vector<Path> programs;
-  for (const std::string& directory :
+  for (const std::string& entry :
        variables.contains("PATH") ? list_in(variables, "PATH") : Strings{"/usr/bin", "/bin"}) {
-    if (Path program = Path(directory.empty() ? "." : directory) / name; is_program(program)) {
-      programs.push_back(std::move(program));
+    // Windows lets an entry stand in quotes, and an empty one means nothing there.
+    const Path folder = k_is_windows ? replace_all(entry, "\"", "") : entry.empty() ? "." : entry;
+    if (auto program = folder.empty() ? std::nullopt : program_at(folder / name)) {
+      programs.push_back(std::move(*program));
     }
   }
   return programs;
 }
 
 std::optional<Path> find_program(const std::string& name, const Variables& variables) {
-  if (contains(name, '/')) {
-    return is_file(name) ? std::optional<Path>(name) : std::nullopt;
+  if (Path(name).has_parent_path()) {
+    const auto program = program_at(name);
+    return program || !is_file(name) ? program : std::optional<Path>(name);
   }
   const std::vector<Path> programs = programs_on_path(name, variables);
   return programs.empty() ? std::nullopt : std::optional(programs.front());

@@ -3,6 +3,7 @@
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/catalog/resolve.hpp"
 #include "cudaenv/store/settings.hpp"
+#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -79,7 +80,10 @@ Strings named_sources(const Situation& situation, const std::string& option) {
 }
 
 Catalog::Catalog(const Situation& situation, const std::string& source_option, Reporter& reporter)
-    : m_root(situation.root), m_reporter(&reporter), m_network(situation.variables, reporter) {
+    : m_root(situation.root),
+      m_is_for_windows(is_for_windows(situation.variables)),
+      m_reporter(&reporter),
+      m_network(situation.variables, reporter) {
   for (const KnownSource& source : known_sources()) {
     m_sources.push_back(source.open(situation, m_network, reporter));
   }
@@ -95,6 +99,11 @@ Strings Catalog::order() const { return collect(m_order, &Source::name); }
 Plan Catalog::plan(const Want& want, bool fall_back) {
   const Package& package = want.request.package();
   const InstallName& pattern = want.request.pattern();
+  if (m_is_for_windows && pattern.provenance == Provenance::conda) {
+    throw Error(k_unsupported, "{} is conda-forge's build, which cudaenv installs only on Linux",
+                want.request.title())
+        .with_hint("ask for {} instead", package.spec(pattern.version.str()));
+  }
   if (pattern.names_its_origin() && !pattern.origin().is_adopted &&
       source_of(pattern).carries(package)) {
     return resolve(source_of(pattern), want);
@@ -115,6 +124,9 @@ Source& Catalog::source_of(const InstallName& name) const {
 
 // With a mirror, conda-forge is among the usual sources only as far as the mirror holds it.
 std::vector<Source*> Catalog::find_carriers(const Package& package) const {
+  if (m_is_for_windows && package.is_linux_only) {
+    return {};
+  }
   auto carriers = filtered(m_order, [&](const Source* source) { return source->carries(package); });
   for (const auto& source : m_sources) {
     const bool is_covered = std::ranges::any_of(carriers, [&](const Source* each) {
@@ -183,7 +195,18 @@ Listing Catalog::update(const Package& package) {
 }
 
 std::vector<Source*> Catalog::carriers_of(const Package& package) const {
+  if (m_is_for_windows && package.is_linux_only) {
+    throw Error(
+        k_unsupported, "{} is only for Linux{}", package.title,
+        package.kind == Kind::compiler ? "; on Windows, nvcc takes Visual Studio's compiler" : "")
+        .with_hint("under WSL, cudaenv for Linux installs it");
+  }
   std::vector<Source*> sources = find_carriers(package);
+  if (sources.empty() && m_is_for_windows) {
+    throw Error(k_unsupported, "for Windows, cudaenv takes {} only from NVIDIA", package.title)
+        .with_hint(
+            "add `--source nvidia`; with `--source conda,nvidia`, Linux keeps conda-forge's");
+  }
   if (sources.empty()) {
     const auto* carrier =
         find_first(m_sources, [&](const auto& source) { return source->carries(package); });

@@ -106,10 +106,8 @@ std::size_t add_to_conda_mirror(const std::vector<Archive>& archives, const Path
     for (const char* key : {"url", "channel", "fn", "constrains"}) {
       record.erase(key);
     }
-    index_of(
-        indexes, channel,
-        subdir)[file.extension() == ".conda" ? "packages.conda" : "packages"][file.filename()] =
-        record;
+    index_of(indexes, channel, subdir)[file.extension() == ".conda" ? "packages.conda" : "packages"]
+                                      [file.filename().string()] = record;
   }
   micromamba.discard_packages();
   // The indexes go last, so that a package is offered only once it is there.

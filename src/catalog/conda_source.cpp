@@ -57,7 +57,7 @@ class Solver {
 
 std::vector<Component> offered_components() {
   // The compiler's parts arrive as its dependencies.
-  return filtered(known_components(), [](const Component& each) {
+  return filtered(linux_components(), [](const Component& each) {
     return !each.conda_names.empty() || each.role == Role::compiler || each.role == Role::driver;
   });
 }

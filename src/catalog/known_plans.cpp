@@ -27,7 +27,7 @@ std::vector<KnownFile> known_files(const KnownReleases& known, const Package& pa
 
 Strings choose_runfile_components(const ComponentChoice& choice, bool has_patches,
                                   const std::string& release) {
-  std::vector<Component> offered = known_components();
+  std::vector<Component> offered = linux_components();
   if (has_patches) {
     offered.push_back({k_patches, Role::optional});
   }

@@ -89,7 +89,8 @@ std::vector<ManifestEntry> parse_manifest(const std::string& text, const std::st
   const std::string compiler_version = find_compiler_version(manifest);
   std::vector<ManifestEntry> entries;
   for (const auto& [name, details] : manifest.items()) {
-    const auto builds = details.find(details.contains(platform) ? platform : "linux-all");
+    const auto builds = details.find(
+        details.contains(platform) ? platform : platform.substr(0, platform.find('-')) + "-all");
     if (builds == details.end() || !builds->is_object()) {
       continue;
     }

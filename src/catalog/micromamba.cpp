@@ -11,7 +11,7 @@ using Json = nlohmann::json;
 
 /// Before 2 it is built on conda, and has other options and answers.
 std::optional<Version> old_mamba(const Path& program, const Variables& variables) {
-  const std::string said = program.filename() == "micromamba"
+  const std::string said = program_name(program) == "micromamba"
                                ? ""
                                : run_process({{program, "--version"}, variables}).output;
   const auto version = version_after(said, "mamba ");

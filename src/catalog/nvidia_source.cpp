@@ -102,6 +102,15 @@ std::vector<Release> NvidiaSource::releases(const Request& request) {
   }
   if (request.version() < package.redist_since &&
       !package.redist_since.starts_with(request.version())) {
+    if (m_platform.is_windows() && !request.version().empty()) {
+      throw Error(k_not_offered, "for Windows, NVIDIA's archives of {} begin with {}",
+                  package.title, package.redist_since.str())
+          .with_hint(
+              "{}",
+              package.traits().has_components
+                  ? "install it with NVIDIA's installer, then run `cudaenv link`"
+                  : "download its zip from NVIDIA, and give that to `cudaenv install --from`");
+    }
     return found;
   }
   std::vector<Version> labels = listed_labels(package);
@@ -245,7 +254,7 @@ Path NvidiaSource::path_in_mirror(const std::string& url) const {
   std::string_view rest = url;
   const bool is_below_base = consume(rest, mirrored(std::string(k_nvidia) + "/"));
   Path path = Path(is_below_base ? rest : path_of(url)).relative_path();
-  if (!path.has_filename() || contains(path, Path(".."))) {
+  if (!path.has_filename() || contains(split(path.string(), '/'), "..")) {
     throw Error(k_bad_file, "{} has no place in a mirror", excerpt(without_credentials(url)));
   }
   return path;

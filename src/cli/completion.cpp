@@ -51,8 +51,8 @@ Strings values_for(const std::string& command, const std::string& option, const 
       {"--profile", "minimal default full runtime"},
       {"--source", join(source_names(), " ")},
       {"--platform", join(platform_names(), " ")},
-      {"env --format", "sh fish csh dotenv json clangd"},
-      {"ci --format", "github azure circleci sh dotenv docker"},
+      {"env --format", "sh fish csh powershell cmd dotenv json clangd"},
+      {"ci --format", "github azure circleci sh powershell dotenv docker"},
       {"arch --format", "nvcc cmake torch"},
       {"modulefiles --format", "lua tcl"}};
   for (const std::string& key : {option, command + " " + option}) {
@@ -70,8 +70,9 @@ Strings values_for(const std::string& command, const std::string& option, const 
 }
 
 Strings shim_names(const Context& context) {
-  return filtered(list_directory(context.root.shims_for_path()),
-                  [](const std::string& shim) { return !shim.starts_with('.'); });
+  return collect(filtered(list_directory(context.root.shims_for_path()),
+                          [](const std::string& shim) { return !shim.starts_with('.'); }),
+                 program_name);
 }
 
 Strings positionals_for(const CommandInfo& command, const Typed& typed, const Context& context) {

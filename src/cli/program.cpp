@@ -9,8 +9,9 @@ namespace {
 
 OwnFiles own_files(const Program& program) {
   const Path path = this_executable();
-  return {program.is_complete ? path.parent_path().parent_path().parent_path() / "bin/cudaenv"
-                              : path};
+  return {program.is_complete
+              ? path.parent_path().parent_path().parent_path() / "bin" / path.filename()
+              : path};
 }
 
 [[noreturn]] void hand_over(Strings words, const OwnFiles& own, const Variables& variables) {
@@ -65,7 +66,7 @@ int run_and_report(const Program& program, const Strings& words) {
     console.fail(error);
     return error.exit_code();
   } catch (const fs::filesystem_error& error) {
-    console.fail(system_error("use", error.path1(), error.code().value()));
+    console.fail(system_error("use", Path(error.path1()), error.code()));
   } catch (const std::exception& error) {
     console.fail(Error(k_internal, "{}", error.what()));
   }

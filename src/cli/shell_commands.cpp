@@ -6,11 +6,12 @@ namespace {
 using namespace commands;
 
 void bind_init(const Arguments& arguments, ShellOptions& options) {
-  arguments.positional("SHELL", options.shell, "bash, zsh, fish or tcsh; by default, $SHELL");
+  arguments.positional("SHELL", options.shell,
+                       "bash, zsh, fish, tcsh or powershell; by default, $SHELL");
 }
 
 void bind_completions(const Arguments& arguments, ShellOptions& options) {
-  arguments.positional("SHELL", options.shell, "bash, zsh or fish; by default, $SHELL");
+  arguments.positional("SHELL", options.shell, "bash, zsh, fish or powershell; by default, $SHELL");
 }
 
 void bind_setup(const Arguments& arguments, ShellOptions& options) {

@@ -42,7 +42,8 @@ void bind_prefix(const Arguments& arguments, PrefixOptions& options) {
 
 void bind_env(const Arguments& arguments, EnvOptions& options) {
   arguments.positional("SPECS", options.specs, "What to use in place of the selection");
-  arguments.option("--format", "F", options.format, "sh, fish, csh, dotenv, json or clangd");
+  arguments.option("--format", "F", options.format,
+                   "sh, fish, csh, powershell, cmd, dotenv, json or clangd");
   arguments.json(options.json);
 }
 

@@ -19,9 +19,9 @@ void bind_lock(const Arguments& arguments, LockOptions& options) {
 void bind_ci(const Arguments& arguments, CiOptions& options) {
   bind_order(arguments, options.install);
   bind_source(arguments, options.install.order.source);
-  arguments.option(
-      "--format", "F", options.format,
-      "github, azure, circleci, sh, dotenv or docker; by default, the one that is running");
+  arguments.option("--format", "F", options.format,
+                   "github, azure, circleci, sh, powershell, dotenv or docker; by default, the one "
+                   "that is running");
   arguments.flag("--cache-key", options.cache_key, "Only print a key for caching the installs");
 }
 

@@ -1,7 +1,8 @@
 #include "cudaenv/commands/console.hpp"
 
+#include <spdlog/details/null_mutex.h>
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 
 #include "cudaenv/base/os/terminal.hpp"
 #include "cudaenv/commands/json.hpp"
@@ -10,6 +11,14 @@ namespace cudaenv::commands {
 namespace {
 
 constexpr std::chrono::milliseconds k_redraw_interval(100);
+
+/// spdlog's own would hand UTF-8 to a Windows console as if it were in the console's code page.
+class ErrorStream final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    write_to(Stream::errors, std::string(message.payload.data(), message.payload.size()) + "\n");
+  }
+  void flush_() override {}
+};
 
 spdlog::level::level_enum level_of(Verbosity verbosity) {
   return std::array{spdlog::level::warn, spdlog::level::info, spdlog::level::debug}.at(
@@ -35,12 +44,9 @@ std::string progress_bar(const std::string& item, std::uint64_t done,
 }  // namespace
 
 Console::Console(const Variables& variables)
-    : m_log(std::make_shared<spdlog::logger>("cudaenv",
-                                             std::make_shared<spdlog::sinks::stderr_sink_st>())),
+    : m_log(std::make_shared<spdlog::logger>("cudaenv", std::make_shared<ErrorStream>())),
       m_terminal(is_terminal(Stream::errors) && value_of(variables, "TERM") != "dumb"),
-      m_colour(m_terminal && value_of(variables, "NO_COLOR").empty()) {
-  m_log->set_pattern("%v");
-}
+      m_colour(m_terminal && value_of(variables, "NO_COLOR").empty()) {}
 
 Console::~Console() = default;
 

@@ -13,7 +13,8 @@ void env(const EnvOptions& options, Context& context) {
   }
   const auto shell = find_shell(format);
   if (!shell && format != "dotenv" && format != "json") {
-    throw no_such("format", format, {"sh", "fish", "csh", "dotenv", "json", "clangd"});
+    throw no_such("format", format,
+                  {"sh", "fish", "csh", "powershell", "cmd", "dotenv", "json", "clangd"});
   }
   VariableChanges changes = changes_for(parse_specs(options.specs), context);
   if (shell) {

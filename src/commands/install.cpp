@@ -51,7 +51,7 @@ void install(const InstallOptions& options, Context& context) {
     return;
   }
   for (const std::string& word : options.specs) {
-    if (contains(word, '/') || (is_file(word) && !Version::parse(word))) {
+    if (Path(word).has_parent_path() || (is_file(word) && !Version::parse(word))) {
       throw Error(k_usage, "{} is a file, not a version", excerpt(word))
           .with_hint("put `--from` before it");
     }

@@ -11,7 +11,7 @@ void mirror(const MirrorOptions& options, Context& context) {
   }
   Order order = options.install.read();
   order.dry_run = true;
-  fill_mirror(fs::absolute(options.directory).lexically_normal(), order, options.platforms,
+  fill_mirror(absolute_path(options.directory).lexically_normal(), order, options.platforms,
               context);
 }
 

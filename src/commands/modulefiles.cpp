@@ -5,8 +5,8 @@ namespace cudaenv::commands {
 
 void modulefiles(const ModulefilesOptions& options, Context& context) {
   const auto format = parse_named<ModuleFormat>("format", options.format, {"lua", "tcl"});
-  write_modulefiles((fs::absolute(options.directory) / "").lexically_normal().parent_path(), format,
-                    context);
+  write_modulefiles((absolute_path(options.directory) / "").lexically_normal().parent_path(),
+                    format, context);
 }
 
 }  // namespace cudaenv::commands

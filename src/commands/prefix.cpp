@@ -5,7 +5,7 @@ namespace cudaenv::commands {
 
 void prefix(const PrefixOptions& options, Context& context) {
   const Path path = find_prefix(options.spec, context);
-  context.show(options.json, {{"prefix", path}}, path);
+  context.show(options.json, {{"prefix", path}}, native_text(path));
 }
 
 }  // namespace cudaenv::commands

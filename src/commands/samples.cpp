@@ -42,7 +42,7 @@ void samples(const SamplesOptions& options, Context& context) {
     copy_samples(options.words[1], rest, place, context);
   } else if (const Path program = build_sample(options.words[1], options.directory, place, context);
              action == "build") {
-    context.console.print(program);
+    context.console.print(native_text(program));
   } else {
     append(rest, options.arguments);
     run_sample(program, rest, place);

@@ -10,9 +10,9 @@ void setup(const ShellOptions& options, Context& context) {
     return;
   }
   const std::string name = options.name(context.variables);
-  if (name.empty() || dialect_of(parse_shell(name)).loading.empty()) {
+  if (name.empty() || (!k_is_windows && dialect_of(parse_shell(name)).loading.empty())) {
     throw Error(k_usage, "cannot tell which shell to set up")
-        .with_hint("name it: `cudaenv setup bash` (or zsh, fish, tcsh)");
+        .with_hint("name it: `cudaenv setup bash` (or zsh, fish, tcsh, powershell)");
   }
   set_up_shell(parse_shell(name), options.dry_run, context);
 }

@@ -6,7 +6,7 @@ namespace cudaenv::commands {
 void which(const WhichOptions& options, Context& context) {
   try {
     const Path program = locate_program(options.program, context.select_aloud(), context);
-    context.show(options.json, {{"path", program}}, program);
+    context.show(options.json, {{"path", program}}, native_text(program));
   } catch (const Error& error) {
     // 127 belongs to the commands that run a program.
     throw error.code().exit == Exit::no_program ? error.exiting(Exit::failed) : error;

@@ -93,7 +93,7 @@ Matrix parse_matrix(std::string_view text) {
   Json tables = Json::parse(text);
   require_schema(tables.at("schema").dump());
   // A copy that was made before these tables lacks them.
-  for (const char* later : {"jetpacks", "libraries", "pip"}) {
+  for (const char* later : {"jetpacks", "libraries", "pip", "msvc"}) {
     if (!tables.contains(later)) {
       tables[later] = Json::parse(embedded::k_compatibility).at(later);
     }
@@ -125,6 +125,10 @@ Matrix parse_matrix(std::string_view text) {
     matrix.libraries.push_back({row.text("name"), row.range("versions").value(),
                                 row.range("cuda").value(), row.maybe("oldest_gpu"),
                                 row.maybe("newest_gpu")});
+  }
+  for (const Row& row : rows("msvc")) {
+    matrix.msvc.push_back({row.version("cuda"), row.maybe("oldest"), row.version("newest"),
+                           row.is_confirmed("newest")});
   }
   for (const Row& row : rows("pip")) {
     matrix.pip_advice[row.text("name")] =

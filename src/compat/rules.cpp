@@ -47,8 +47,9 @@ Findings apply_rules(const Case& given) {
   if (given.subject.cuda.empty()) {
     return findings;
   }
-  for (const auto rule : std::array{judge_driver, judge_cudnn, judge_other_libraries, judge_gpus,
-                                    judge_compilers, judge_clashes, judge_framework}) {
+  for (const auto rule :
+       std::array{judge_driver, judge_cudnn, judge_other_libraries, judge_gpus, judge_compilers,
+                  judge_visual_studio, judge_clashes, judge_framework}) {
     append(findings, rule(given));
   }
   return findings;

@@ -1,3 +1,4 @@
+#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 
 namespace cudaenv {
@@ -9,7 +10,7 @@ std::optional<std::string> foreign_path(const Path& file, const Strings& keys,
   for (const std::string& line : split(is_file(file) ? read_file(file).value_or("") : "", '\n')) {
     const std::string key(trim(line.substr(0, line.find_first_of(":?="))));
     std::string value(trim(line.substr(line.find('=') + 1)));
-    if (contains(keys, key) && value.starts_with('/') && !lies_in(value, patient.toolkit) &&
+    if (contains(keys, key) && Path(value).is_absolute() && !lies_in(value, patient.toolkit) &&
         !lies_in(value, patient.situation.root.shims_for_path())) {
       return value;
     }
@@ -102,7 +103,8 @@ Findings check_build_files(const Patient& patient) {
   }
   check("build-caffe-config", patient.situation.directory / "Makefile.config", {"CUDA_DIR"},
         "write `CUDA_DIR := $(CUDA_HOME)` there");
-  check("build-theano-config", Path(value_of(patient.situation.variables, "HOME")) / ".theanorc",
+  check("build-theano-config",
+        Path(value_of(patient.situation.variables, k_home_variable)) / ".theanorc",
         {"root", "cuda.root"}, "remove that line; Theano then follows CUDA_PATH");
   return findings;
 }

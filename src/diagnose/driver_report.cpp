@@ -121,8 +121,9 @@ DriverReport report_on_driver(const Machine& machine, const Matrix& matrix,
     }
   } else {
     report.sentences.emplace_back(
-        machine.jetson
-            ? "Its driver comes with JetPack."
+        machine.jetson ? "Its driver comes with JetPack."
+        : machine.os == System::windows
+            ? "NVIDIA's app, or its download page, has the newest driver."
             : "Update the driver in the host system, and never install one for Linux there.");
   }
   if (is_linux && !machine.jetson) {

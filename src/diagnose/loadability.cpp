@@ -24,7 +24,7 @@ Strings versions_of_host(const Strings& sonames, Variables variables) {
 }  // namespace
 
 std::string why_it_cannot_load(const Path& tree, const Variables& variables) {
-  if (!is_native(detect_platform(variables))) {
+  if (!is_native_linux(detect_platform(variables))) {
     return {};
   }
   const Strings of_glibc = versions_of_host({"libc.so.6", "libm.so.6"}, variables);

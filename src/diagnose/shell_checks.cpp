@@ -1,3 +1,4 @@
+#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/select/activation.hpp"
 
@@ -21,7 +22,7 @@ void check_integration(const Patient& patient, Findings& findings) {
     return;
   }
   const bool shims =
-      contains(list_in(variables, "PATH"), patient.situation.root.shims_for_path().string());
+      contains(list_in(variables, "PATH"), native_text(patient.situation.root.shims_for_path()));
   findings.push_back(
       {shims ? "shell-shims-only" : "shell-no-integration", Verdict::limited,
        shims ? "only the shims are on PATH: CUDA_HOME and the loader's path are not set, and tools "
@@ -38,13 +39,14 @@ void check_root_variable(const std::string& name, const Path& expected, const Pa
   }
   const bool is_compiler = name == "CUDACXX";
   const Path root = is_compiler ? Path(value).parent_path().parent_path() : Path(value);
-  if (contains(value, ':') ||
+  if (contains(value, k_list_separator) ||
       (is_compiler ? !find_program(value, patient.situation.variables) : !is_folder(value))) {
-    findings.push_back({"variable-malformed", Verdict::limited,
-                        fmt::format("{} is {}, {}", name, excerpt(value),
-                                    contains(value, ':') ? "but it takes one path and not a list"
-                                                         : "which does not exist"),
-                        reapply_hint(patient.selection)});
+    findings.push_back(
+        {"variable-malformed", Verdict::limited,
+         fmt::format("{} is {}, {}", name, excerpt(value),
+                     contains(value, k_list_separator) ? "but it takes one path and not a list"
+                                                       : "which does not exist"),
+         reapply_hint(patient.selection)});
   } else if (!expected.empty() && root.is_absolute() && real_path(root) != real_path(expected) &&
              !(is_compiler && root == patient.situation.root.path())) {
     findings.push_back({"variable-disagrees", Verdict::limited,
@@ -75,7 +77,7 @@ Findings check_path(const Selection& selection, const Variables& variables) {
   std::vector<Path> compilers = programs_on_path("nvcc", variables);
   std::erase_if(compilers, [](const Path& nvcc) { return real_path(nvcc).filename() == "ccache"; });
   if (!install || compilers.empty() || lies_in(compilers.front().parent_path(), install->prefix) ||
-      real_path(compilers.front()).filename() == k_shim_binary) {
+      is_shim(compilers.front())) {
     return {};
   }
   return {{"path-other-nvcc", Verdict::limited,

@@ -5,6 +5,7 @@
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/diagnose/loadability.hpp"
+#include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {
 namespace {
@@ -42,8 +43,8 @@ Steps run_steps(const Path& program, const Workplace& place) {
 Steps build_steps(const Workplace& place) {
   const ScratchDirectory folder(make_temporary_folder("verify"));
   const Path source = folder.path() / "verify.cu";
-  const Path object = folder.path() / "verify.o";
-  const Path program = folder.path() / "verify";
+  const Path object = folder.path() / (k_is_windows ? "verify.obj" : "verify.o");
+  const Path program = folder.path() / (std::string("verify") + k_program_ending);
   replace_file(source, embedded::k_verify_cu);
   Strings compile = place.nvcc;
   Strings link = place.nvcc;
@@ -69,13 +70,15 @@ Steps build_steps(const Workplace& place) {
 
 Step load_step(const Install& install, const std::string& stem, Strings loader,
                const Workplace& place) {
-  const std::string name = "lib" + stem + ".so";
+  const Path file = k_is_windows ? find_dll(install.prefix, stem)
+                                 : install.prefix / "lib64" / ("lib" + stem + ".so");
   if (const std::string why = why_it_cannot_load(install.prefix, place.variables);
       !why.empty() && install.package != &toolkit_package()) {
     return {"load", k_failed, install.title() + ": " + why};
   }
-  loader.push_back(install.prefix / "lib64" / name);
-  return run_step("load", loader, fmt::format("{} of {} loads", name, install.title()), place);
+  loader.push_back(file);
+  return run_step("load", loader,
+                  fmt::format("{} of {} loads", file.filename().string(), install.title()), place);
 }
 
 }  // namespace

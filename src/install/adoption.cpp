@@ -141,8 +141,13 @@ std::vector<LocalPlan> plan_adoption(const ForeignToolkit& toolkit, const Versio
     plans.push_back({{&package, name, name.origin().name}, scratch / package.name});
     plans.back().plan.adopted_from = toolkit.home.path;
   };
-  link_toolkit(toolkit, scratch / toolkit_package().name, platform);
   add(toolkit_package(), {release, {}, Provenance::linked});
+  if (const Path file = plans.front().tree / k_original_file; platform.is_windows()) {
+    make_directories(file.parent_path());
+    write_file(file, fmt::format("schema 1\n{}\n", toolkit.home.path.string()));
+    return plans;
+  }
+  link_toolkit(toolkit, plans.front().tree, platform);
   for (const Package& library : library_packages()) {
     const Path tree = scratch / library.name;
     link_library_files(toolkit.headers, library, tree / "include");

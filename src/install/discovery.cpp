@@ -3,13 +3,14 @@
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 namespace {
 
 bool holds_runtime(const ToolkitFolder& folder) {
   return std::ranges::any_of(list_directory(folder.path), [](const std::string& name) {
-    return name.starts_with("libcudart.");
+    return name.starts_with(k_is_windows ? "cudart.lib" : "libcudart.");
   });
 }
 
@@ -24,6 +25,9 @@ ForeignToolkit debian_toolkit(const Path& usr, const Platform& platform) {
 }
 
 ForeignToolkit rooted_toolkit(const Path& root, const Platform& platform) {
+  if (platform.is_windows()) {
+    return {{root}, {{root / "bin"}}, {{root / "include"}}, {{root / "lib/x64"}}};
+  }
   const bool conda = is_folder(root / "conda-meta");
   const Path target = root / "targets" / platform.target;
   ForeignToolkit toolkit{{root, conda},
@@ -67,6 +71,14 @@ std::vector<Path> places_to_look(const Variables& variables) {
                               "Developer/NVIDIA/CUDA-*", "usr/lib/nvidia-cuda-toolkit"}) {
     expand(system_root(variables), split(pattern, '/'), places);
   }
+  if (k_is_windows) {
+    expand(windows_folder("ProgramFiles", "Program Files", variables),
+           split("NVIDIA GPU Computing Toolkit/CUDA/v*", '/'), places);
+    // NVIDIA's installer sets one for each release, wherever that went.
+    for (const auto& [name, value] : variables) {
+      places.emplace_back(name.starts_with("CUDA_PATH_V") ? value : "");
+    }
+  }
   for (const char* name : {"CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"}) {
     places.emplace_back(value_of(variables, name));
   }
@@ -80,7 +92,7 @@ Version conda_package_version(const Path& prefix, const std::string& package) {
 }
 
 Version nvcc_build(const ForeignToolkit& toolkit, const Variables& variables) {
-  const Path nvcc = toolkit.programs.front().path / "nvcc";
+  const Path nvcc = toolkit.programs.front().path / Path(k_nvcc).filename();
   const Command question{{nvcc, "--version"}, variables, std::chrono::seconds(10)};
   const Outcome outcome = unless_failing([&] { return run_process(question); });
   return version_after(outcome.output, ", V").value_or(Version());
@@ -91,7 +103,7 @@ Version nvcc_build(const ForeignToolkit& toolkit, const Variables& variables) {
 std::optional<ForeignToolkit> examine_toolkit(const Path& path, const Variables& variables) {
   Path root = real_path(path);
   for (const char* inner : {"nvcc", "bin"}) {
-    root = root.filename() == inner ? root.parent_path() : root;
+    root = program_name(root) == inner ? root.parent_path() : root;
   }
   if (root.string().ends_with("/usr/lib/cuda") || root.string().ends_with(k_debian_home)) {
     root = root.parent_path().parent_path();

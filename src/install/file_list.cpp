@@ -46,7 +46,7 @@ void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes) 
       earlier.empty() ? std::map<std::string, Record>() : read_list(earlier);
   std::vector<std::pair<std::uintmax_t, std::string>> files;
   for (const auto& entry : fs::recursive_directory_iterator(tree)) {
-    const std::string path = entry.path().lexically_relative(tree);
+    const std::string path = Path(entry.path().lexically_relative(tree));
     // version.json is written anew with each addition.
     if (path.find_first_of("\t\n") != std::string::npos || path == "version.json") {
       continue;

@@ -3,6 +3,23 @@
 namespace cudaenv {
 namespace {
 
+bool is_cudaenvs_own(const std::string& name) {
+  return name == ".cudaenv" || name.starts_with("activate");
+}
+
+/// As NVIDIA's installer arranges them, which is what CMake and Visual Studio's build rules expect.
+Placement place_on_windows(const std::string& path) {
+  const Head head(path);
+  if (head.first == "visual_studio_integration") {
+    return "extras/" + path;
+  }
+  const std::string name = Path(path).filename();
+  if (path == "lib/" + name || path == "lib/x64/" + name) {
+    return (name.ends_with(".dll") ? "bin/" : "lib/x64/") + name;
+  }
+  return is_cudaenvs_own(lowercase(head.first)) ? std::nullopt : Placement(path);
+}
+
 Placement place_component(const std::string& path, const std::string& component,
                           const Platform& platform) {
   const Head head(path);
@@ -15,7 +32,7 @@ Placement place_component(const std::string& path, const std::string& component,
   if (head.first == "demo_suite") {
     return "extras/" + path;
   }
-  return place_in_toolkit(path, platform);
+  return platform.is_windows() ? place_on_windows(path) : place_in_toolkit(path, platform);
 }
 
 }  // namespace
@@ -45,9 +62,7 @@ Placement place_in_toolkit(const std::string& path, const Platform& platform) {
   if (head.first == "pkg-config" || head.first == "pkgconfig") {
     return fmt::format("targets/{}/lib/pkgconfig{}", platform.target, head.rest);
   }
-  // These names are cudaenv's own.
-  const bool reserved = head.first == ".cudaenv" || head.first.starts_with("activate");
-  return reserved ? std::nullopt : Placement(path);
+  return is_cudaenvs_own(head.first) ? std::nullopt : Placement(path);
 }
 
 Layout component_layout(const Archive& archive, const Platform& platform) {

@@ -2,6 +2,7 @@
 
 #include "cudaenv/install/standard_tree.hpp"
 #include "cudaenv/store/file_versions.hpp"
+#include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {
 namespace {
@@ -9,6 +10,9 @@ namespace {
 bool is_header(const std::string& name) { return name.ends_with(".h") || name.ends_with(".hpp"); }
 
 bool is_library(const std::string& name) {
+  if (k_is_windows) {
+    return name.ends_with(".dll") || name.ends_with(".lib");
+  }
   return name.starts_with("lib") &&
          (matches_glob(name, "*.so") || matches_glob(name, "*.so.[0-9]*") || name.ends_with(".a") ||
           name.ends_with(".dylib"));
@@ -60,8 +64,9 @@ Placement place_in_library(Strings parts, const Package& library, const Version&
   if (parts.size() == 1 && (is_header(parts[0]) || is_library(parts[0]))) {
     parts.insert(parts.begin(), is_header(parts[0]) ? "include" : "lib");
   }
-  return parts[0] == "include" || parts[0] == "lib" ? without_variant_folder(parts, library, cuda)
-                                                    : join(parts, "/");
+  return contains(Strings{"include", "lib", "bin"}, parts[0])
+             ? without_variant_folder(parts, library, cuda)
+             : join(parts, "/");
 }
 
 std::string relocatable(const std::string& pkg_config) {
@@ -105,7 +110,7 @@ const Package* library_owning(const std::string& file_name) {
     for (const std::string& stem : package.file_stems) {
       if (stem.size() > longest &&
           ((is_header(file_name) && file_name.starts_with(stem)) ||
-           (is_library(file_name) && file_name.starts_with("lib" + stem)))) {
+           (is_library(file_name) && file_name.starts_with(k_is_windows ? stem : "lib" + stem)))) {
         owner = &package;
         longest = stem.size();
       }
@@ -117,7 +122,7 @@ const Package* library_owning(const std::string& file_name) {
 std::string library_root_in(const Path& folder, const Package& library) {
   std::map<std::string, int> files_below{{"", 0}};
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    Strings parts = split(entry.path().lexically_relative(folder).string(), '/');
+    Strings parts = split(Path(entry.path().lexically_relative(folder)).string(), '/');
     if (library_owning(parts.back()) == &library && !contains_text(join(parts, "/"), "samples")) {
       parts.erase(std::find_if(parts.begin(), parts.end() - 1, is_usual_folder), parts.end());
       ++files_below[join(parts, "/") + (parts.empty() ? "" : "/")];
@@ -169,6 +174,9 @@ void complete_library(const Path& tree, const Plan& plan) {
 }
 
 bool has_shared_library(const Path& tree) {
+  if (k_is_windows) {
+    return !dll_folders(tree).empty();
+  }
   return std::ranges::any_of(list_directory(tree / "lib"), [&](const std::string& name) {
     return !name.ends_with(".a") && is_file(tree / "lib" / name);
   });

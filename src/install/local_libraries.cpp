@@ -10,7 +10,9 @@ Version cuda_in(const Strings& clues, const Package& library) {
   for (const std::string& clue : clues) {
     const std::string text = lowercase(clue);
     const auto leading = version_after(text, library.name + "-");
-    if (leading && contains_text(text, fmt::format("{}-{}-linux", library.name, leading->str()))) {
+    if (leading &&
+        matches_any(text, {fmt::format("*{}-{}-linux*", library.name, leading->str()),
+                           fmt::format("*{}-{}-windows*", library.name, leading->str())})) {
       return *leading;
     }
     for (const char* lead : {"cuda", "cuda-", "_cu", "-cu"}) {

@@ -19,10 +19,23 @@ Error not_recognised() {
           ".rpm, .whl or a folder");
 }
 
+Error for_the_other_system() {
+  return Error(k_bad_file, "it is the build for {}", k_is_windows ? "Linux" : "Windows")
+      .with_hint("download the one for {}", k_is_windows ? "Windows" : "Linux");
+}
+
 void refuse_non_archives(const std::string& start) {
   if (start.empty()) {
     throw Error(k_bad_file, "it is empty")
         .with_hint("the download did not finish; download it again");
+  }
+  if (start.starts_with("MZ")) {
+    throw Error(k_bad_file, "it is an installer for Windows, and cudaenv never runs one")
+        .with_hint(
+            "on Windows, run it yourself and then `cudaenv link`; or install without --from");
+  }
+  if (k_is_windows && start.starts_with("#!")) {
+    throw for_the_other_system();
   }
   if (trim(replace_all(start, "\xEF\xBB\xBF", "")).starts_with('<')) {
     throw Error(k_bad_file,
@@ -68,7 +81,7 @@ class Unpacker {
     m_found.clear();
     m_has_part = false;
     if (is_folder(file)) {
-      unpack_folder(fs::canonical(file));
+      unpack_folder(real_path(file));
     } else {
       unpack_file(file, reporter);
     }
@@ -149,6 +162,10 @@ class Unpacker {
 
   void unpack_folder(const Path& folder) {
     const std::string name = folder.filename();
+    if (k_is_windows && is_file(folder / k_nvcc) && is_file(folder / "include/cuda.h")) {
+      throw Error(k_unsupported, "on Windows, a toolkit's folder is used where it is")
+          .with_hint("give it to `cudaenv link`");
+    }
     if (const auto usr = debian_usr(folder)) {
       unpack_debian(*usr);
       return;
@@ -214,9 +231,9 @@ class Unpacker {
       const std::string path = member->kind == Member::Kind::file ? member->path : "";
       if (path.starts_with("data.tar") || path.starts_with("control.tar")) {
         read_members(reader, piece, writer, layout);
-      } else if (path.ends_with(".dll") && piece.package == nullptr) {
-        throw Error(k_bad_file, "it is the build for Windows")
-            .with_hint("download the one for Linux");
+      } else if (piece.package == nullptr &&
+                 matches_glob(path, k_is_windows ? "*.so.[0-9]*" : "*.dll")) {
+        throw for_the_other_system();
       } else if (path == "control") {
         piece.clues.push_back(reader.read_up_to(1024));
       } else if (path.ends_with(".deb") || path.ends_with(".rpm")) {

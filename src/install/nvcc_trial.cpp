@@ -1,6 +1,7 @@
 #include "cudaenv/install/nvcc_trial.hpp"
 
 #include "cudaenv/base/os/process.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 namespace {
@@ -33,16 +34,18 @@ std::string complaint_of(const Path& nvcc, const Variables& variables) {
 }  // namespace
 
 void require_starting_nvcc(const Path& tree, const Plan& plan, const Variables& variables) {
-  const Path nvcc = tree / "bin/nvcc";
+  const Path nvcc = tree / k_nvcc;
   if (!is_file(nvcc) || is_for_another_system(nvcc)) {
     return;
   }
   if (const std::string complaint = complaint_of(nvcc, variables); !complaint.empty()) {
     throw Error(k_bad_file, "the nvcc of {} does not start, so nothing was changed", plan.title())
         .with_details(split(trim(complaint), '\n'))
-        .with_hint(
-            "it needs glibc and libstdc++, all of its own files, and a disk that is not mounted "
-            "noexec");
+        .with_hint("{}", k_is_windows ? "it needs Microsoft's Visual C++ Redistributable, and a "
+                                        "virus scanner that lets it run"
+                                      : "it needs glibc and libstdc++, all of its own files, and a "
+                                        "disk that is not mounted "
+                                        "noexec");
   }
 }
 

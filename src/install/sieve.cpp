@@ -6,11 +6,13 @@ namespace {
 /// Those that nvcc itself links always stay.
 bool is_optional_static_library(const std::string& path) {
   const std::string name = Path(path).filename();
-  return name.ends_with(".a") && contains_text(name, "_static") && name != "libcudart_static.a";
+  return (name.ends_with(".a") || name.ends_with(".lib")) && contains_text(name, "_static") &&
+         !contains_text(name, "cudart_static.");
 }
 
 bool is_wanted_static_library(const std::string& path, const ComponentChoice& choice) {
-  const Component* owner = owner_of("lib/" + Path(path).filename().string());
+  const Component* owner =
+      owner_of((path.ends_with(".lib") ? "lib/lib" : "lib/") + Path(path).filename().string());
   return (owner != nullptr ? choice.names_static_libraries_of(owner->name) : std::nullopt)
       .value_or(choice.wants_static_libraries());
 }

@@ -8,10 +8,15 @@
 namespace cudaenv {
 namespace {
 
-/// NFS deletes no file that a job has open. Such a folder is set aside for a later run to clear.
+/// NFS and Windows delete no file that a job has open. Such a folder is set aside for a later run
+/// to clear.
 void discard(const Path& folder) {
   std::error_code busy;
-  fs::remove_all(folder, busy);
+  if (is_link(folder)) {
+    fs::remove(folder, busy);
+  } else {
+    fs::remove_all(folder, busy);
+  }
   if (busy) {
     move_path(folder,
               folder.parent_path() / fmt::format("busy-{:x}.staging", std::random_device()()));
@@ -43,8 +48,9 @@ void WorkFiles::recover(const Install& install) const {
   discard(removed);
 }
 
-Slot::Slot(const Root& root, Install install, Reporter& reporter)
-    : m_install(std::move(install)),
+// The place is worked out afresh, since a linked install's prefix may be somebody else's.
+Slot::Slot(const Root& root, const Install& install, Reporter& reporter)
+    : m_install(root.install(*install.package, install.name)),
       m_files(root, m_install),
       m_listing_lock(root.listing_lock()),
       m_lock(m_files.lock, "working on " + m_install.title(), reporter) {

@@ -99,6 +99,9 @@ void mend_unpacked_files(const Path& tree, const Path& target, const Plan& plan)
 }  // namespace
 
 void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platform) {
+  if (platform.is_windows()) {
+    return;
+  }
   const Path target = Path("targets") / platform.target;
   make_directories(tree / target / "include");
   make_directories(tree / target / "lib");

@@ -45,6 +45,9 @@ ToolkitPackages::ToolkitPackages(const Plan& sieving, const Path& tree, const Pl
 }
 
 Placement ToolkitPackages::place(const std::string& member) const {
+  if (m_platform.is_windows()) {
+    return std::nullopt;
+  }
   const Placement in_root = library_owning(Path(member).filename()) != nullptr ? std::nullopt
                             : member.starts_with("nvidia/") ? from_wheel(member)
                                                             : from_system(member, m_platform);

@@ -37,7 +37,11 @@ constexpr TreeShape k_library_shape{
                             has_no_top ? std::optional<std::string>("") : std::nullopt);
     },
     has_shared_library,
-    [](const Path& tree, const Plan& plan, const Platform&) { complete_library(tree, plan); },
+    [](const Path& tree, const Plan& plan, const Platform& platform) {
+      if (!platform.is_windows()) {
+        complete_library(tree, plan);
+      }
+    },
     [](const Path&, const Plan&) {}, holds_the_headers};
 
 constexpr TreeShape k_gcc_shape{

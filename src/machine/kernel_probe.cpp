@@ -2,6 +2,7 @@
 
 #include "cudaenv/base/os/host.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
+#include "cudaenv/machine/windows_probe.hpp"
 #include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
@@ -108,6 +109,10 @@ void add_jetson(Machine& machine, const Path& system) {
 }  // namespace
 
 Machine probe_kernel(const Variables& variables) {
+  // There only the driver tells.
+  if (k_is_windows) {
+    return {.os = System::windows, .processor = processor_name()};
+  }
   const Path system = system_root(variables);
   Machine machine;
   const bool wsl =
@@ -135,6 +140,9 @@ bool shows_a_gpu(const Variables& variables) {
   if (listed != variables.end() && contains(Strings{"", "-1", "NoDevFiles"}, listed->second)) {
     return false;
   }
+  if (k_is_windows) {
+    return find_nvml_dll(variables).has_value();
+  }
   const Path system = system_root(variables);
   const bool has_one = !list_directory(system / "proc/driver/nvidia/gpus").empty() ||
                        is_present(system / "dev/nvidiactl") || is_present(system / "dev/dxg") ||
@@ -154,7 +162,7 @@ std::optional<Path> find_driver_library(const std::string& soname, const Variabl
   }
   for (const Path& folder : folders) {
     if (is_file(folder / soname)) {
-      return fs::canonical(folder / soname);
+      return real_path(folder / soname);
     }
   }
   return std::nullopt;

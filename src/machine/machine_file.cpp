@@ -20,7 +20,7 @@ constexpr std::array<std::string_view, 6> k_trouble_names{"no-gpu",   "nouveau",
 
 constexpr std::string_view k_machine_keys =
     "schema os driver gcc glibc jetson container driver_library driver_cuda clang package_manager "
-    "other_gccs trouble gpus lacks_gxx processor jetpack l4t";
+    "other_gccs trouble gpus lacks_gxx processor jetpack l4t msvc other_msvcs lacks_msvc";
 constexpr std::string_view k_gpu_keys = "name compute_capability confirmed";
 
 Error with_example(const Error& error) {
@@ -34,7 +34,7 @@ System parse_system(const std::string& name) {
     throw Error(k_bad_machine_file, "\"os\" is {}, not linux, wsl, windows or macos",
                 excerpt(name));
   }
-  return static_cast<System>(found - k_system_names.begin());
+  return static_cast<System>(found - k_system_names.data());
 }
 
 std::string processor_from(const std::string& typed) {
@@ -64,12 +64,17 @@ class Reader {
     machine.driver_library = version_at(content, "driver_library");
     machine.driver_cuda = version_at(content, "driver_cuda");
     machine.clang = version_at(content, "clang");
+    machine.msvc = version_at(content, "msvc");
+    machine.lacks_msvc = content.value("lacks_msvc", false);
+    for (const std::string& msvc : content.value("other_msvcs", Strings())) {
+      machine.other_msvcs.emplace_back(m_at = msvc);
+    }
     machine.package_manager = text_at(content, "package_manager").value_or("");
     for (const std::string& gcc : content.value("other_gccs", Strings())) {
       machine.other_gccs.emplace_back(m_at = gcc);
     }
     if (const auto* trouble = find_by(k_trouble_names, text_at(content, "trouble").value_or(""))) {
-      machine.trouble = static_cast<Trouble>(trouble - k_trouble_names.begin());
+      machine.trouble = static_cast<Trouble>(trouble - k_trouble_names.data());
     }
     for (const Json& gpu : content.value("gpus", Json::array())) {
       machine.gpus.push_back(gpu_from(gpu.is_object() ? with_known_keys(gpu, k_gpu_keys) : gpu));
@@ -195,6 +200,11 @@ std::string machine_to_json(const Machine& machine) {
   }
   content["other_gccs"] = to_strings(machine.other_gccs);
   put(content, "clang", machine.clang);
+  put(content, "msvc", machine.msvc);
+  if (machine.os == System::windows) {
+    content["other_msvcs"] = to_strings(machine.other_msvcs);
+    content["lacks_msvc"] = machine.lacks_msvc;
+  }
   put(content, "glibc", machine.glibc);
   content["package_manager"] = machine.package_manager;
   content["gpus"] = Json::array();

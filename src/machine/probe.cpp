@@ -6,6 +6,7 @@
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/nvml.hpp"
+#include "cudaenv/machine/windows_probe.hpp"
 #include "cudaenv/store/compilers.hpp"
 
 namespace cudaenv {
@@ -35,7 +36,8 @@ struct DriverQuestions {
   bool has_timed_out = false;
 
   std::optional<Machine> ask_nvml(const Path& own_program) {
-    const auto library = find_driver_library("libnvidia-ml.so.1", variables);
+    const auto library = k_is_windows ? find_nvml_dll(variables)
+                                      : find_driver_library("libnvidia-ml.so.1", variables);
     std::optional<Machine> told;
     for (const Line& line :
          parse_lines(library ? run({own_program, "ask-nvml", *library}).output : "")) {
@@ -57,7 +59,7 @@ struct DriverQuestions {
 
   std::optional<Machine> ask_nvidia_smi() {
     Variables search = variables;
-    search["PATH"] += ":" + (system_root(search) / "usr/lib/wsl/lib").string();
+    search["PATH"] += k_list_separator + (system_root(search) / "usr/lib/wsl/lib").string();
     const auto program = find_program("nvidia-smi", search);
     // One unknown field fails the whole query, and compute_cap came late.
     for (const char* fields : {"driver_version,name,compute_cap", "driver_version,name",
@@ -176,6 +178,10 @@ Machine probe_machine(const Root& root, const Variables& variables, const Path& 
       told = questions.ask_nvidia_smi();
     }
     take_over(machine, told.value_or(Machine()));
+  }
+  if (k_is_windows) {
+    add_visual_studio(machine, variables);
+    return machine;
   }
   add_compilers(machine, root, variables);
   machine.glibc = Version::parse(glibc_version());

@@ -15,9 +15,10 @@ std::vector<ForeignToolkit> toolkits_to_link(const std::string& path, const Worl
   const auto toolkit = examine_toolkit(path, world.variables);
   if (!toolkit) {
     throw Error(k_bad_file, "{} is not a CUDA toolkit: {}", path,
-                venv_at(path)      ? "it has no wheel of NVIDIA's libraries, nor nvcc"
-                : is_present(path) ? "it has no libcudart"
-                                   : "there is no such folder")
+                venv_at(path) ? "it has no wheel of NVIDIA's libraries, nor nvcc"
+                : is_present(path)
+                    ? (k_is_windows ? "it has no lib/x64/cudart.lib" : "it has no libcudart")
+                    : "there is no such folder")
         .with_hint("name the folder above bin/nvcc, or run `cudaenv link` alone to search");
   }
   if (is_folder(toolkit->home.path / ".cudaenv")) {
@@ -96,6 +97,11 @@ bool link_wheels(const Venv& venv, bool force, const World& world) {
 void adopt_toolkits(const std::string& path, bool force, const World& world) {
   recover_from_killed_runs(world);
   const auto venv = path.empty() ? std::nullopt : venv_at(real_path(path));
+  if (venv && k_is_windows) {
+    throw Error(k_unsupported,
+                "a venv's libraries are added by links, and cudaenv makes none on Windows")
+        .with_hint("give their wheels to `cudaenv install --from`");
+  }
   // A conda environment may hold both wheels and a toolkit of its own.
   if (venv && link_wheels(*venv, force, world) && !examine_toolkit(path, world.variables)) {
     return;

@@ -1,6 +1,7 @@
 #include "cudaenv/manage/locking.hpp"
 #include "cudaenv/manage/planning.hpp"
 #include "cudaenv/select/activation.hpp"
+#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -15,6 +16,9 @@ Selection pinned_selection(const World& world) {
     throw Error(k_usage, "no version is given, and no {} here or above names one", k_pin_name)
         .with_hint(
             "name one, as in `cudaenv install 12.4`; `cudaenv list --remote` shows them all");
+  }
+  if (is_for_windows(world.variables)) {
+    mention_linux_only(selection.project.value().requests, world);
   }
   if (const Pin& nearest = selection.project.value(); selection.toolkit.locked &&
                                                       selection.toolkit.origin != nearest.file &&
@@ -90,6 +94,15 @@ Agenda agenda_for(const Order& order, const World& world) {
     }
   }
   return agenda;
+}
+
+void mention_linux_only(const Specs& pinned, const World& world) {
+  for (const Request& request : pinned) {
+    if (request.package().is_linux_only && !request.steps_aside()) {
+      world.reporter.note(
+          fmt::format("note: {} is only for Linux, so Windows goes without", request.title()));
+    }
+  }
 }
 
 }  // namespace cudaenv

@@ -32,17 +32,17 @@ std::string in_full(const std::string& key, const std::string& value, const Worl
         filtered(split(value, k_list_separator), std::not_fn(&std::string::empty)), absolute));
   }
   if (key == "mirror" && is_folder(absolute(value))) {
-    return "file://" + absolute(value);
+    return file_url(absolute(value));
   }
-  const bool is_a_path =
-      key == "machine" ? is_file(absolute(value)) : key == "host-compiler" && contains(value, '/');
+  const bool is_a_path = key == "machine" ? is_file(absolute(value))
+                                          : key == "host-compiler" && Path(value).has_parent_path();
   return is_a_path ? absolute(value) : value;
 }
 
 /// Has every reader of a setting read this one alone.
 void try_out(const std::string& key, const std::string& value, const World& world) {
-  World trial{{Root("/dev/null"), {}, world.directory}, world.reporter, world.own};
-  for (const char* name : {"HOME", "PATH", "CUDAENV_PLATFORM", "CUDAENV_SYSROOT"}) {
+  World trial{{Root(k_nowhere), {}, world.directory}, world.reporter, world.own};
+  for (const char* name : {k_home_variable, "PATH", "CUDAENV_PLATFORM", "CUDAENV_SYSROOT"}) {
     trial.variables[name] = value_of(world.variables, name);
   }
   const std::string variable = setting_variable(key);

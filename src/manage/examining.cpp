@@ -47,7 +47,8 @@ void examine_selection(Examination& examination, const Selection& selection, con
   const Machine machine = judge ? judge->machines().front() : Machine();
   examination.attempt([&] {
     const Patient patient = Patient::examine(world, selection, machine);
-    for (const auto check : {check_shell, check_loader, check_python, check_build_files}) {
+    for (const auto check : {check_shell, k_is_windows ? check_windows : check_loader, check_python,
+                             check_build_files}) {
       examination.check([&] { return check(patient); });
     }
   });
@@ -116,7 +117,7 @@ Steps verify_selection(const Workplace& place, const World& world) {
   Steps steps;
   for (const Choice* choice : place.selection.choices()) {
     if (const auto& install = choice->install) {
-      steps.push_back(files_step(*install, check_files(install->prefix, Scrutiny::hashes)));
+      steps.push_back(files_step(*install, check_files(install->folder(), Scrutiny::hashes)));
     }
   }
   append(steps, working_steps(place, {world.own.program, "load-library"}));

@@ -32,7 +32,7 @@ Handover handover_for(const std::vector<Plan>& plans, bool from_specs, const Wor
     }
   }
   if (variables.contains("CUDAENV_ROOT")) {
-    variables[names.emplace_back("CUDAENV_ROOT")] = world.root.path();
+    variables[names.emplace_back("CUDAENV_ROOT")] = native_text(world.root.path());
   }
   const Environment environment = usable_environment(installed, world);
   Handover handover{changes_to(activate(std::move(variables), environment), names, world), {}, {}};
@@ -44,7 +44,7 @@ Handover handover_for(const std::vector<Plan>& plans, bool from_specs, const Wor
     const std::string& package = plan.package->name;
     handover.outputs[package + "-version"] = plan.name.version.str();
     handover.outputs[plan.package->traits().is_implied ? "prefix" : package + "-prefix"] =
-        world.root.find(*plan.package, plan.name).value().prefix;
+        native_text(world.root.find(*plan.package, plan.name).value().prefix);
   }
   return handover;
 }

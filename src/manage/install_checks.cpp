@@ -6,6 +6,7 @@
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/shell/activate_scripts.hpp"
 #include "cudaenv/store/receipt.hpp"
+#include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {
 namespace {
@@ -37,7 +38,8 @@ Findings check_library(const Install& library, const Selection& selection,
   const auto& toolkit = selection.toolkit.install;
   const Strings lacking =
       filtered(library.package->needed_components, [&](const std::string& component) {
-        return toolkit && list_directory(toolkit->prefix / "lib64", component).empty();
+        return toolkit && list_directory(toolkit->prefix / "lib64", component).empty() &&
+               find_dll(toolkit->prefix, stem_of(component)).empty();
       });
   if (toolkit && !lacking.empty()) {
     findings.push_back(
@@ -68,7 +70,11 @@ Findings check_wholeness(const Install& library) {
 }  // namespace
 
 Findings check_install(const Install& install) {
-  Findings findings = describe_damage(install, check_files(install.prefix, Scrutiny::sizes).faults);
+  Strings faults = check_files(install.folder(), Scrutiny::sizes).faults;
+  if (!is_folder(install.prefix)) {
+    faults.insert(faults.begin(), install.prefix.string() + " is missing");
+  }
+  Findings findings = describe_damage(install, faults);
   append(findings, check_receipt(install));
   return findings;
 }

@@ -53,13 +53,12 @@ void lead_builds_to(const Install& toolkit, Environment& environment, const Worl
   Variables prefixes;
   for (const char* name : {"CUDAPATH", "CUDA_BIN_PATH", "CUDA_INSTALL_PATH", "CUDA_TOOLKIT_PATH",
                            "CUDA_TOOLKIT_ROOT", "CUDA_TOOLKIT_ROOT_DIR"}) {
-    prefixes[name] = toolkit.prefix;
+    prefixes[name] = native_text(toolkit.prefix);
   }
   add_unless_set(environment, prefixes, world);
-  auto& lists = environment.leading_entries;
-  add_unique(lists["CPATH"], (toolkit.prefix / "include").string());
-  for (const char* folder : {"lib64", "lib64/stubs"}) {
-    add_unique(lists["LIBRARY_PATH"], (toolkit.prefix / folder).string());
+  open_toolkit_to_libraries(environment, toolkit);
+  if (!k_is_windows) {
+    add_unique(environment.leading_entries[k_link_path], (toolkit.prefix / "lib64/stubs").string());
   }
 }
 

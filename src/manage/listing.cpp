@@ -28,7 +28,7 @@ std::optional<Verdict> verdict_here(const Package& package, const Release& relea
 Plan sized_receipt(const Install& install, const World& world) {
   Plan receipt{install.package, install.name, "unknown"};
   world.reporter.tolerate([&] { receipt = read_receipt(install); });
-  receipt.size = receipt.size ? *receipt.size : listed_size(install.prefix);
+  receipt.size = receipt.size ? *receipt.size : listed_size(install.folder());
   return receipt;
 }
 

@@ -88,6 +88,7 @@ void add_platform(LockFile& lock, const Basis& basis, const Situation& situation
                   Catalog& catalog) {
   const auto& [pins, earlier, moved_to] = basis;
   const std::string platform = detect_platform(situation.variables).name;
+  const bool is_windows = is_for_windows(situation.variables);
   std::optional<Version> cuda;
   if (const Request* toolkit = find_request(pins.back().requests, toolkit_package());
       toolkit != nullptr && !toolkit->version().empty()) {
@@ -95,11 +96,12 @@ void add_platform(LockFile& lock, const Basis& basis, const Situation& situation
   }
   for (const Package& package : all_packages()) {
     const Request* request = find_request(pins.front().requests, package);
-    if (request == nullptr || request->steps_aside()) {
+    if (request == nullptr || request->steps_aside() || (is_windows && package.is_linux_only)) {
       continue;
     }
     const bool is_the_toolkit = &package == &toolkit_package();
-    ComponentChoice components = components_of(pins);
+    ComponentChoice components =
+        is_windows ? components_of(pins).for_windows() : components_of(pins);
     components.need(needed_components(pins.front().requests));
     const Want want{*request, is_the_toolkit ? std::nullopt : cuda, components.share_of(package)};
     std::vector<InstallName> kept = names_to_keep(package, lock.installs);
@@ -112,6 +114,8 @@ void add_platform(LockFile& lock, const Basis& basis, const Situation& situation
           earlier->pinned == lock.pinned && !contains(moved_to, &package, &Plan::package);
       held = stays ? earlier->find(platform, package) : nullptr;
     }
+    std::erase_if(
+        kept, [&](const InstallName& name) { return is_windows && !name.origin().is_original; });
     if (held != nullptr) {
       require_whole(*held);
     }
@@ -183,6 +187,10 @@ void lock_project(const Strings& platforms, const std::string& source, bool upda
   for (const LockedInstall& install : lock.installs) {
     world.reporter.note(fmt::format("{}: {} {} from {}", install.platform, install.package->title,
                                     install.name.str(), install.source));
+  }
+  if (std::ranges::any_of(lock.platforms(),
+                          [](auto& name) { return name.starts_with("windows"); })) {
+    mention_linux_only(pin.requests, world);
   }
   mention_other_components(lock, pin, world);
   remember_project(world);

@@ -1,7 +1,9 @@
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/manage/planning.hpp"
 #include "cudaenv/manage/sharing.hpp"
+#include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
 
@@ -14,7 +16,7 @@ void fill_mirror(const Path& folder, const Order& order, const Strings& platform
     catalog.forbid_fallback();
     // Planned as for a root with nothing in it, since that is what the mirror will serve.
     const World bare{
-        {Root("/dev/null"), situation.variables, situation.directory}, world.reporter, world.own};
+        {Root(k_nowhere), situation.variables, situation.directory}, world.reporter, world.own};
     const std::vector<Plan> plans = plan_order(order, catalog, bare);
     const FileLock lock(folder / ".lock");
     for (const Plan& plan : plans) {
@@ -25,7 +27,7 @@ void fill_mirror(const Path& folder, const Order& order, const Strings& platform
                                       plan.archives.size() - added));
     }
   }
-  world.reporter.note(fmt::format("Serve it, or set CUDAENV_MIRROR=file://{}{}", folder.string(),
+  world.reporter.note(fmt::format("Serve it, or set CUDAENV_MIRROR={}{}", file_url(folder),
                                   needs_source ? "; either way, set CUDAENV_SOURCE=conda" : ""));
 }
 

@@ -65,6 +65,10 @@ void remove_stale(const Path& folder, const std::map<Path, std::string>& wanted)
 }  // namespace
 
 void write_modulefiles(const Path& folder, ModuleFormat format, const World& world) {
+  if (k_is_windows) {
+    throw Error(k_unsupported, "modulefiles are for Lmod and Environment Modules on Linux")
+        .with_hint("each install has an activate.cmd and an activate.ps1");
+  }
   if (folder.string().find_first_of(":\n") != std::string::npos) {
     throw Error(k_usage, "{} contains a colon or a line break, so it cannot go on MODULEPATH",
                 excerpt(folder.string()))

@@ -99,7 +99,7 @@ std::vector<Install> unused_by(const std::vector<KnownProject>& projects, const 
 void forget_projects(const PruneOrder& order, std::vector<KnownProject>& projects,
                      const World& world) {
   for (const std::string& typed : order.forget) {
-    const Path folder = (fs::weakly_canonical(world.directory / typed) / "").parent_path();
+    const Path folder = (Path(fs::weakly_canonical(world.directory / typed)) / "").parent_path();
     if (std::erase_if(projects, [&](const KnownProject& each) { return each.folder == folder; }) ==
         0) {
       throw Error(k_not_found, "cudaenv knows no project in {}", world.display(folder))

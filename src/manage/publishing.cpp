@@ -10,6 +10,7 @@
 #include "cudaenv/shell/activate_scripts.hpp"
 #include "cudaenv/shell/shims.hpp"
 #include "cudaenv/store/receipt.hpp"
+#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -119,6 +120,11 @@ void confirm_installed(const Plan& plan, const Install& install, const World& wo
 void install_and_report(const Plan& plan, bool force,
                         const std::function<InstallResult(const Installer&)>& change,
                         const World& world) {
+  if (is_for_windows(world.variables) != k_is_windows) {
+    throw Error(k_unsupported,
+                "CUDAENV_PLATFORM names another system, whose files cannot be installed here")
+        .with_hint("`install --dry-run`, `lock` and `mirror` work for it");
+  }
   const Install install = world.root.install(*plan.package, plan.name);
   const Path marker = first_toolkit_marker(world.root);
   const bool is_essential = plan.package->traits().is_essential && !plan.is_for_one_command;
@@ -133,7 +139,7 @@ void install_and_report(const Plan& plan, bool force,
                 }
               }});
   rehash(world.root, world.own);
-  report(plan, install, result, world);
+  report(plan, world.root.find(*plan.package, plan.name).value_or(install), result, world);
   finish_first_toolkit(install, world);
 }
 

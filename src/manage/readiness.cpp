@@ -138,7 +138,8 @@ std::optional<int> launch_if_ready(const Errand& errand, const World& world) {
 std::vector<Need> libraries_to_add(const Needs& needs, const Selection& selection) {
   return filtered(needs.libraries(), [&](const Need& need) {
     const Choice* choice = selection.find(*need.library());
-    return choice == nullptr || (choice->scope > Scope::project && !choice->install);
+    return !(k_is_windows && need.library()->is_linux_only) &&
+           (choice == nullptr || (choice->scope > Scope::project && !choice->install));
   });
 }
 

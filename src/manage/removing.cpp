@@ -66,7 +66,7 @@ void require_removable(const Install& install, bool force, const World& world) {
                 install.prefix.string())
         .with_hint("its admin can remove it, with CUDAENV_ROOT set to the site's folder");
   }
-  if (const Path folder = install.prefix.parent_path(); !lies_inside(world.root, folder)) {
+  if (const Path folder = install.folder().parent_path(); !lies_inside(world.root, folder)) {
     throw Error(k_refused, "{} is outside cudaenv's folder, behind a link to {}", install.title(),
                 real_path(folder).string())
         .with_hint("delete it there yourself, then run `cudaenv rehash`");

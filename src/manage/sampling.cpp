@@ -44,7 +44,7 @@ Path compile(const Path& root, const Path& sample, const Workplace& place, const
     throw runtime_only(place.toolkit);
   }
   const Path folder = root / sample;
-  Path program = folder / sample.filename();
+  Path program = folder / (sample.filename().string() + k_program_ending);
   Strings direct = place.nvcc;
   direct.insert(direct.end(), {"-I", root / "Common", "-I", root / "common/inc", "-I",
                                folder / "inc", "-o", program});
@@ -101,7 +101,7 @@ void copy_samples(const Path& into, const Strings& names, const Workplace& place
 Path build_sample(const std::string& name, const Path& copy, const Workplace& place,
                   const World& world) {
   if (!copy.empty()) {
-    const SampleSet own = find_samples(fs::absolute(copy));
+    const SampleSet own = find_samples(absolute_path(copy));
     return compile(own.root, own.require(name, place.toolkit), place, world);
   }
   const SampleSet set = SampleSet::obtain(place.toolkit, world, world.reporter);

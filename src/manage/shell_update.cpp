@@ -83,7 +83,7 @@ Strings without_stale_toolkits(const Strings& entries, const Strings& current) {
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const std::string& entry = entries[index];
     const std::string next = index + 1 < entries.size() ? entries[index + 1] : "";
-    if (!next.ends_with("/shims") || !matches_glob(entry, "*/versions/cuda/*/bin") ||
+    if (Path(next).filename() != "shims" || !matches_glob(Path(entry), "*/versions/cuda/*/bin") ||
         contains(current, entry)) {
       kept.push_back(entry);
     } else if (!kept.empty() && kept.back() == next) {

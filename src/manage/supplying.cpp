@@ -108,8 +108,9 @@ std::optional<Installation> supply_gcc(const Plan& toolkit, const Order& order, 
   const Matrix matrix = load_matrix(world.root, world.reporter);
   const Version limit = install ? read_compiler_limits(install->prefix).gcc
                                 : matrix.limits_of(toolkit.name.version).gcc;
-  if (toolkit.choice.profile == Profile::runtime || !is_native(detect_platform(world.variables)) ||
-      !adds_gcc(world) || order.without_gcc || !choose_compiler(limit, nullptr, world).is_lacking) {
+  if (toolkit.choice.profile == Profile::runtime ||
+      !is_native_linux(detect_platform(world.variables)) || !adds_gcc(world) || order.without_gcc ||
+      !choose_compiler(limit, nullptr, world).is_lacking) {
     return std::nullopt;
   }
   const std::string lack = fmt::format("no compiler here fits {}, whose nvcc needs gcc {} or older",

@@ -37,10 +37,16 @@ void require_integration(const SwitchOptions& options, const World& world) {
   if (world.shell) {
     return;
   }
+  const Error lack(
+      k_no_integration,
+      "`cudaenv use` changes the current shell, and this shell has no cudaenv integration");
+  if (k_is_windows) {
+    throw lack.with_hint("for PowerShell, run `cudaenv setup` once, then open a new terminal")
+        .with_hint("in cmd, call the activate.cmd that is in the install's folder under {}",
+                   world.display(world.root.path() / "versions"));
+  }
   const Error error =
-      Error(k_no_integration,
-            "`cudaenv use` changes the current shell, and this shell has no cudaenv integration")
-          .with_hint("run `cudaenv setup` once, then open a new terminal")
+      lack.with_hint("run `cudaenv setup` once, then open a new terminal")
           .with_hint(
               "or, for this shell alone, `eval \"$(cudaenv init bash)\"` (or zsh, fish, tcsh)");
   throw options.unset

@@ -1,5 +1,7 @@
 #include "cudaenv/manage/world.hpp"
 
+#include "cudaenv/base/os/host.hpp"
+
 namespace cudaenv {
 
 void World::warn_of(const std::vector<Error>& warnings) const {
@@ -16,15 +18,17 @@ Selection World::select_aloud(const Specs& overrides) const {
 
 File open_aloud(const std::string& name, const char* what, const World& world) {
   if (name == "-" && input_is_typed()) {
-    world.reporter.note(fmt::format("Paste the {}, then press Enter and Ctrl-D.", what));
+    world.reporter.note(
+        fmt::format("Paste the {}, then press Enter and {}.", what, k_end_of_input));
   }
   return open_input(name);
 }
 
 std::string World::display(const Path& path) const {
-  const std::string home = value_of(variables, "HOME");
+  const std::string home = Path(value_of(variables, k_home_variable));
   std::string_view rest = path.native();
-  return home.size() > 1 && consume(rest, home + "/") ? "~/" + printable(rest) : printable(rest);
+  const bool is_at_home = home.size() > 1 && consume(rest, home + "/");
+  return printable(native_text((is_at_home ? "~/" : "") + std::string(rest)));
 }
 
 }  // namespace cudaenv

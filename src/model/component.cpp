@@ -23,6 +23,8 @@ std::vector<Component> read_components() {
       components.back().other_words = line.values();
     } else if (line.key == "needs") {
       components.back().needs = line.values();
+    } else if (line.key == "only") {
+      components.back().only_for = line.value;
     } else if (line.key == "formerly") {
       components.back().formerly = line.value;
     } else if (line.key == "headers") {
@@ -68,6 +70,10 @@ std::string stem_of(const std::string& name) {
 const std::vector<Component>& known_components() {
   static const std::vector<Component> k_known = read_components();
   return k_known;
+}
+
+std::vector<Component> linux_components() {
+  return filtered(known_components(), [](auto& each) { return each.only_for != "windows"; });
 }
 
 const Component* recognise_component(const std::string& name, const std::string& description) {

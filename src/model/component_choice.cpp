@@ -106,4 +106,12 @@ ComponentChoice ComponentChoice::share_of(const Package& package) const {
              : ComponentChoice{std::nullopt, only_static(with), only_static(without)};
 }
 
+ComponentChoice ComponentChoice::for_windows() const {
+  const auto is_there = [](const std::string& word) {
+    const Component* meant = component_meant_by(word);
+    return meant == nullptr || meant->only_for != "linux";
+  };
+  return {profile, filtered(with, is_there), without};
+}
+
 }  // namespace cudaenv

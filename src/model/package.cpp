@@ -40,6 +40,8 @@ void read_field(Package& package, const Line& line) {
         std::vector<Version>(values.begin() + 1, values.end());
   } else if (line.key == "conda-compiles") {
     package.is_compiled_by_conda = true;
+  } else if (line.key == "linux-only") {
+    package.is_linux_only = true;
   } else if (line.key == "one-series-before") {
     package.one_series_before = Version(line.value);
   } else {

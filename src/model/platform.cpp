@@ -10,7 +10,8 @@ const std::vector<Platform>& all_platforms() {
       {"linux-aarch64", "jetson", "aarch64-linux", "", "aarch64-linux-gnu",
        ".cudaenv-linux-aarch64"},
       {"linux-ppc64le", "ppc64le", "ppc64le-linux", "linux-ppc64le", "powerpc64le-linux-gnu",
-       ".cudaenv-linux-ppc64le"}};
+       ".cudaenv-linux-ppc64le"},
+      {"windows-x86_64", "windows", "", "", "", ".cudaenv-windows"}};
   return k_all;
 }
 
@@ -19,7 +20,7 @@ Strings platform_names() { return collect(all_platforms(), &Platform::short_name
 const Platform* find_platform(const std::string& typed) {
   const std::string name = replace_all(typed, "linux-", "");
   return find_first(all_platforms(), [&](const Platform& each) {
-    return each.short_name == name || each.name == "linux-" + name;
+    return each.short_name == name || each.name == typed || each.name == "linux-" + name;
   });
 }
 

@@ -70,4 +70,8 @@ std::optional<Path> local_path(const std::string& url) {
       .get();
 }
 
+std::string file_url(const Path& absolute) {
+  return (absolute.native().starts_with('/') ? "file://" : "file:///") + absolute.string();
+}
+
 }  // namespace cudaenv

@@ -1,6 +1,7 @@
 #include "cudaenv/project/project.hpp"
 
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/base/typed_file.hpp"
 
 namespace cudaenv {
@@ -65,7 +66,7 @@ Path top_of(const Path& directory, const Path& home) {
 }  // namespace
 
 Path project_top(const Situation& situation) {
-  return top_of(situation.directory, real_path(value_of(situation.variables, "HOME")));
+  return top_of(situation.directory, real_path(value_of(situation.variables, k_home_variable)));
 }
 
 Project::Project(const Situation& situation) : m_folders(1) {
@@ -74,7 +75,7 @@ Project::Project(const Situation& situation) : m_folders(1) {
     throw Error(k_system, "the working folder has been deleted")
         .with_hint("change to the project's folder");
   }
-  const Path home = real_path(value_of(situation.variables, "HOME"));
+  const Path home = real_path(value_of(situation.variables, k_home_variable));
   m_top = top_of(directory, home);
   m_here = directory == m_top ? "" : directory.lexically_relative(m_top).string() + "/";
   // Below these lie many projects.

@@ -69,7 +69,7 @@ Record lead_list(Variables& variables, const std::string& name, Strings entries)
     append(entries, split(k_default_path, k_list_separator));
   }
   const Strings existing = list_in(variables, name);
-  if (!existing.empty() && entries.back() == existing.front()) {
+  if (!existing.empty() && !entries.empty() && entries.back() == existing.front()) {
     entries.pop_back();
   }
   append(record, entries);

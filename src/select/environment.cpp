@@ -3,19 +3,20 @@
 #include "cudaenv/model/architectures.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/host_compiler.hpp"
+#include "cudaenv/select/windows_environment.hpp"
 
 namespace cudaenv {
 namespace {
 
 void add_prefix_variables(Environment& environment, const Install& install) {
   for (const std::string& name : install.package->variables) {
-    environment.values[name] = install.prefix;
+    environment.values[name] = native_text(install.prefix);
   }
   for (const std::string& name : install.package->include_variables) {
-    environment.values[name] = install.prefix / "include";
+    environment.values[name] = native_text(install.prefix / "include");
   }
   for (const std::string& name : install.package->lib_variables) {
-    environment.values[name] = install.prefix / "lib";
+    environment.values[name] = native_text(install.prefix / "lib");
   }
 }
 
@@ -41,24 +42,31 @@ void add_library(Environment& environment, const Install& library) {
 
 void add_toolkit(Environment& environment, const Install& toolkit, const Situation& situation) {
   const Path& prefix = toolkit.prefix;
-  add_to_loader_path(environment, toolkit, "cudart");
+  const Path shims = situation.root.shims_for_path();
   // JAX prefers CUDA_ROOT to the compiler in its own wheels, so it is never introduced.
-  environment.corrections["CUDA_ROOT"] = prefix;
+  environment.corrections["CUDA_ROOT"] = native_text(prefix);
   // Without a compiler, CMake is sent to the shim, which explains, and not to another toolkit.
   environment.values["CUDACXX"] =
-      toolkit.is_runtime_only() ? situation.root.shims_for_path() / "nvcc" : toolkit.nvcc();
+      native_text(toolkit.is_runtime_only() ? shims / toolkit.nvcc().filename() : toolkit.nvcc());
   auto& lists = environment.leading_entries;
-  append(lists["PATH"], Strings{prefix / "bin", situation.root.shims_for_path()});
-  // The real folder, because the .pc files find the root by going up from themselves.
-  lists["PKG_CONFIG_PATH"].push_back(prefix / "targets" /
-                                     detect_platform(situation.variables).target / "lib/pkgconfig");
+  if (k_is_windows) {
+    add_windows_toolkit(environment, toolkit);
+  } else {
+    add_to_loader_path(environment, toolkit, "cudart");
+    // The real folder, because the .pc files find the root by going up from themselves.
+    lists["PKG_CONFIG_PATH"].push_back(
+        prefix / "targets" / detect_platform(situation.variables).target / "lib/pkgconfig");
+  }
+  append(lists["PATH"], Strings{native_text(prefix / "bin"), native_text(shims)});
 }
 
 void add_install(Environment& environment, const Install& install, const Situation& situation) {
   add_prefix_variables(environment, install);
   switch (install.package->kind) {
     case Kind::toolkit: add_toolkit(environment, install, situation); break;
-    case Kind::library: add_library(environment, install); break;
+    case Kind::library:
+      (k_is_windows ? add_windows_library : add_library)(environment, install);
+      break;
     case Kind::driver: add_to_loader_path(environment, install, "cuda"); break;
     case Kind::compiler: add_gcc(environment, install.prefix / "bin/g++", situation); break;
   }
@@ -74,7 +82,7 @@ Environment environment_for(const Selection& selection, const Situation& situati
     }
   }
   if (selection.toolkit.install) {
-    if (environment.leading_entries.contains("CPATH")) {
+    if (environment.leading_entries.contains(k_header_path)) {
       open_toolkit_to_libraries(environment, *selection.toolkit.install);
     }
     add_install(environment, *selection.toolkit.install, situation);
@@ -102,8 +110,9 @@ Strings add_unless_set(Environment& environment, const Variables& values,
 }
 
 void open_toolkit_to_libraries(Environment& environment, const Install& toolkit) {
-  environment.leading_entries["CPATH"].push_back(toolkit.prefix / "include");
-  environment.leading_entries["LIBRARY_PATH"].push_back(toolkit.prefix / "lib64");
+  add_unique(environment.leading_entries[k_header_path], native_text(toolkit.prefix / "include"));
+  add_unique(environment.leading_entries[k_link_path],
+             native_text(toolkit.prefix / (k_is_windows ? "lib/x64" : "lib64")));
 }
 
 Environment environment_of(const Install& install, const Situation& situation) {
@@ -114,7 +123,7 @@ Environment environment_of(const Install& install, const Situation& situation) {
 
 Environment shims_only(const Root& root) {
   Environment environment;
-  environment.leading_entries["PATH"] = {root.shims_for_path()};
+  environment.leading_entries["PATH"] = {native_text(root.shims_for_path())};
   return environment;
 }
 

@@ -143,7 +143,9 @@ void require_all_blocks(const LockFile& lock, const std::string& last_line) {
   const Specs pinned = unless_failing([&] { return parse_specs(words); });
   for (const std::string& platform : lock.platforms()) {
     for (const Request& request : pinned) {
-      if (!request.steps_aside() && lock.find(platform, request.package()) == nullptr) {
+      const bool is_left_out = request.package().is_linux_only && platform.starts_with("windows");
+      if (!request.steps_aside() && !is_left_out &&
+          lock.find(platform, request.package()) == nullptr) {
         throw with_remedy(Error(k_bad_lock, "it ends with no block for {} on {}",
                                 request.package().name, platform)
                               .in(last_line));

@@ -32,7 +32,9 @@ std::vector<Path> working_folder_names(const Situation& situation) {
 std::vector<Path> pin_candidates(const Situation& situation) {
   Strings files;
   for (const Path& name : working_folder_names(situation)) {
-    for (std::string folder = name / ""; !folder.empty(); folder.resize(folder.rfind('/') + 1)) {
+    const std::size_t top = name.root_path().native().size();
+    for (std::string folder = name / ""; folder.size() >= top;
+         folder.resize(folder.rfind('/') + 1)) {
       add_unique(files, folder + std::string(k_pin_name));
       folder.pop_back();
     }
@@ -108,6 +110,10 @@ std::optional<Choice> PinFiles::choose(const Package& package) {
       working_folder_names(*m_situation).empty()) {
     throw Error(k_bad_pin, "the working folder has been deleted, so its project is unknown")
         .with_hint("change to a folder that exists");
+  }
+  // So that one pin serves a team with both systems.
+  if (package.is_linux_only && is_for_windows(m_situation->variables)) {
+    return std::nullopt;
   }
   if (!m_projects.empty()) {
     // Only the last can name a toolkit, since the search ends there.

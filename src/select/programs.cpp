@@ -6,7 +6,9 @@ namespace cudaenv {
 namespace {
 
 Error with_providers(const Error& error, const std::string& name, const Root& root) {
-  const auto has_it = [&](const Install& each) { return is_program(each.prefix / "bin" / name); };
+  const auto has_it = [&](const Install& each) {
+    return program_at(each.prefix / "bin" / name).has_value();
+  };
   const Strings providers = names_of(filtered(root.installs(toolkit_package()), has_it));
   return providers.empty() ? error
                            : error.with_hint("{} is in CUDA {}; select it with `cudaenv use {}`",
@@ -30,10 +32,12 @@ Error missing_program(const std::string& name, const Choice& toolkit) {
 }  // namespace
 
 Strings programs_of(const Install& toolkit) {
-  return filtered(list_directory(toolkit.prefix / "bin"), [&](const std::string& name) {
-    return !name.starts_with('.') && name != "nvcc.profile" &&
-           is_program(toolkit.prefix / "bin" / name);
-  });
+  const Strings files =
+      filtered(list_directory(toolkit.prefix / "bin"), [&](const std::string& name) {
+        return !name.starts_with('.') && name != "nvcc.profile" &&
+               is_program(toolkit.prefix / "bin" / name);
+      });
+  return collect(files, program_name);
 }
 
 Path locate_program(const std::string& name, const Selection& selection,
@@ -42,13 +46,13 @@ Path locate_program(const std::string& name, const Selection& selection,
   if (toolkit.problem) {
     throw toolkit.problem->exiting(Exit::no_program);
   }
-  if (contains(name, '/')) {
+  if (Path(name).has_parent_path()) {
     throw Error(k_usage, "{} is a path, not the name of a program", excerpt(name))
         .with_hint("give the name alone, as in `cudaenv which nvcc`");
   }
   if (toolkit.install) {
-    if (Path program = toolkit.install->prefix / "bin" / name; is_program(program)) {
-      return program;
+    if (auto program = program_at(toolkit.install->prefix / "bin" / name)) {
+      return *program;
     }
   } else if (auto program = find_system_program(name, situation.variables)) {
     return *program;
@@ -58,9 +62,9 @@ Path locate_program(const std::string& name, const Selection& selection,
 }
 
 Error runtime_only(const Install& toolkit) {
-  if (is_link(toolkit.nvcc())) {
+  if (const Path lost = toolkit.lost_nvcc(); !lost.empty()) {
     return Error(k_damaged_install, "{} was linked to {}, which is gone", toolkit.title(),
-                 link_target(toolkit.nvcc()).string())
+                 lost.string())
         .with_hint("run `cudaenv link` again, or `cudaenv uninstall {} --force`", toolkit.spec());
   }
   const Error error(k_no_compiler, "{} is runtime only: it has libraries but no nvcc",

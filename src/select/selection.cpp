@@ -3,6 +3,7 @@
 #include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
 #include "cudaenv/store/settings.hpp"
+#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -205,7 +206,8 @@ Selection select(const Situation& situation, const Specs& overrides) {
   if (pins.nearest() != nullptr) {
     selection.project = *pins.nearest();
   }
-  selection.components = pins.components();
+  selection.components =
+      is_for_windows(situation.variables) ? pins.components().for_windows() : pins.components();
   selection.architectures = pins.architectures();
   const std::optional<bool> library_path = pins.library_path();
   selection.library_path = library_path.value_or(true);

@@ -8,8 +8,8 @@ namespace cudaenv {
 namespace {
 
 bool calls_a_shim_again(const Path& program) {
-  const std::string name = real_path(program).filename();
-  return name == k_shim_binary || name == "ccache" || name == "sccache";
+  return is_shim(program) ||
+         contains(Strings{"ccache", "sccache"}, program_name(real_path(program)));
 }
 
 std::vector<Path> system_programs(const std::string& name, const Variables& variables) {

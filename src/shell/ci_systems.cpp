@@ -1,5 +1,6 @@
 #include "cudaenv/shell/ci_systems.hpp"
 
+#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 
@@ -68,6 +69,17 @@ std::string as_shell_code(const Handover& handover) {
   return code.str();
 }
 
+std::string as_powershell_code(const Handover& handover) {
+  ShellCode code(Shell::powershell);
+  code.change(handover.variables);
+  if (!handover.path_entries.empty()) {
+    code.append(
+        fmt::format("$env:PATH = {} + $env:PATH;\n",
+                    quote(Shell::powershell, as_list(handover.path_entries) + k_list_separator)));
+  }
+  return code.str();
+}
+
 /// For formats that have one line for a variable, and cannot unset one.
 Variables single_lines(const Handover& handover, const char* format) {
   Variables variables;
@@ -93,6 +105,10 @@ std::string as_dotenv(const Handover& handover) {
 }
 
 std::string as_dockerfile(Handover handover) {
+  if (k_is_windows) {
+    throw Error(k_unsupported, "a Dockerfile for Windows cannot add to PATH with ENV")
+        .with_hint("start the image's commands with `cudaenv exec`");
+  }
   if (!handover.path_entries.empty()) {
     handover.variables["PATH"] = as_list(handover.path_entries);
   }
@@ -117,10 +133,10 @@ CiFormat choose_ci_format(const std::string& name, const Variables& variables) {
         return format;
       }
     }
-    return CiFormat::sh;
+    return k_is_windows ? CiFormat::powershell : CiFormat::sh;
   }
-  return parse_named<CiFormat>("format", name,
-                               {"github", "azure", "circleci", "sh", "dotenv", "docker"});
+  return parse_named<CiFormat>(
+      "format", name, {"github", "azure", "circleci", "sh", "dotenv", "docker", "powershell"});
 }
 
 std::vector<Delivery> deliveries_for(const Handover& handover, CiFormat format) {
@@ -130,6 +146,7 @@ std::vector<Delivery> deliveries_for(const Handover& handover, CiFormat format) 
     case CiFormat::circleci: return {{"BASH_ENV", as_shell_code(handover)}};
     case CiFormat::dotenv: return {{"", as_dotenv(handover)}};
     case CiFormat::docker: return {{"", as_dockerfile(handover)}};
+    case CiFormat::powershell: return {{"", as_powershell_code(handover)}};
     case CiFormat::sh: break;
   }
   return {{"", as_shell_code(handover)}};

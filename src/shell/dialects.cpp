@@ -6,6 +6,7 @@
 #include <embedded/init_zsh.hpp>
 
 #include "cudaenv/shell/startup_files.hpp"
+#include "cudaenv/shell/windows_dialects.hpp"
 
 namespace cudaenv {
 namespace {
@@ -63,7 +64,7 @@ std::vector<Path> tcsh_files(const Path& home, const Variables& /*variables*/) {
   return {home / (!is_file(home / ".tcshrc") && is_file(home / ".cshrc") ? ".cshrc" : ".tcshrc")};
 }
 
-constexpr std::array k_dialects{
+constexpr std::array k_unix_dialects{
     Dialect{.name = "sh",
             .quote = quote_for_sh,
             .activate_name = "activate",
@@ -140,6 +141,11 @@ eval "`_cudaenv_call activate tcsh {1} || echo false`"
 
 }  // namespace
 
-std::span<const Dialect> all_dialects() { return k_dialects; }
+std::span<const Dialect> all_dialects() {
+  static const auto k_all = std::apply(
+      [](auto... each) { return std::array{each..., powershell_dialect(), cmd_dialect()}; },
+      k_unix_dialects);
+  return k_all;
+}
 
 }  // namespace cudaenv

@@ -30,9 +30,10 @@ std::string completion_code(Shell shell) {
 std::string integration_code(Shell shell, const OwnFiles& own) {
   const Dialect& dialect = dialect_of(shell);
   if (dialect.integration.empty()) {
-    throw Error(k_usage, "plain sh has no prompt to hook into")
-        .with_hint("name {}; in sh, run `eval \"$(cudaenv env)\"`",
-                   enumerate(shells_with(&Dialect::integration), "or"));
+    throw Error(k_usage, "plain {} has no prompt to hook into", dialect.name)
+        .with_hint("name {}; in {}", enumerate(shells_with(&Dialect::integration), "or"),
+                   shell == Shell::cmd ? "cmd, the shims and each install's activate.cmd serve"
+                                       : "sh, run `eval \"$(cudaenv env)\"`");
   }
   ShellCode code(shell);
   code.set("_cudaenv_program", own.program);

@@ -3,14 +3,20 @@
 namespace cudaenv {
 
 Strings shells_with(std::string_view Dialect::* part) {
-  const auto has_it = [&](const Dialect& each) { return !(each.*part).empty(); };
+  const auto has_it = [&](const Dialect& each) {
+    return each.is_for_this_system() && !(each.*part).empty();
+  };
   return collect(filtered<Dialect>({all_dialects().begin(), all_dialects().end()}, has_it),
                  [](const Dialect& each) { return std::string(each.name); });
 }
 
 std::optional<Shell> find_shell(std::string_view name) {
   const auto dialects = all_dialects();
-  const Dialect* found = find_by(dialects, name == "csh" ? "tcsh" : name, &Dialect::name);
+  const Dialect* found = find_by(dialects,
+                                 name == "csh"    ? "tcsh"
+                                 : name == "pwsh" ? "powershell"
+                                                  : name,
+                                 &Dialect::name);
   return found != nullptr ? std::optional(static_cast<Shell>(found - dialects.data()))
                           : std::nullopt;
 }

@@ -31,6 +31,20 @@ std::string dotenv_word(const std::string& name, const std::string& value) {
 
 }  // namespace
 
+ShellCode::ShellCode(Shell shell) : m_dialect(&dialect_of(shell)) {
+  if (k_is_windows && !m_dialect->is_for_windows) {
+    throw Error(k_unsupported,
+                "on Windows, {} writes PATH in a form of its own, which cudaenv does not",
+                m_dialect->name)
+        .with_hint(
+            "the shims, `cudaenv exec` and `cudaenv run` work there; or use PowerShell or cmd");
+  }
+}
+
+std::string ShellCode::str() const {
+  return is_ascii(m_code) ? m_code : fmt::format(fmt::runtime(m_dialect->around_unicode), m_code);
+}
+
 void ShellCode::change(const VariableChanges& changes) {
   for (const auto& [name, value] : changes) {
     if (is_identifier(name)) {
@@ -57,22 +71,22 @@ void ShellCode::set(const std::string& name, const std::string& value) {
 }
 
 void ShellCode::set_list(const std::string& name, const Strings& values) {
-  add(m_dialect->set_list, name, join(collect(values, m_dialect->quote), " "));
+  add(m_dialect->set_list, name,
+      join(collect(values, m_dialect->quote), m_dialect->list_separator));
 }
 
 void ShellCode::print(const std::string& text) {
   const Strings lines = split(text, '\n');
   if (!lines.empty()) {
-    add("printf {} {}", m_dialect->quote("%s\\n"),
+    add(m_dialect->print_lines, m_dialect->quote("%s\\n"),
         join(collect(std::span(lines).first(lines.size() - (lines.back().empty() ? 1 : 0)),
                      m_dialect->quote),
-             " "));
+             m_dialect->list_separator));
   }
 }
 
-// The semicolon is for tcsh, whose eval joins the lines.
 void ShellCode::add(std::string_view format, const std::string& name, const std::string& value) {
-  m_code += fmt::format(fmt::runtime(format), name, value) + ";\n";
+  m_code += fmt::format(fmt::runtime(format), name, value).append(m_dialect->statement_end);
 }
 
 std::string render_dotenv(const VariableChanges& changes) {
@@ -86,6 +100,16 @@ std::string render_dotenv(const VariableChanges& changes) {
           .with_hint("use `--format json`");
     }
     text += fmt::format("{}={}\n", name, dotenv_word(name, *value));
+  }
+  return text;
+}
+
+std::string render_assignments(const VariableChanges& changes) {
+  std::string text;
+  for (const auto& [name, value] : changes) {
+    if (is_identifier(name)) {
+      text += fmt::format("{}={}\n", name, printable(value.value_or("")));
+    }
   }
   return text;
 }

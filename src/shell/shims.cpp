@@ -21,7 +21,7 @@ void copy_shim_binary(const Root& root, const OwnFiles& own) {
     const Path draft = copy.string() + ".new";
     fs::remove(draft);
     replace_file(draft, *binary, true);
-    move_path(draft, copy);
+    replace_program(draft, copy);
   }
 }
 
@@ -29,10 +29,13 @@ std::set<std::string> programs_to_shim(const Root& root) {
   std::set<std::string> names;
   for (const Install& toolkit : root.installs(toolkit_package())) {
     // A runtime-only toolkit has none, and the shim is what says so.
-    names.insert("nvcc");
-    std::ranges::copy(programs_of(toolkit), std::inserter(names, names.end()));
+    for (const Strings& programs : {Strings{"nvcc"}, programs_of(toolkit)}) {
+      for (const std::string& name : programs) {
+        names.insert(name + k_program_ending);
+      }
+    }
   }
-  names.erase("cudaenv");
+  names.erase(std::string("cudaenv") + k_program_ending);
   return names;
 }
 
@@ -41,26 +44,28 @@ std::set<std::string> programs_to_shim(const Root& root) {
 std::size_t rehash(const Root& root, const OwnFiles& own) {
   const FileLock lock(root.listing_lock());
   make_directories(root.shims());
-  copy_shim_binary(root, own);
-  write_toolchain_folder(root);
+  const Path binary = root.shims() / k_shim_binary;
   const std::set<std::string> names = programs_to_shim(root);
+  // Other files are not cudaenv's. A copy is told only by the binary that it was made from.
   for (const std::string& name : list_directory(root.shims())) {
-    const Path shim = root.shims() / name;
-    // A restored cache may hold copies in place of links. Other files are not cudaenv's.
-
-    const bool is_shim = link_target(shim) == k_shim_binary;
-    if (names.contains(name) ? !is_shim : is_shim) {
-      fs::remove(shim);
+    if (!names.contains(name) && is_alias(root.shims() / name, binary)) {
+      remove_program(root.shims() / name);
     }
   }
+  copy_shim_binary(root, own);
   for (const std::string& name : names) {
-    if (!is_present(root.shims() / name)) {
-      make_link(k_shim_binary, root.shims() / name);
+    // A restored cache may hold copies in place of links.
+    if (!is_alias(root.shims() / name, binary)) {
+      remove_program(root.shims() / name);
+      make_alias(binary, root.shims() / name);
     }
+  }
+  if (!k_is_windows) {
+    write_toolchain_folder(root);
   }
   for (const Install& install : root.all_installs()) {
-    if (!install.shared && is_real_folder(install.prefix)) {
-      write_activate_scripts(install.prefix, install, root);
+    if (!install.shared && is_real_folder(install.folder())) {
+      write_activate_scripts(install.folder(), install, root);
     }
   }
   replace_file(root.stamp_file(), fmt::format("schema 1\nstamp {:x}\n", std::random_device()()));

@@ -21,7 +21,7 @@ bool has_code(const std::string& content, const std::string& pattern) {
 std::string startup_block(Shell shell, const Path& program, const std::optional<Path>& root) {
   ShellCode code(shell);
   if (root) {
-    code.change({{"CUDAENV_ROOT", root->string()}});
+    code.change({{"CUDAENV_ROOT", native_text(*root)}});
   }
   code.append(fmt::format(fmt::runtime(dialect_of(shell).loading), quote(shell, program.string())));
   return fmt::format("{}{}{}", k_opening, code.str(), k_closing);
@@ -62,7 +62,8 @@ std::pair<std::string, std::string> split_off_startup_blocks(const std::string& 
 }
 
 bool calls_init(const std::string& content) {
-  return has_code(content, "*cudaenv init *") || has_code(content, "*cudaenv[\"'] init *");
+  return has_code(content, "*cudaenv init *") || has_code(content, "*cudaenv[\"'] init *") ||
+         has_code(content, "*cudaenv* init p*");
 }
 
 }  // namespace cudaenv

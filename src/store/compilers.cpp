@@ -134,6 +134,10 @@ std::optional<NamedCompiler> users_own_compiler(const Variables& variables) {
 }  // namespace
 
 CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
+  // The header is the same there, but nvcc takes only Visual Studio's compiler.
+  if (k_is_windows) {
+    return {};
+  }
   auto header = read_file(toolkit_prefix / "include/crt/host_config.h");
   if (!header) {
     header = read_file(toolkit_prefix / "include/host_config.h");
@@ -195,7 +199,7 @@ std::optional<std::uint32_t> gcc_of_system_libstdcxx(const Platform& platform) {
   while (libstdcxx_of_gcc(major + 1) <= std::min(newest.part(2), 99U)) {
     ++major;
   }
-  return newest.size() == 3 && is_native(platform) ? std::optional(major) : std::nullopt;
+  return newest.size() == 3 && is_native_linux(platform) ? std::optional(major) : std::nullopt;
 }
 
 std::vector<Compiler> installed_gccs(const Variables& variables) {

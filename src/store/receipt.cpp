@@ -70,7 +70,7 @@ void write_receipt(const Path& tree, const Plan& plan) {
 }
 
 Plan read_receipt(const Install& install) {
-  const Path file = install.prefix / k_receipt;
+  const Path file = install.folder() / k_receipt;
   try {
     return plan_from(Json::parse(read_file(file).value_or("")), install);
   } catch (const Json::exception&) {

@@ -27,6 +27,16 @@ std::string name_prefix(const Request& request) {
                            : std::to_string(version.part(0));
 }
 
+Install with_original(Install install) {
+  const bool may_point = k_is_windows && install.name.origin().is_adopted;
+  if (const Strings lines =
+          may_point ? split(read_or_empty(install.prefix / k_original_file), '\n') : Strings();
+      lines.size() > 1 && lines[0] == "schema 1") {
+    install.pointer = std::exchange(install.prefix, lines[1]);
+  }
+  return install;
+}
+
 Path root_path(const Variables& variables) {
   const std::string given = value_of(variables, "CUDAENV_ROOT");
   if (!given.empty()) {
@@ -59,14 +69,14 @@ std::string Install::shortcoming() const {
   if (!is_runtime_only()) {
     return {};
   }
-  return is_link(nvcc()) ? "its original is gone" : "runtime only";
+  return lost_nvcc().empty() ? "runtime only" : "its original is gone";
 }
 
-Root::Root(const Path& path) : m_path((fs::absolute(path) / "").lexically_normal().parent_path()) {
-  if (m_path.string().find_first_of(":\n") != std::string::npos) {
+Root::Root(const Path& path) : m_path((absolute_path(path) / "").lexically_normal().parent_path()) {
+  if (contains(m_path.native(), k_list_separator) || contains(m_path.native(), '\n')) {
     throw Error(k_bad_setting,
-                "cudaenv's folder {} contains a colon or a line break, so it cannot go on PATH",
-                excerpt(m_path.string()))
+                "cudaenv's folder {} contains a {} or a line break, so it cannot go on PATH",
+                excerpt(m_path.string()), k_list_separator_name)
         .with_hint("set CUDAENV_ROOT to another folder");
   }
 }
@@ -79,10 +89,11 @@ Root Root::with_sites(const Variables& variables) const {
   Root root(m_path);
   const Setting setting = site_setting(root, variables);
   for (const std::string& folder : split(setting.value, k_list_separator)) {
-    if (!folder.empty() && !folder.starts_with('/')) {
+    if (!folder.empty() && !Path(folder).is_absolute()) {
       throw blaming(
           Error(k_bad_setting, "the site root {} is not an absolute path", excerpt(folder))
-              .with_hint("start it with /, and separate several with colons"),
+              .with_hint("start it with {}, and separate several with {}s",
+                         k_is_windows ? "a drive" : "/", k_list_separator_name),
           setting);
     }
     if (!folder.empty() && Root(folder).path() != m_path) {
@@ -139,7 +150,7 @@ std::vector<Install> Root::installs(const Package& package, std::string_view pre
   std::vector<Install> found;
   for (const std::string& folder : list_directory(m_path / "versions" / package.name, prefix)) {
     if (const auto name = InstallName::parse(folder)) {
-      found.push_back(install(package, *name));
+      found.push_back(with_original(install(package, *name)));
     }
   }
   for (const Root& site : m_sites) {
@@ -183,15 +194,20 @@ Strings names_of(const std::vector<Install>& installs) {
   return collect(installs, [](const Install& install) { return install.name.str(); });
 }
 
+bool is_shim(const Path& program) {
+  const Path real = real_path(program);
+  return real.filename() == k_shim_binary || is_alias(real, real.parent_path() / k_shim_binary);
+}
+
 Path home_directory(const Variables& variables) {
-  if (std::string home = value_of(variables, "HOME"); !home.empty()) {
+  if (std::string home = value_of(variables, k_home_variable); !home.empty()) {
     return home;
   }
   if (const auto home = recorded_home()) {
     return *home;
   }
-  throw Error(k_bad_setting, "HOME is not set")
-      .with_hint("set HOME, or set CUDAENV_ROOT to cudaenv's folder");
+  throw Error(k_bad_setting, "{} is not set", k_home_variable)
+      .with_hint("set {}, or set CUDAENV_ROOT to cudaenv's folder", k_home_variable);
 }
 
 }  // namespace cudaenv

@@ -1,6 +1,7 @@
 #include "cudaenv/store/settings.hpp"
 
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/os/host.hpp"
 
 namespace cudaenv {
 namespace {
@@ -52,9 +53,10 @@ Settings::Settings(const Root& root, const Variables& variables) {
   }
   // No shell has been at a `~` in the file.
   for (auto& [key, setting] : m_settings) {
-    if (contains_text(":" + setting.value, ":~/")) {
+    const std::string lead(1, k_list_separator);
+    if (contains_text(lead + setting.value, lead + "~/")) {
       const std::string home = home_directory(variables) / "";
-      setting.value = replace_all(":" + setting.value, ":~/", ":" + home).substr(1);
+      setting.value = replace_all(lead + setting.value, lead + "~/", lead + home).substr(1);
     }
   }
 }

@@ -6,7 +6,7 @@ namespace cudaenv {
 namespace {
 
 std::string native_name(const Variables& variables) {
-  std::string processor = processor_name();
+  std::string processor = k_is_windows ? "windows" : processor_name();
   if (processor != "aarch64") {
     return processor;
   }
@@ -19,11 +19,23 @@ std::string native_name(const Variables& variables) {
 
 Path system_root(const Variables& variables) {
   const std::string given = value_of(variables, "CUDAENV_SYSROOT");
-  return given.empty() ? "/" : given;
+  return !given.empty() ? given : k_is_windows ? "C:/" : "/";
 }
 
-bool is_native(const Platform& platform) {
-  return platform.debian_triplet.starts_with(replace_all(processor_name(), "ppc", "powerpc"));
+bool is_native_linux(const Platform& platform) {
+  return !k_is_windows &&
+         platform.debian_triplet.starts_with(replace_all(processor_name(), "ppc", "powerpc"));
+}
+
+bool is_for_windows(const Variables& variables) {
+  const std::string given = value_of(variables, "CUDAENV_PLATFORM");
+  return given.empty() ? k_is_windows : given.starts_with("windows");
+}
+
+Path windows_folder(const char* variable, const char* usual, const Variables& variables) {
+  const std::string given = value_of(variables, variable);
+  return given.empty() || variables.contains("CUDAENV_SYSROOT") ? system_root(variables) / usual
+                                                                : Path(given);
 }
 
 bool is_tegra(const Path& system_root) {

@@ -34,6 +34,9 @@ std::optional<Venv> projects_venv(const Path& directory) {
 
 std::optional<Venv> venv_at(const Path& prefix) {
   Venv venv{prefix};
+  if (k_is_windows && is_folder(prefix / "Lib/site-packages")) {
+    venv.site_packages = {prefix / "Lib/site-packages"};
+  }
   for (const std::string& name : list_directory(prefix / "lib", "python")) {
     if (const Path folder = prefix / "lib" / name;
         is_real_folder(folder) && is_folder(folder / "site-packages")) {

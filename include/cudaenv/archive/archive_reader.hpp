@@ -46,7 +46,8 @@ class ArchiveReader final : public ByteSource {
 
 inline constexpr std::string_view k_rpm_magic = "\xED\xAB\xEE\xDB";
 
-/// The path with no `.` parts. Throws if it is absolute or has a `..` part.
+/// The path with no `.` parts. Throws if it is absolute or has a `..` part, or one that the
+/// system would take for a drive, a device or a stream.
 std::string safe_member_path(const std::string& path);
 
 }  // namespace cudaenv

@@ -26,8 +26,9 @@ bool is_folder(const Path& path);
 bool is_present(const Path& path);
 /// A folder that is not a link to one.
 bool is_real_folder(const Path& path);
-/// The path with every link resolved; empty if there is no such file.
-Path real_path(const Path& path);
+
+/// Resolves only the last part of the path, which takes fewer calls. The end need not exist.
+Path follow_links(Path path);
 
 bool matches_any(const std::string& text, const Strings& patterns);
 

@@ -32,6 +32,7 @@ bool contains_text(std::string_view text, std::string_view part);
 bool consume(std::string_view& text, std::string_view prefix);
 
 bool is_digit(char character);
+bool is_ascii(std::string_view text);
 bool is_sha256(std::string_view text);
 std::optional<std::uint64_t> parse_number(std::string_view digits);
 

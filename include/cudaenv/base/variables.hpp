@@ -6,11 +6,20 @@
 
 namespace cudaenv {
 
+struct CaseBlindOrder {
+  bool operator()(const std::string& first, const std::string& second) const {
+    return uppercase(first) < uppercase(second);
+  }
+};
+
+/// Windows takes `Path` for PATH.
+using NameOrder = std::conditional_t<k_is_windows, CaseBlindOrder, std::less<>>;
+
 /// A process's environment variables.
-using Variables = std::map<std::string, std::string>;
+using Variables = std::map<std::string, std::string, NameOrder>;
 
 /// New values by name; no value means that the variable goes.
-using VariableChanges = std::map<std::string, std::optional<std::string>>;
+using VariableChanges = std::map<std::string, std::optional<std::string>, NameOrder>;
 
 /// The value, or empty text if the variable is not set.
 std::string value_of(const Variables& variables, const std::string& name);

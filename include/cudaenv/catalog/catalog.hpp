@@ -53,6 +53,7 @@ class Catalog {
   Path list_file(const Source& source, const Package& package) const;
 
   Root m_root;
+  bool m_is_for_windows;
   Reporter* m_reporter;
   Network m_network;
   std::vector<std::unique_ptr<Source>> m_sources;

@@ -16,7 +16,8 @@ class CondaSource final : public Source {
   // Components name their own conda packages.
 
   bool carries(const Package& package) const override {
-    return package.traits().has_components || !package.conda_names.empty();
+    return !m_platform.is_windows() &&
+           (package.traits().has_components || !package.conda_names.empty());
   }
   std::vector<Release> releases(const Request& request) override;
   std::vector<Version> variants(const Package& library, const Version& release) override;

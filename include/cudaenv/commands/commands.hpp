@@ -184,7 +184,7 @@ void detect(const DetectOptions& options, Context& context);
 
 struct EnvOptions {
   Strings specs;
-  std::string format = "sh";
+  std::string format = to_string(k_usual_shell);
   bool json = false;
 };
 void env(const EnvOptions& options, Context& context);
@@ -195,7 +195,9 @@ struct ShellOptions {
   bool undo = false;
 
   std::string name(const Variables& variables) const {
-    return shell.empty() ? value_of(variables, "SHELL") : shell;
+    return !shell.empty() ? shell
+           : k_is_windows ? to_string(k_usual_shell)
+                          : value_of(variables, "SHELL");
   }
 };
 void init(const ShellOptions& options, Context& context);

@@ -17,7 +17,7 @@ class Json {
   Json();
   Json(const std::string& text);
   Json(const char* text) : Json(std::string(text)) {}
-  Json(const Path& path) : Json(path.string()) {}
+  Json(const Path& path) : Json(native_text(path)) {}
   /// The empty version is null.
   Json(const Version& version) : Json(version.empty() ? Json() : Json(version.str())) {}
   Json(bool truth);

@@ -47,6 +47,14 @@ struct CompilerRow {
   CompilerLimits limits;
 };
 
+/// A toolset of Visual Studio is numbered 14.39 where `_MSC_VER` is 1939.
+struct MsvcRow {
+  Version cuda;
+  Version oldest;
+  Version newest;
+  bool confirmed = true;
+};
+
 struct CudnnBuild {
   Version cudnn;
   Version cuda;
@@ -134,6 +142,7 @@ struct Matrix {
   std::map<Version, Version> default_targets;  ///< By the first toolkit that has it.
   std::map<Version, Version> cuda_for_ptx;
   std::vector<CompilerRow> compilers;
+  std::vector<MsvcRow> msvc;
   std::vector<Clash> clashes;
   std::vector<CudnnBuild> cudnn;
   std::map<Version, Version> newest_compat_for_branch;

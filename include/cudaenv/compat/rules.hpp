@@ -56,6 +56,7 @@ Findings judge_gpus(const Case& given);
 Findings judge_cudnn(const Case& given);
 Findings judge_other_libraries(const Case& given);
 Findings judge_compilers(const Case& given);
+Findings judge_visual_studio(const Case& given);
 Findings judge_clashes(const Case& given);
 Findings judge_framework(const Case& given);
 

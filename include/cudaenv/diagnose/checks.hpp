@@ -22,6 +22,8 @@ struct Patient {
 /// The integration, PATH and the variables that name a toolkit.
 Findings check_shell(const Patient& patient);
 Findings check_loader(const Patient& patient);
+/// In its place on Windows.
+Findings check_windows(const Patient& patient);
 Findings check_torch(const Situation& situation, const Path& toolkit);
 Findings check_python(const Patient& patient);
 /// Files in which build tools remember a toolkit.

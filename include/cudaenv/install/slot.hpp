@@ -28,7 +28,7 @@ struct WorkFiles {
 /// it finishes or clears whatever a killed run left.
 class Slot {
  public:
-  Slot(const Root& root, Install install, Reporter& reporter);
+  Slot(const Root& root, const Install& install, Reporter& reporter);
 
   ~Slot();
 

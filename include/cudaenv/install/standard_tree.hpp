@@ -6,7 +6,7 @@
 namespace cudaenv {
 
 /// Turns unpacked files into the tree that build tools expect: the usual links, and no file that
-/// depends on where the tree stands.
+/// depends on where the tree stands. On Windows they are that already.
 void complete_toolkit(const Path& tree, const Plan& plan, const Platform& platform);
 
 /// After a patch: points each library's links at its newest file of the same major.

@@ -50,6 +50,9 @@ struct Machine {
   std::optional<NamedGcc> gcc_setting{};
   std::vector<NamedGcc> build_gccs{};  ///< CC, CXX, and what names nvcc's.
   std::optional<Version> clang{};      ///< Only where it is the compiler in use.
+  std::optional<Version> msvc{};  ///< The toolset of Visual Studio that builds get: 14.39.33519.
+  std::vector<Version> other_msvcs{};
+  bool lacks_msvc = false;
   std::optional<Version> glibc{};
   std::string package_manager{};  ///< "apt" or "dnf".
   bool is_pasted = false;         ///< It may have a driver that the text does not name.

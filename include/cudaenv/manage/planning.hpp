@@ -22,6 +22,8 @@ std::vector<Plan> plan_order(const Order& order, Catalog& catalog, const World& 
 /// The same for one package that no lock decides.
 Plan plan_want(Want want, const Order& order, Catalog& catalog, const World& world);
 
+/// Says which of a pin's requests Windows goes without.
+void mention_linux_only(const Specs& pinned, const World& world);
 /// One situation for each platform named, or for this machine's.
 std::vector<Situation> on_platforms(const Strings& names, const Situation& situation);
 

@@ -18,9 +18,12 @@ struct Component {
   Strings needs{};
   Strings header_starts{};
   Strings sonames{};
+  std::string only_for{};  ///< "linux" or "windows".
 };
 
 const std::vector<Component>& known_components();
+/// Those that a runfile or conda-forge may have.
+std::vector<Component> linux_components();
 
 /// A component's name without `cuda_` or `lib`.
 std::string stem_of(const std::string& name);

@@ -34,6 +34,8 @@ struct ComponentChoice {
   std::optional<bool> names_static_libraries_of(const std::string& component) const;
   /// As a pin or a lock says it.
   Strings lines() const;
+  /// Without what only Linux has.
+  ComponentChoice for_windows() const;
   /// What concerns this package: of one that is a single piece, only `static`.
   ComponentChoice share_of(const Package& package) const;
 };

@@ -10,11 +10,11 @@ namespace cudaenv {
 enum class Kind : std::uint8_t { toolkit, library, driver, compiler };
 
 struct KindTraits {
-  const char* name;                ///< In data/packages.txt.
-  const char* example = "9.1";     ///< A version, for hints.
-  const char* nothing = "none";    ///< The request that has cudaenv supply none.
-  const char* compiler = nullptr;  ///< The program without which an install is "runtime only".
-  bool is_implied = false;         ///< It is meant where no package is named, and comes first.
+  const char* name;              ///< In data/packages.txt.
+  const char* example = "9.1";   ///< A version, for hints.
+  const char* nothing = "none";  ///< The request that has cudaenv supply none.
+  bool has_nvcc = false;         ///< Without it an install is "runtime only".
+  bool is_implied = false;       ///< It is meant where no package is named, and comes first.
   /// Nobody does without it: a project that names none inherits one, a user's first becomes their
   /// global one, and it is a failure if no source lists it.
   bool is_essential = false;
@@ -29,7 +29,7 @@ struct KindTraits {
 inline constexpr std::array k_kinds{KindTraits{.name = "toolkit",
                                                .example = "12.4",
                                                .nothing = "system",
-                                               .compiler = "bin/nvcc",
+                                               .has_nvcc = true,
                                                .is_implied = true,
                                                .is_essential = true,
                                                .is_cuda_release = true,

@@ -32,6 +32,7 @@ struct Package {
   std::string version_number;
   Version one_series_before;
   Strings driver_folders;
+  bool is_linux_only = false;
 
   const KindTraits& traits() const { return k_kinds.at(static_cast<std::size_t>(kind)); }
   /// Of its main library; empty for a package that is none.

@@ -12,6 +12,7 @@ std::string path_of(const std::string& url);
 std::string rebase_url(const std::string& url, const std::string& base);
 /// The scheme of the address that a link on the page `from` leads to.
 std::string scheme_of(const std::string& link, const std::string& from);
+std::string file_url(const Path& absolute);
 /// The file that a file:// address names. A blank, `#` or `?` in it is a part of the name.
 std::optional<Path> local_path(const std::string& url);
 

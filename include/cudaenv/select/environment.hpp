@@ -4,12 +4,16 @@
 
 namespace cudaenv {
 
+/// Where the system's compiler and linker look.
+inline constexpr const char* k_header_path = k_is_windows ? "INCLUDE" : "CPATH";
+inline constexpr const char* k_link_path = k_is_windows ? "LIB" : "LIBRARY_PATH";
+
 /// What a selection asks of the environment variables, whatever they hold now.
 struct Environment {
   std::map<std::string, std::string> values;
   /// Set only where the variable already has a value.
   std::map<std::string, std::string> corrections;
-  /// Entries that lead a colon-separated list, in order.
+  /// Entries that lead a list such as PATH, in order.
   std::map<std::string, Strings> leading_entries;
 
   /// The compiler that the nvcc shim has to pass as an argument, where no variable can.

@@ -4,7 +4,7 @@
 
 namespace cudaenv {
 
-enum class CiFormat : std::uint8_t { github, azure, circleci, sh, dotenv, docker };
+enum class CiFormat : std::uint8_t { github, azure, circleci, sh, dotenv, docker, powershell };
 
 /// The format of that name or, with no name, of the CI system that is running.
 CiFormat choose_ci_format(const std::string& name, const Variables& variables);

@@ -8,8 +8,11 @@ namespace cudaenv {
 struct OwnFiles {
   Path program;
 
-  Path shim() const { return prefix() / "libexec/cudaenv/cudaenv-shim"; }
-  Path complete_program() const { return prefix() / "libexec/cudaenv/cudaenv"; }
+  Path shim() const { return helper("cudaenv-shim"); }
+  Path complete_program() const { return helper("cudaenv"); }
+  Path helper(const std::string& name) const {
+    return prefix() / "libexec/cudaenv" / (name + k_program_ending);
+  }
   Path scripts() const { return prefix() / "share/cudaenv"; }
   Path prefix() const { return program.parent_path().parent_path(); }
 };

@@ -5,7 +5,7 @@
 namespace cudaenv {
 
 /// `sh` stands for every POSIX shell; it has no prompt integration of its own.
-enum class Shell : std::uint8_t { sh, bash, zsh, fish, tcsh };
+enum class Shell : std::uint8_t { sh, bash, zsh, fish, tcsh, powershell, cmd };
 
 /// All that differs between shells. What a shell lacks is empty.
 struct Dialect {
@@ -13,11 +13,19 @@ struct Dialect {
   /// Text as one word that the shell takes literally.
   std::string (*quote)(std::string_view);
 
+  bool is_for_linux = true;
+  bool is_for_windows = false;
+  /// tcsh's eval joins the lines.
+  std::string_view statement_end = ";\n";
+  std::string_view list_separator = " ";
   /// Statements that cannot fail, as formats for a name and a quoted value.
   std::string_view export_variable = "export {}={}";
   std::string_view unset_variable = "unset {}";
   std::string_view set_variable = "{}={}";
   std::string_view set_list = "{}=({})";
+  std::string_view print_lines = "printf {} {}";  ///< For printf's format and a list.
+  /// A format for code that is not all ASCII.
+  std::string_view around_unicode = "{}";
   /// Around an export: formats for a name that set an unexported value aside, and bring it back.
   std::string_view keep_unexported = R"([ -z "${{{0}+x}}" ] || _cudaenv_kept_{0}=${0})";
   std::string_view restore_unexported =
@@ -35,9 +43,15 @@ struct Dialect {
   std::vector<Path> (*startup_files)(const Path& home, const Variables& variables) = nullptr;
   /// Below the home folder: others where it may have belonged once.
   std::string_view other_startup_files{};
-  /// An install's activate script: its name, and a format for the shim and the install.
+  /// An install's activate script: its name, a format for its title, and one for the shim and the
+  /// install.
   std::string_view activate_name{};
+  std::string_view activate_header =
+      "# Source this file to select {} in this shell; `cudaenv_deactivate` undoes it.\n"
+      "# Written by cudaenv (schema 1). After moving its folder, run `cudaenv rehash`.\n";
   std::string_view activation{};
+
+  bool is_for_this_system() const { return k_is_windows ? is_for_windows : is_for_linux; }
 };
 
 /// In the order of `Shell`.
@@ -45,9 +59,11 @@ std::span<const Dialect> all_dialects();
 inline const Dialect& dialect_of(Shell shell) {
   return all_dialects()[static_cast<std::size_t>(shell)];
 }
-/// The names of the shells that have this part.
+/// The names of the shells of this system that have this part.
 Strings shells_with(std::string_view Dialect::* part);
 
+/// What scripts are written for, where no shell is named.
+inline constexpr Shell k_usual_shell = k_is_windows ? Shell::powershell : Shell::sh;
 std::optional<Shell> find_shell(std::string_view name);
 /// Takes a name or a path, as in $SHELL. Throws a usage error.
 Shell parse_shell(std::string_view name);

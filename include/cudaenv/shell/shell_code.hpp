@@ -7,7 +7,8 @@ namespace cudaenv {
 /// Statements for a shell to evaluate. Every value stays text, and none of them can fail.
 class ShellCode {
  public:
-  explicit ShellCode(Shell shell) : m_dialect(&dialect_of(shell)) {}
+  /// Throws for a shell that cannot take this system's paths.
+  explicit ShellCode(Shell shell);
 
   void change(const VariableChanges& changes);
   /// Before a name is exported, and after it is unset: the shell may have had it as its own.
@@ -20,7 +21,7 @@ class ShellCode {
   /// Adds code as it is.
   void append(std::string_view code) { m_code += code; }
 
-  const std::string& str() const { return m_code; }
+  std::string str() const;
 
  private:
   void add(std::string_view format, const std::string& name, const std::string& value);
@@ -31,5 +32,8 @@ class ShellCode {
 
 /// `NAME=value` lines as editors and `docker compose` read them. Unset variables are left out.
 std::string render_dotenv(const VariableChanges& changes);
+
+/// The same with no quotes, and no value for a variable that goes, as cmd's `set` takes them.
+std::string render_assignments(const VariableChanges& changes);
 
 }  // namespace cudaenv

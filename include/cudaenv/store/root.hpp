@@ -7,8 +7,12 @@
 
 namespace cudaenv {
 
-/// The file that every shim links to, in the root's shims folder.
-inline constexpr std::string_view k_shim_binary = ".cudaenv-shim";
+/// The file that every shim is another name of, in the root's shims folder.
+inline constexpr std::string_view k_shim_binary =
+    k_is_windows ? ".cudaenv-shim.exe" : ".cudaenv-shim";
+inline constexpr const char* k_nvcc = k_is_windows ? "bin/nvcc.exe" : "bin/nvcc";
+/// In a linked install that holds no links: the file that names its original.
+inline constexpr const char* k_original_file = ".cudaenv/original";
 
 /// A tree under versions/.
 struct Install {
@@ -16,15 +20,17 @@ struct Install {
   InstallName name;
   Path prefix;
   bool shared = false;  ///< It stands in a site root, and is not this user's to change.
+  Path pointer{};  ///< Its folder under versions/, where `prefix` is the original that this names.
 
   /// "CUDA 12.4.1", "cuDNN 9.10.2-cuda12".
   std::string title() const { return package->title + " " + name.str(); }
   std::string spec() const { return package->spec(name.str()); }
-  Path nvcc() const { return prefix / "bin/nvcc"; }
-  bool is_runtime_only() const {
-    const char* compiler = package->traits().compiler;
-    return compiler != nullptr && !is_program(prefix / compiler);
-  }
+  /// Where its receipt and activate scripts are.
+  const Path& folder() const { return pointer.empty() ? prefix : pointer; }
+  Path nvcc() const { return prefix / k_nvcc; }
+  bool is_runtime_only() const { return package->traits().has_nvcc && !is_program(nvcc()); }
+  /// For a toolkit that is runtime only: the nvcc that it was linked to, if any.
+  Path lost_nvcc() const { return pointer.empty() ? link_target(nvcc()) : nvcc(); }
   /// A linked library whose original has been removed.
   bool has_lost_its_library() const;
   /// "runtime only", "its original is gone", or empty where the toolkit can compile.
@@ -86,6 +92,8 @@ Error suggesting_an_install(const Error& error, const Request& request,
 
 Strings names_of(const std::vector<Install>& installs);
 
+/// Whether this is a shim of any root, or a link to one.
+bool is_shim(const Path& program);
 Path home_directory(const Variables& variables);
 
 /// A root, and the variables and the working folder that it is used with.

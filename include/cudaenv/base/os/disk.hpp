@@ -3,6 +3,7 @@
 #include <array>
 
 #include "cudaenv/base/os/file.hpp"
+#include "cudaenv/base/os/programs.hpp"
 
 namespace cudaenv {
 
@@ -23,6 +24,7 @@ Path make_temporary_folder(const char* purpose);
 /// What has a name, without following a link.
 struct DiskEntry {
   bool is_file;
+  bool is_folder;
   bool is_this_users;
 };
 std::optional<DiskEntry> entry_at(const Path& path);
@@ -37,18 +39,12 @@ struct FileIdentity {
 };
 FileIdentity identify_file(const Path& file);
 
-bool is_program(const Path& path);
-/// Lets a file be run, and leaves any other name of it as it was.
-void make_program(const Path& file);
-
 /// Has `link` stand for a file or folder. A relative `original` starts from the link's folder.
+/// Windows lets few users make links, so there a file is copied and a folder refused.
 void make_link(const Path& original, const Path& link);
 /// The original as it was given; empty if this is no link.
 Path link_target(const Path& link);
 inline bool is_link(const Path& path) { return !link_target(path).empty(); }
-/// Resolves only the last part of the path, which takes fewer calls. The end need not exist.
-Path follow_links(Path path);
-
 /// Which disk a folder is on, until that is mounted again, and its lasting number there.
 struct FolderIdentity {
   std::uint64_t disk;

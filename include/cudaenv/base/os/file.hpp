@@ -1,14 +1,12 @@
 #pragma once
 
-#include <filesystem>
+#include <system_error>
 
 #include "cudaenv/base/byte_source.hpp"
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/os/path.hpp"
 
 namespace cudaenv {
-
-namespace fs = std::filesystem;
-using Path = fs::path;
 
 class File final : public ByteSource {
  public:
@@ -21,9 +19,11 @@ class File final : public ByteSource {
     share,  ///< Reads and writes, makes it if need be, and follows no link.
   };
 
+  using Handle = std::conditional_t<k_is_windows, void*, int>;
+
   explicit File(const Path& path, Use use = Use::read);
   /// This and `handle` are for base/os alone. `name` is for messages.
-  File(int handle, std::string name) : m_handle(handle), m_name(std::move(name)) {}
+  File(Handle handle, std::string name) : m_handle(handle), m_name(std::move(name)) {}
   ~File() override;
 
   std::size_t read(std::span<char> buffer) override;
@@ -34,10 +34,10 @@ class File final : public ByteSource {
   void drop_from_cache() const;
   /// Closes now, to hear of write errors that a network file system reports late.
   void close();
-  int handle() const { return m_handle; }
+  Handle handle() const { return m_handle; }
 
  private:
-  int m_handle;
+  Handle m_handle;
   std::string m_name;
 };
 
@@ -50,7 +50,11 @@ std::optional<std::string> read_file(const Path& file, std::size_t limit = SIZE_
 /// Shows `look` a file of any size, of which only the parts that it touches are read.
 void look_into_file(const Path& file, const std::function<void(std::string_view)>& look);
 
-/// "cannot `action` `subject`: " and the system's words for its code; by default, its last one.
-Error system_error(const char* action, const std::string& subject, std::optional<int> code = {});
+/// Why this thread's last call to the system has failed.
+std::error_code last_error();
+bool means_no_room(const std::error_code& cause);
+/// "cannot `action` `subject`: " and the system's words for the cause.
+Error system_error(const char* action, const std::string& subject,
+                   const std::error_code& cause = last_error());
 
 }  // namespace cudaenv

@@ -4,9 +4,16 @@
 
 namespace cudaenv {
 
-inline constexpr char k_list_separator = ':';
+inline constexpr char k_list_separator = k_is_windows ? ';' : ':';
+inline constexpr const char* k_list_separator_name = k_is_windows ? "semicolon" : "colon";
+inline constexpr const char* k_home_variable = k_is_windows ? "USERPROFILE" : "HOME";
 /// What an unset PATH stands for.
-inline constexpr const char* k_default_path = "/usr/local/bin:/usr/bin:/bin";
+inline constexpr const char* k_default_path =
+    k_is_windows ? "C:\\Windows\\System32" : "/usr/local/bin:/usr/bin:/bin";
+/// A folder that nobody can make.
+inline constexpr const char* k_nowhere = k_is_windows ? "C:/<nowhere>" : "/dev/null";
+/// The keys that end what is typed into a program.
+inline constexpr const char* k_end_of_input = k_is_windows ? "Ctrl-Z and Enter" : "Ctrl-D";
 
 /// "x86_64", "aarch64".
 std::string processor_name();

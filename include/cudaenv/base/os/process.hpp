@@ -34,6 +34,8 @@ int run_process_into(const Command& command, const File& output);
 /// that it is sent, and dies of the one that kills the program.
 int run_in_foreground(const Strings& arguments, const Variables& variables);
 
+/// Those of `main`, in UTF-8. The first tells the name that the program was started under.
+Strings process_arguments(int count, char** words);
 Path this_executable();
 Variables process_variables();
 

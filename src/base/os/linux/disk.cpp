@@ -9,8 +9,6 @@
 #include <cstdlib>
 #include <memory>
 
-#include "cudaenv/base/os/saving.hpp"
-
 namespace cudaenv {
 
 namespace {
@@ -68,7 +66,8 @@ Path make_temporary_folder(const char* purpose) {
 std::optional<DiskEntry> entry_at(const Path& path) {
   struct stat status{};
   return ::lstat(path.c_str(), &status) == 0
-             ? std::optional(DiskEntry{S_ISREG(status.st_mode), status.st_uid == ::geteuid()})
+             ? std::optional(DiskEntry{S_ISREG(status.st_mode), S_ISDIR(status.st_mode),
+                                       status.st_uid == ::geteuid()})
              : std::nullopt;
 }
 
@@ -85,36 +84,12 @@ FileIdentity identify_file(const Path& file) {
            status.st_mtim.tv_sec, status.st_mtim.tv_nsec}};
 }
 
-bool is_program(const Path& path) {
-  struct stat status{};
-  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-         (status.st_mode & 0111) != 0;
-}
-
-void make_program(const Path& file) {
-  if (const Path copy = file.string() + ".copy"; fs::hard_link_count(file) > 1) {
-    fs::copy_file(file, copy);
-    move_path(copy, file);
-  }
-  // Its folder's mode is what the umask gives to a program.
-  fs::permissions(file, fs::status(file.parent_path()).permissions() & fs::perms::all);
-}
-
 void make_link(const Path& original, const Path& link) { fs::create_symlink(original, link); }
 
 Path link_target(const Path& link) {
   std::array<char, PATH_MAX> target;
   const ssize_t length = ::readlink(link.c_str(), target.data(), target.size());
   return std::string_view(target.data(), length < 0 ? 0 : static_cast<std::size_t>(length));
-}
-
-Path follow_links(Path path) {
-  constexpr int k_most_links = 40;
-  Path target;
-  for (int links = 0; links < k_most_links && !(target = link_target(path)).empty(); ++links) {
-    path = path.parent_path() / target;
-  }
-  return path;
 }
 
 std::optional<FolderIdentity> identify_folder(const Path& folder) {

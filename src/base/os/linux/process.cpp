@@ -53,7 +53,7 @@ class Child {
                                     c_strings(assignments(command.variables)).data());
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) {
-      throw system_error("run", command.arguments.front(), failure);
+      throw system_error("run", command.arguments.front(), {failure, std::generic_category()});
     }
   }
   Child(const Child&) = delete;
@@ -138,8 +138,11 @@ void replace_process(const Strings& arguments, const Variables& variables) {
     append(script, arguments);
     cause = failure_of(script);
   }
-  throw system_error("run", arguments.front(), cause).as(cause == ENOENT ? k_no_program : k_system);
+  throw system_error("run", arguments.front(), {cause, std::generic_category()})
+      .as(cause == ENOENT ? k_no_program : k_system);
 }
+
+Strings process_arguments(int count, char** words) { return {words, words + count}; }
 
 Path this_executable() { return link_target("/proc/self/exe"); }
 

@@ -79,7 +79,7 @@ std::optional<std::string> read_file(const Path& file, std::size_t limit) {
     if (cause == ENOENT || cause == ENOTDIR || (cause == EACCES && !is_present(file))) {
       return std::nullopt;
     }
-    throw system_error("read", file, cause);
+    throw system_error("read", file, {cause, std::generic_category()});
   }
   return File(descriptor, file).read_up_to(limit);
 }
@@ -97,17 +97,10 @@ void look_into_file(const Path& file, const std::function<void(std::string_view)
   look({static_cast<const char*>(address), size});
 }
 
-Error system_error(const char* action, const std::string& subject, std::optional<int> code) {
-  const int cause = code.value_or(errno);
-  const Error error(k_system, "cannot {} {}: {}", action, subject,
-                    std::generic_category().message(cause));
-  if (cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
-    return error.as(k_storage).with_hint(
-        "make room, as with `cudaenv clean` or `cudaenv uninstall`, and run this again");
-  }
-  const bool is_denied = cause == EACCES || cause == EPERM || cause == EROFS;
-  return is_denied ? error.as(k_storage).with_hint("check who owns it and what its mode allows")
-                   : error;
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+bool means_no_room(const std::error_code& cause) {
+  return contains(std::array{ENOSPC, EDQUOT, EFBIG}, cause.value());
 }
 
 }  // namespace cudaenv

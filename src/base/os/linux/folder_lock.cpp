@@ -4,6 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <chrono>
+#include <thread>
+
 #include "cudaenv/base/os/holder.hpp"
 
 namespace cudaenv {
@@ -17,7 +21,27 @@ constexpr auto k_silence_limit = 30s;
 
 }  // namespace
 
-FolderLock::~FolderLock() {
+/// A folder that holds one file, named after its holder, who keeps touching it. One on another host
+/// whose file has not changed for half a minute loses the lock.
+class FolderLock::State {
+ public:
+  explicit State(Path folder) : m_folder(std::move(folder)) {}
+  ~State();
+
+  bool try_lock();
+
+ private:
+  bool is_abandoned(const std::string& name);
+  void keep_touching();
+
+  Path m_folder;
+  fs::file_time_type m_last_touch{};
+  std::chrono::steady_clock::time_point m_last_touch_seen = std::chrono::steady_clock::now();
+  std::atomic<bool> m_released{false};
+  std::thread m_toucher;
+};
+
+FolderLock::State::~State() {
   if (m_toucher.joinable()) {
     m_released = true;
     m_toucher.join();
@@ -26,7 +50,7 @@ FolderLock::~FolderLock() {
   }
 }
 
-bool FolderLock::try_lock() {
+bool FolderLock::State::try_lock() {
   // Removing a file by its holder's name can never take the lock from a later holder.
   for (const std::string& name : list_directory(m_folder)) {
     if (!is_abandoned(name)) {
@@ -44,12 +68,12 @@ bool FolderLock::try_lock() {
     }
     return false;
   }
-  m_toucher = std::thread(&FolderLock::keep_touching, this);
+  m_toucher = std::thread(&State::keep_touching, this);
   return true;
 }
 
 // Silence is timed by this process's own clock, since the hosts' clocks may differ.
-bool FolderLock::is_abandoned(const std::string& name) {
+bool FolderLock::State::is_abandoned(const std::string& name) {
   if (const auto holder = Holder::parse(name); holder && holder->can_be_seen()) {
     return holder->has_ended();
   }
@@ -67,7 +91,7 @@ bool FolderLock::is_abandoned(const std::string& name) {
          touch + k_beyond_any_skew < fs::file_time_type::clock::now();
 }
 
-void FolderLock::keep_touching() {
+void FolderLock::State::keep_touching() {
   const Path own = m_folder / Holder::this_process().str();
   for (int step = 1; !m_released; ++step) {
     std::this_thread::sleep_for(k_step);
@@ -76,5 +100,11 @@ void FolderLock::keep_touching() {
     }
   }
 }
+
+FolderLock::FolderLock(const Path& name) : m_state(std::make_unique<State>(name)) {}
+
+FolderLock::~FolderLock() = default;
+
+bool FolderLock::try_lock() { return m_state->try_lock(); }
 
 }  // namespace cudaenv

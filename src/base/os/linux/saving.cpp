@@ -101,7 +101,7 @@ void publish_folder(const Path& folder, const Path& place, const Path& aside) {
   } else if (!exchange(folder, place)) {
     move_path(place, aside);
     if (::rename(folder.c_str(), place.c_str()) != 0) {
-      const int cause = errno;
+      const std::error_code cause = last_error();
       move_path(aside, place);
       throw system_error("write", place, cause);
     }

@@ -1,0 +1,51 @@
+#include "cudaenv/base/os/host.hpp"
+#include "cudaenv/base/os/profile.hpp"
+#include "cudaenv/diagnose/checks.hpp"
+#include "cudaenv/store/windows_folders.hpp"
+
+namespace cudaenv {
+namespace {
+
+// Windows puts the machine's PATH before the user's, where `setup` has put the shims.
+Findings check_machines_path(const Patient& patient) {
+  const auto nvcc = find_program("nvcc", {{"PATH", as_list(machines_stored_path())}});
+  const auto& toolkit = patient.selection.toolkit.install;
+  if (!nvcc || !toolkit || is_shim(*nvcc) || lies_in(*nvcc, toolkit->prefix)) {
+    return {};
+  }
+  return {{"path-machine-nvcc", Verdict::limited,
+           fmt::format("{} is on the machine's PATH, which comes before yours, so cmd and editors "
+                       "get it and not the shims",
+                       native_text(*nvcc)),
+           "have an administrator take its folders off the system's Path; `cudaenv link` keeps "
+           "that toolkit at hand"}};
+}
+
+Findings check_zlib(const Patient& patient) {
+  const Install* cudnn = patient.selection.install_of(require_package("cudnn"));
+  const Variables& variables = patient.situation.variables;
+  if (cudnn == nullptr || cudnn->name.version < Version("8.3") || cudnn->name.version.part(0) > 8) {
+    return {};
+  }
+  Strings folders = list_in(variables, "PATH");
+  append(folders, dll_folders(cudnn->prefix));
+  if (std::ranges::any_of(folders,
+                          [](const Path& each) { return is_file(each / "zlibwapi.dll"); })) {
+    return {};
+  }
+  return {{"cudnn-needs-zlib", Verdict::unknown,
+           fmt::format("{} may need zlibwapi.dll, which NVIDIA does not ship and is not on PATH",
+                       cudnn->title()),
+           "if a program asks for it, put the 64-bit one in a folder on PATH, or use cuDNN 9.2 or "
+           "later"}};
+}
+
+}  // namespace
+
+Findings check_windows(const Patient& patient) {
+  Findings findings = check_machines_path(patient);
+  append(findings, check_zlib(patient));
+  return findings;
+}
+
+}  // namespace cudaenv
