@@ -23,7 +23,7 @@ inputs:
     description: Whether to cache cudaenv and the installed files between runs.
     default: "true"
   tarball:
-    description: A released tarball of cudaenv, as a path or a URL. Without one, cudaenv is taken from PATH or compiled.
+    description: A released tarball or zip of cudaenv, as a path or a URL; or a release's folder, ending in /. Without one, cudaenv is taken from PATH or compiled.
     default: ""
   sha256:
     description: Its checksum, or the path or URL of SHA256SUMS. By default, the SHA256SUMS beside it.

@@ -42,6 +42,8 @@ test_requirements=(
   "zlib1g-dev <zlib.h>"
   "curl curl"
   "xz-utils xz"
+  "unzip unzip"
+  "procps pgrep"
   "bsdutils script"
   "openssl openssl"
   "man-db man"

@@ -11,8 +11,9 @@ $given = [Collections.ArrayList] $args
 $dashes = [Array]::IndexOf(@($elements | ForEach-Object { $_.Extent.Text }), '--')
 if ($dashes -ge 0 -and $dashes -le $given.Count) { $given.Insert($dashes, '--') }
 
+# PSObject knows that the number 12.1 was typed as 12.10.
 [string[]] $words = @(for ($index = 0; $index -lt $given.Count; $index++) {
-    $pieces = @($given[$index] | Where-Object { $null -ne $_ } | ForEach-Object { "$_" })
+    $pieces = @($given[$index] | Where-Object { $null -ne $_ } | ForEach-Object { $_.PSObject.ToString() })
     if ($elements[$index] -is [Management.Automation.Language.ArrayLiteralAst]) { $pieces -join ',' } else { $pieces }
   })
 

@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp cli/*.cpp real/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp cli/*.cpp real/*.cpp windows/*.cpp)
 add_executable(cudaenv-tests ${sources})
 target_include_directories(cudaenv-tests PRIVATE .)
 target_compile_options(cudaenv-tests PRIVATE -O0)
@@ -23,10 +23,12 @@ add_subdirectory(fuzz)
 
 catch_discover_tests(cudaenv-tests TEST_SPEC "[installer]"
   PROPERTIES LABELS quick-installer TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
-catch_discover_tests(cudaenv-tests TEST_SPEC "~[real]~[installer]"
+catch_discover_tests(cudaenv-tests TEST_SPEC "~[real]~[installer]~[windows]"
   PROPERTIES LABELS quick TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 catch_discover_tests(cudaenv-tests TEST_SPEC "[real]" TEST_PREFIX "real: "
   PROPERTIES LABELS real TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "SKIPPED:")
+catch_discover_tests(cudaenv-tests TEST_SPEC "[windows]" TEST_PREFIX "windows: "
+  PROPERTIES LABELS windows TIMEOUT 600 RESOURCE_LOCK wine SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 # The real toolchains build this file. The target only gives clang-tidy a command for it.
 add_library(toolchain-sample OBJECT EXCLUDE_FROM_ALL real/toolchain/other.cpp)

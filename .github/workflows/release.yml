@@ -9,7 +9,18 @@ permissions:
   contents: write
 
 jobs:
+  zip:
+    runs-on: ubuntu-22.04
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/package-windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: zip
+          path: dist
   packages:
+    needs: zip
     runs-on: ubuntu-22.04
     steps:
       - uses: actions/checkout@v4
@@ -18,6 +29,12 @@ jobs:
           init-shell: none
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
       - run: PATH="$RUNNER_TEMP/bin:$PATH" scripts/package
+      - uses: actions/download-artifact@v4
+        with:
+          name: zip
+          path: dist
+      - run: sha256sum -- *.zip >>SHA256SUMS
+        working-directory: dist
       - uses: actions/upload-artifact@v4
         with:
           name: packages

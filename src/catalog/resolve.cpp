@@ -98,10 +98,10 @@ Error no_such_release(Source& source, const Request& request, bool listed) {
   return error.with_hint("`cudaenv list --remote {}` shows what it has", package.name);
 }
 
-/// A request with a fourth number is for one upload, which only the archive's version tells.
-bool is_the_upload_asked_for(const Plan& plan, const Version& wanted) {
+/// A fourth number names one upload: by its release's label, or else by the archive's version.
+bool is_the_upload_asked_for(const Plan& plan, const Version& release, const Version& wanted) {
   const auto uploaded = Version::parse(plan.archives.front().version);
-  return wanted.size() < 4 || (uploaded && uploaded->agrees_with(wanted));
+  return wanted.size() < 4 || release.starts_with(wanted) || (uploaded && uploaded->agrees_with(wanted));
 }
 
 }  // namespace
@@ -115,7 +115,7 @@ Plan resolve(Source& source, const Want& want) {
   for (const Version& release : releases) {
     for (const Version& variant : fitting_variants(source, want, release)) {
       auto plan = source.plan(want, release, variant);
-      if (plan && is_the_upload_asked_for(*plan, want.request.version())) {
+      if (plan && is_the_upload_asked_for(*plan, release, want.request.version())) {
         return *plan;
       }
     }

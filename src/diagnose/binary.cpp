@@ -185,7 +185,8 @@ Binary parse_binary(std::string_view bytes) {
   } else if (bytes.size() >= 4 && record_at<std::uint32_t>(bytes, 0) == k_fatbin_magic) {
     read_fatbins(bytes, binary);
   } else if (bytes.starts_with("MZ")) {
-    throw Error(k_unsupported, "it is a program or DLL for Windows, and cudaenv reads only Linux's format")
+    throw Error(k_unsupported,
+                "it is a program or DLL for Windows, and cudaenv reads only Linux's format")
         .with_hint("`cuobjdump --list-elf --list-ptx FILE` shows what it was built for");
   } else {
     throw Error(k_bad_file, "it is not a program, a library or an object file")

@@ -231,8 +231,8 @@ class Unpacker {
       const std::string path = member->kind == Member::Kind::file ? member->path : "";
       if (path.starts_with("data.tar") || path.starts_with("control.tar")) {
         read_members(reader, piece, writer, layout);
-      } else if (piece.package == nullptr &&
-                 matches_glob(path, k_is_windows ? "*.so.[0-9]*" : "*.dll")) {
+      } else if (k_is_windows ? matches_glob(path, "*.so.[0-9]*")
+                              : piece.package == nullptr && path.ends_with(".dll")) {
         throw for_the_other_system();
       } else if (path == "control") {
         piece.clues.push_back(reader.read_up_to(1024));

@@ -1,12 +1,13 @@
 // NVIDIA's real manifests are not part of the project. These tests read them where they exist.
 
+#include "cudaenv/model/package.hpp"
 #include "cudaenv/model/version.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
 namespace {
 
-constexpr std::array k_platforms{"linux-x86_64", "linux-sbsa", "linux-aarch64"};
+constexpr std::array k_platforms{"linux-x86_64", "linux-sbsa", "linux-aarch64", "windows-x86_64"};
 
 /// Puts the product's manifests on the sandbox's mirror and returns their texts by label.
 std::map<std::string, std::string> serve_manifests(const Sandbox& box, const std::string& product) {
@@ -46,8 +47,8 @@ Strings check_archives(const std::string& plan, const std::string& manifest,
 Strings toolkit_parts(const std::string& manifest, const std::string& platform) {
   Strings parts = json_keys(manifest, "");
   std::erase_if(parts, [&](const std::string& name) {
-    const bool of_toolkit =
-        name.starts_with("cuda_") || name.starts_with("lib") || name.starts_with("nsight_");
+    const bool of_toolkit = name.starts_with("cuda_") || name.starts_with("lib") ||
+                            name.starts_with("nsight_") || name == "visual_studio_integration";
     const bool of_driver = name == "cuda_compat" || name == "libnvidia_nscq" || name == "libnvsdm";
     return !of_toolkit || of_driver || !contains(json_keys(manifest, "/" + name), platform);
   });
@@ -74,10 +75,13 @@ TEST_CASE("every real CUDA manifest gives the right plan") {
                               box.server().url() + "/compute/cuda/redist/", "/" + platform);
       };
       CHECK(plan("full") == parts);
-      CHECK(plan("minimal") ==
-            (Version(label).part(0) >= 13
-                 ? Strings{"cuda_cccl", "cuda_crt", "cuda_cudart", "cuda_nvcc", "libnvvm"}
-                 : Strings{"cuda_cccl", "cuda_cudart", "cuda_nvcc"}));
+      Strings minimal =
+          Version(label).part(0) >= 13
+              ? Strings{"cuda_cccl", "cuda_crt", "cuda_cudart", "cuda_nvcc", "libnvvm"}
+              : Strings{"cuda_cccl", "cuda_cudart", "cuda_nvcc"};
+      minimal.insert(minimal.end(), platform.starts_with("windows") ? 1 : 0,
+                     "visual_studio_integration");
+      CHECK(plan("minimal") == minimal);
       const Strings standard = plan("default");
       for (const char* name :
            {"libcublas", "libcufft", "libnpp", "cuda_nvrtc", "libnvjitlink", "cuda_cupti",
@@ -108,6 +112,32 @@ TEST_CASE("every real cuDNN manifest gives the right plan") {
                                fmt::format("/{}/{}", platform, variant)) == Strings{"cudnn"});
         }
       }
+    }
+  }
+}
+
+TEST_CASE("every real manifest of the other libraries gives a plan for Windows") {
+  Sandbox box;
+  box.variables()["CUDAENV_PLATFORM"] = "windows-x86_64";
+  for (const std::string product : {"cutensor", "cusparselt", "cudss", "nvcomp"}) {
+    const Package& library = require_package(product);
+    for (const auto& [label, manifest] : serve_manifests(box, product)) {
+      const std::string entry = "/" + library.redist_component + "/windows-x86_64";
+      const Strings keys = json_keys(manifest, entry);
+      if (keys.empty() || Version(label) < library.redist_since) {
+        continue;
+      }
+      CAPTURE(product, label);
+      const std::string variant = keys.back().starts_with("cuda") ? keys.back() : "";
+      const std::string cuda = !variant.empty() ? variant.substr(4)
+                               : Version(label) < Version("1.6.2") && product == "cutensor" ? "11.8"
+                                                                                            : "12";
+      CHECK(check_archives(box.output(fmt::format("cudaenv install {} {} --cuda {} -n --json",
+                                                  product, label, cuda)),
+                           manifest,
+                           fmt::format("{}/compute/{}/redist/", box.server().url(), product),
+                           "/windows-x86_64" + (variant.empty() ? "" : "/" + variant)) ==
+            Strings{library.redist_component});
     }
   }
 }

@@ -42,6 +42,27 @@ TEST_CASE("the installer takes a file or an address, and an upgrade keeps all wo
         "12.4.1\nnvcc 12.4.1");
 }
 
+TEST_CASE("the installer picks a release's file by system and processor") {
+  const auto [system, processor, expected] = GENERATE(table<std::string, std::string, std::string>({
+      {"Linux", "x86_64", "Installed linux-x86_64"},
+      {"Linux", "aarch64", "Installed linux-aarch64"},
+      {"MINGW64_NT-10.0-20348", "x86_64", "Installed windows-x86_64"},
+      {"Linux", "riscv64", "has no cudaenv-*-linux-riscv64.tar.gz"},
+  }));
+  Sandbox box;
+  box.variables()["INSTALL"] = source_directory() / "scripts/install";
+  write_program(box.bin() / "uname", fmt::format("[ $1 = -s ] && echo {} || echo {}", system, processor));
+  for (const std::string platform : {"linux-aarch64", "linux-x86_64", "windows-x86_64"}) {
+    const Entries files = under("top", {program("bin/cudaenv", "echo " + platform), {"libexec/cudaenv/a"}, {"share/cudaenv/a"}, {"share/doc/cudaenv/a"}});
+    const bool is_zip = platform.starts_with("windows");
+    write(box.mirror() / fmt::format("cudaenv-1.0-{}.{}", platform, is_zip ? "zip" : "tar.gz"),
+          is_zip ? pack(files, "zip", "none") : pack(files, "gnutar", "gzip"));
+  }
+  box.output("cd ../mirror; sha256sum cudaenv-* > SHA256SUMS");
+  CHECK_THAT(box.run("dash \"$INSTALL\" ../mirror 2>&1").output, has(expected));
+  CHECK_THAT(box.run("dash \"$INSTALL\" $CUDAENV_MIRROR/ 2>&1").output, has(expected));
+}
+
 TEST_CASE("the action takes a released tarball, and then neither compiles nor caches a build") {
   Sandbox box;
   pack_this_build(box);

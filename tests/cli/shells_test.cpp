@@ -1,9 +1,19 @@
+#include "real/real.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
 namespace {
 
 constexpr const char* k_awkward_home = "it's a \"$HOME\" `x` \\ !1 *  [é]";
+
+/// PowerShell takes a backslash for a slash, on any system.
+std::string awkward_home(const std::string& shell) {
+  return shell == "pwsh" ? replace_all(k_awkward_home, "\\", "\u2019") : k_awkward_home;
+}
+
+bool has_shell(const std::string& shell, const Sandbox& box) {
+  return shell != "pwsh" || use_powershell(box);
+}
 
 /// Adds the program `snapshot NAME`, which records the environment but for the shells' own part.
 void add_snapshot_program(const Sandbox& box) {
@@ -14,20 +24,24 @@ void add_snapshot_program(const Sandbox& box) {
 std::string prepend_to_path(const std::string& shell, const std::string& folder) {
   return fmt::format(fmt::runtime(shell == "tcsh"   ? "setenv PATH {}:$PATH:q"
                                   : shell == "fish" ? "set -gx PATH {} $PATH"
+                                  : shell == "pwsh" ? "$env:PATH = '{}:' + $env:PATH"
                                                     : "export PATH={}:$PATH"),
                      folder);
 }
 
 std::string echo_status(const std::string& shell) {
-  return shell == "bash" ? "echo $?" : "echo $status";
+  return shell == "bash" ? "echo $?" : shell == "pwsh" ? "echo $LASTEXITCODE" : "echo $status";
 }
 
 }  // namespace
 
 TEST_CASE("changing folder switches before the next command runs") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
-  const Sandbox box(k_awkward_home);
+  const Sandbox box(awkward_home(shell));
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"11.8.0", "12.4.1"});
   box.pin("project", "12.4");
   const Outcome outcome =
@@ -41,9 +55,12 @@ TEST_CASE("changing folder switches before the next command runs") {
 }
 
 TEST_CASE("use applies at once and survives prompts and folders") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
-  const Sandbox box(k_awkward_home);
+  const Sandbox box(awkward_home(shell));
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"11.8.0", "12.4.1", "13.0.2"});
   box.install_cudnn("9.1.0", {"11", "12"});
   box.pin("project", "11.8");
@@ -64,9 +81,12 @@ echo "$(nvcc), $(cat "${CUDNN_HOME-}/lib64/libcudnn.so" 2>/dev/null)")sh");
 }
 
 TEST_CASE("A to B to off restores the environment exactly") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
-  Sandbox box(k_awkward_home);
+  Sandbox box(awkward_home(shell));
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"11.8.0", "12.4.1"});
   box.install_cudnn("9.1.0", {"12"});
   box.output("cudaenv global --unset");
@@ -122,9 +142,12 @@ echo "${{CUDA_HOME-unset}} ${{LD_LIBRARY_PATH-unset}}"
 }
 
 TEST_CASE("the cudaenv command keeps its output and exit status") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
-  const Sandbox box(k_awkward_home);
+  const Sandbox box(awkward_home(shell));
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"12.4.1", "13.0.2"});
   box.set_driver("550.54.15");
   add_snapshot_program(box);
@@ -139,9 +162,12 @@ TEST_CASE("the cudaenv command keeps its output and exit status") {
 }
 
 TEST_CASE("entering a project warns once and still switches") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
   const Sandbox box;
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"12.4.1", "13.0.2"});
   box.set_driver("550.54.15");
   box.pin("project", "13.0");
@@ -152,9 +178,12 @@ TEST_CASE("entering a project warns once and still switches") {
 }
 
 TEST_CASE("a prompt notices an edited pin and a new install") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
   const Sandbox box;
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"11.8.0", "12.4.1"});
   box.publish("13.0.2");
   const Outcome outcome =
@@ -168,13 +197,17 @@ TEST_CASE("a prompt notices an edited pin and a new install") {
 }
 
 TEST_CASE("an unchanged prompt starts no cudaenv and keeps the status") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
   const Sandbox box;
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"12.4.1"});
   write_program(box.bin() / "spy", "touch ~/called");
   const std::string assignment = shell == "tcsh"   ? "set _cudaenv_program = spy"
                                  : shell == "fish" ? "set _cudaenv_program spy"
+                                 : shell == "pwsh" ? "$_cudaenv_program = 'spy'"
                                                    : "_cudaenv_program=spy";
   // fish's prompts are raised by hand, which sets the status, so there it shows nothing.
   const Outcome outcome =
@@ -185,9 +218,12 @@ TEST_CASE("an unchanged prompt starts no cudaenv and keeps the status") {
 }
 
 TEST_CASE("entering a folder downloads and runs nothing") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
   Sandbox box;
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"12.4.1"});
   box.publish("12.6.0");
   box.pin("wanting", "12.6");
@@ -207,7 +243,7 @@ TEST_CASE("init writes nothing") {
   box.install({"12.4.1"});
   const std::string calls = box.output(
       fmt::format("strace -e trace=%file,flock -o trace cudaenv init {} >/dev/null; cat trace",
-                  GENERATE("bash", "zsh", "fish", "tcsh")));
+                  GENERATE("bash", "zsh", "fish", "tcsh", "powershell")));
   CHECK_THAT(calls, has(".cudaenv/version") && !has("O_WRONLY") && !has("O_RDWR") &&
                         !has("mkdir") && !has("flock"));
 }
@@ -227,9 +263,13 @@ TEST_CASE("activate scripts work without the integration") {
       GENERATE(table<std::string, std::string>({{"dash -eu", ". ./{}/activate"},
                                                 {"zsh -f", ". ./{}/activate"},
                                                 {"fish --no-config", "source {}/activate.fish"},
-                                                {"tcsh -f", "source {}/activate.csh"}}));
+                                                {"tcsh -f", "source {}/activate.csh"},
+                                                {"pwsh", ". ./{}/activate.ps1"}}));
   CAPTURE(shell);
-  const Sandbox box(k_awkward_home);
+  const Sandbox box(awkward_home(shell));
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"11.8.0", "12.4.1"});
   box.install_cudnn("9.1.0", {"12"});
   add_snapshot_program(box);
@@ -237,12 +277,12 @@ TEST_CASE("activate scripts work without the integration") {
   const auto activate = [&, &form = source](const std::string& install) {
     return replace_all(form, "{}", ".cudaenv/versions/" + install);
   };
-  write(box.home() / "script",
+  write(box.home() / "script.ps1",
         join({"snapshot before", activate("cuda/11.8.0"), "nvcc", activate("cuda/12.4.1"),
               activate("cudnn/9.1.0-cuda12"), "nvcc", "snapshot during", "cudaenv_deactivate",
               "cudaenv_deactivate", "snapshot after\n"},
              "\n"));
-  CHECK(box.output(shell + " script 2>&1") == "nvcc 11.8.0\nnvcc 12.4.1");
+  CHECK(box.output(shell + " script.ps1 2>&1") == "nvcc 11.8.0\nnvcc 12.4.1");
   CHECK_THAT(read(box.home() / "during"),
              has("CUDNN_HOME=" + box.cudnn("9.1.0-cuda12").string()) && !has("11.8"));
   CHECK(read(box.home() / "after") == read(box.home() / "before"));
@@ -299,9 +339,12 @@ TEST_CASE("setup keeps a linked start-up file and respects what is there") {
 }
 
 TEST_CASE("a switch's warning is not repeated until something else is selected") {
-  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh");
+  const std::string shell = GENERATE("bash", "zsh", "fish", "tcsh", "pwsh");
   CAPTURE(shell);
   const Sandbox box;
+  if (!has_shell(shell, box)) {
+    return;
+  }
   box.install({"12.9.1", "13.0.2"});
   box.set_driver("550.54.15");
   box.pin("project", "13.0");

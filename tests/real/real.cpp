@@ -52,6 +52,31 @@ void use_repacked_mirror(Sandbox& box, const Strings& releases) {
   box.variables()["CUDAENV_SOURCE"] = "nvidia";
 }
 
+bool use_powershell(const Sandbox& box) {
+  const Path prefix = test_cache() / "powershell";
+  if (const FileLock turn(prefix.string() + ".lock"); !is_file(prefix / "ready")) {
+    const auto micromamba = find_program("micromamba", process_variables());
+    if (!micromamba) {
+      skip_unless_required("micromamba is not on PATH");
+      return false;
+    }
+    Variables outside = process_variables();
+    outside["CONDA_PKGS_DIRS"] = prefix.string() + "-packages";
+    const Outcome outcome = run_process({{*micromamba, "create", "-qy", "-p", prefix, "-c",
+                                          "conda-forge", "--override-channels", "powershell"},
+                                         outside});
+    if (outcome.status != 0) {
+      throw Error(k_internal, "PowerShell cannot be had: {}", outcome.errors);
+    }
+    write(prefix / "ready", "");
+  }
+  write_program(box.bin() / "pwsh",
+                fmt::format("POWERSHELL_UPDATECHECK=Off POWERSHELL_TELEMETRY_OPTOUT=1 "
+                            "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 exec '{}/bin/pwsh' \"$@\"",
+                            prefix.string()));
+  return true;
+}
+
 void copy_project(const Sandbox& box, const std::string& folder) {
   fs::copy(source_directory() / "tests/real/project", box.home() / folder);
 }

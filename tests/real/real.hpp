@@ -17,6 +17,10 @@ bool use_conda(Sandbox& box);
 /// source. `use_conda` comes first.
 void use_repacked_mirror(Sandbox& box, const Strings& releases);
 
+/// Puts conda-forge's PowerShell on the sandbox's PATH. Without micromamba it reports the test as
+/// skipped and returns false.
+bool use_powershell(const Sandbox& box);
+
 /// Copies the sources in tests/real/project into a folder of the sandbox's home.
 void copy_project(const Sandbox& box, const std::string& folder);
 

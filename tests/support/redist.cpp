@@ -13,9 +13,11 @@ std::string publish_archive(const Path& base, const std::string& component,
                             const std::string& platform, const std::string& version,
                             const Entries& files) {
   const std::string name = fmt::format("{}-{}-{}-archive", component, platform, version);
-  const std::string path = fmt::format("{}/{}/{}.tar.xz", component, platform, name);
-  const std::string bytes =
-      pack(under(name, files + Entries{{"LICENSE", "licence of " + component}}));
+  const bool is_zip = platform.starts_with("windows");
+  const std::string path =
+      fmt::format("{}/{}/{}.{}", component, platform, name, is_zip ? "zip" : "tar.xz");
+  const Entries all = under(name, files + Entries{{"LICENSE", "licence of " + component}});
+  const std::string bytes = is_zip ? pack(all, "zip", "none") : pack(all);
   write(base / path, bytes);
   return fmt::format(R"({{"relative_path": "{}", "sha256": "{}", "md5": "", "size": "{}"}})", path,
                      sha256_of(bytes), bytes.size());
@@ -94,18 +96,19 @@ void publish_toolkit(const Path& mirror, const std::string& version, const Compo
 }
 
 void publish_library(const Path& mirror, const std::string& product, const std::string& component,
-                     const std::string& version, const std::map<std::string, Entries>& builds) {
+                     const std::string& version, const std::map<std::string, Entries>& builds,
+                     const std::string& platform) {
   const Path base = mirror / "compute" / product / "redist";
   Strings entries;
   for (const auto& [cuda, files] : builds) {
     entries.push_back(
         fmt::format(R"("cuda{}": {})", cuda,
-                    publish_archive(base, component, "linux-x86_64",
+                    publish_archive(base, component, platform,
                                     fmt::format("{}.29_cuda{}", version, cuda), files)));
   }
   publish_manifest(base, version,
-                   {fmt::format(R"("{}": {{"version": "{}.29", "linux-x86_64": {{{}}}}})",
-                                component, version, join(entries, ", "))});
+                   {fmt::format(R"("{}": {{"version": "{}.29", "{}": {{{}}}}})", component, version,
+                                platform, join(entries, ", "))});
 }
 
 void publish_cudnn(const Path& mirror, const std::string& version, const Strings& cuda_majors) {

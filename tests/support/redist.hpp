@@ -23,7 +23,8 @@ void publish_toolkit(const Path& mirror, const std::string& version, const Compo
                      const std::string& platform = "linux-x86_64");
 /// `builds` has the files for each major of CUDA.
 void publish_library(const Path& mirror, const std::string& product, const std::string& component,
-                     const std::string& version, const std::map<std::string, Entries>& builds);
+                     const std::string& version, const std::map<std::string, Entries>& builds,
+                     const std::string& platform = "linux-x86_64");
 void publish_cudnn(const Path& mirror, const std::string& version, const Strings& cuda_majors);
 
 }  // namespace cudaenv::test

@@ -11,6 +11,9 @@ namespace cudaenv::test {
 namespace {
 
 std::string loading_line(const std::string& shell) {
+  if (shell == "pwsh") {
+    return "cudaenv init powershell | Out-String | Invoke-Expression";
+  }
   if (shell == "fish") {
     return "cudaenv init fish | source";
   }
@@ -19,6 +22,9 @@ std::string loading_line(const std::string& shell) {
 }
 
 std::string interactive_command(const std::string& shell) {
+  if (shell == "pwsh") {
+    return "pwsh -NoProfile -Command -";
+  }
   if (shell == "bash") {
     return "bash --norc --noediting -i";
   }
@@ -84,6 +90,10 @@ Sandbox::Sandbox(const std::string& home_name)
   make_directories(bin());
   fs::create_symlink(build_directory() / "bin/cudaenv", bin() / "cudaenv");
   set_machine(R"("os": "linux")");
+  // qemu finds Arm's libraries by it.
+  if (const std::string prefix = value_of(process_variables(), "QEMU_LD_PREFIX"); !prefix.empty()) {
+    m_variables["QEMU_LD_PREFIX"] = prefix;
+  }
   if (k_sanitized) {
     // A finding must not pass for the exit status 1 that many tests expect.
     m_variables["ASAN_OPTIONS"] = "exitcode=99:verify_asan_link_order=0";
@@ -112,8 +122,10 @@ std::string Sandbox::output(const std::string& script) const {
 }
 
 Outcome Sandbox::type(const std::string& shell, const Strings& lines) const {
-  // fish shows prompts only on a terminal, so there the event is raised by hand.
-  const std::string prompt = shell == "fish" ? "\nemit fish_prompt\n" : "\n";
+  // fish and PowerShell show prompts only on a terminal, so there that is done by hand.
+  const std::string prompt = shell == "fish"   ? "\nemit fish_prompt\n"
+                             : shell == "pwsh" ? "\n$null = prompt\n"
+                                               : "\n";
   const Path typed = m_scratch.path() / "typed";
   write(typed, loading_line(shell) + prompt + join(lines, prompt) + "\n");
   // In a session of its own, an interactive shell leaves the real terminal alone.

@@ -11,6 +11,7 @@ TEST_CASE("the build refuses a file that reaches past its layer") {
       {"src/store/a.cpp", "#include \"cudaenv/select/pin.hpp\"", "may not use"},
       {"src/store/a.cpp", "#include \"../select/pin.hpp\"", "may not use"},
       {"include/cudaenv/store/a.hpp", "#include <cudaenv/select/pin.hpp>", "may not use"},
+      {"src/store/a.cpp", "#ifdef _WIN32", "compiled differently"},
       {"src/store/a.cpp", "#include <sys/stat.h>", "only base/os"},
       {"src/base/a.cpp", "#include <unistd.h>", "only base/os"},
       {"include/cudaenv/base/os/a.hpp", "#include <unistd.h>", "only base/os"},

@@ -55,7 +55,7 @@ Path Path::lexically_normal() const {
     return fs::path(*this).lexically_normal();
   }
   // Below a root, so that no `..` leads above it.
-  const Path rest = (fs::path("C:\\") += fs::path(relative_path())).lexically_normal();
+  const Path rest = fs::path(Path("C:/" + relative_path().string())).lexically_normal();
   return root_path() / rest.relative_path();
 }
 
