@@ -27,6 +27,8 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(CURL 7.66 REQUIRED)
 find_package(fmt 8 REQUIRED)
+# From 12.2 its light header has fmt::format only with this.
+add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 find_package(LibArchive REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_package(nlohmann_json REQUIRED)

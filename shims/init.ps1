@@ -33,7 +33,11 @@ function global:_cudaenv_hook {
 function global:_cudaenv_settle { $global:_cudaenv_seen = _cudaenv_look }
 
 # A function could not fail, as `cudaenv use 13 && nvcc` needs it to. A script can.
-Set-Alias -Scope Global cudaenv (Join-Path @SCRIPTS@ command.ps1)
+if ((Get-ExecutionPolicy) -in 'Restricted', 'AllSigned') {
+  Write-Warning '`cudaenv use` needs scripts: run `Set-ExecutionPolicy -Scope CurrentUser RemoteSigned`'
+} else {
+  Set-Alias -Scope Global cudaenv (Join-Path @SCRIPTS@ command.ps1)
+}
 
 if ("$function:prompt" -notmatch '_cudaenv_hook') {
   & {

@@ -21,14 +21,11 @@ bool is_old(const Path& draft) {
 }  // namespace
 
 ScratchDirectory::ScratchDirectory(Path path) : m_path(std::move(path)) {
-  fs::remove_all(m_path);
+  remove_tree(m_path);
   make_directories(m_path);
 }
 
-ScratchDirectory::~ScratchDirectory() {
-  std::error_code ignored;
-  fs::remove_all(m_path, ignored);
-}
+ScratchDirectory::~ScratchDirectory() { try_to_remove(m_path); }
 
 bool is_file(const Path& path) {
   std::error_code ignored;
@@ -71,6 +68,12 @@ void make_directories(const Path& directory) {
   }
 }
 
+void remove_tree(const Path& path) {
+  if (const std::error_code failure = try_to_remove(path)) {
+    throw system_error("remove", path, failure);
+  }
+}
+
 void write_file(const Path& file, std::string_view content) {
   // What is there may be a hard link into somebody's cache, or a link of an archive's choosing.
   fs::remove(file);
@@ -95,9 +98,8 @@ void remove_abandoned_drafts(const Path& file) {
     const auto holder = rest.ends_with(k_draft_ending)
                             ? Holder::parse(rest.substr(0, rest.size() - k_draft_ending.size()))
                             : std::nullopt;
-    if (std::error_code not_ours;
-        holder && (holder->has_ended() || is_old(folder_of(file) / name))) {
-      fs::remove_all(folder_of(file) / name, not_ours);
+    if (holder && (holder->has_ended() || is_old(folder_of(file) / name))) {
+      try_to_remove(folder_of(file) / name);
     }
   }
 }

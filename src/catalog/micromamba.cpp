@@ -302,7 +302,7 @@ std::vector<CondaDownload> Micromamba::fetch_files(const std::vector<Archive>& a
 
 void Micromamba::discard_packages() const {
   for (const Path& package : m_home.packages()) {
-    fs::remove_all(package);
+    remove_tree(package);
   }
 }
 

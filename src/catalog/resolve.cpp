@@ -101,7 +101,8 @@ Error no_such_release(Source& source, const Request& request, bool listed) {
 /// A fourth number names one upload: by its release's label, or else by the archive's version.
 bool is_the_upload_asked_for(const Plan& plan, const Version& release, const Version& wanted) {
   const auto uploaded = Version::parse(plan.archives.front().version);
-  return wanted.size() < 4 || release.starts_with(wanted) || (uploaded && uploaded->agrees_with(wanted));
+  return wanted.size() < 4 || release.starts_with(wanted) ||
+         (uploaded && uploaded->agrees_with(wanted));
 }
 
 }  // namespace

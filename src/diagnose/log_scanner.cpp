@@ -1,5 +1,6 @@
 #include "cudaenv/diagnose/log_scanner.hpp"
 
+#include <array>
 #include <bitset>
 #include <unordered_map>
 

@@ -39,7 +39,7 @@ void recover(const Root& root, const std::string& name,
     }
     files.recover(*install);
   } else {
-    fs::remove_all(root.work() / name);
+    remove_tree(root.work() / name);
   }
 }
 

@@ -11,13 +11,7 @@ namespace {
 /// NFS and Windows delete no file that a job has open. Such a folder is set aside for a later run
 /// to clear.
 void discard(const Path& folder) {
-  std::error_code busy;
-  if (is_link(folder)) {
-    fs::remove(folder, busy);
-  } else {
-    fs::remove_all(folder, busy);
-  }
-  if (busy) {
+  if (try_to_remove(folder)) {
     move_path(folder,
               folder.parent_path() / fmt::format("busy-{:x}.staging", std::random_device()()));
   }
@@ -57,17 +51,14 @@ Slot::Slot(const Root& root, const Install& install, Reporter& reporter)
   m_files.recover(m_install);
 }
 
-Slot::~Slot() {
-  std::error_code left_for_the_next_run;
-  fs::remove_all(m_files.staging, left_for_the_next_run);
-}
+Slot::~Slot() { try_to_remove(m_files.staging); }
 
 Workbench::Workbench(const Root& root, Reporter& reporter)
     : m_lock(work_lock(root, "local"), "installing local files", reporter),
       m_folder(root.work() / "local.staging") {}
 
 void Slot::publish(const Path& tree) const {
-  fs::remove_all(downloads());
+  try_to_remove(downloads());
   sync_tree(tree);
   const Path& prefix = m_install.prefix;
   make_directories(prefix.parent_path());
@@ -81,7 +72,7 @@ void Slot::publish(const Path& tree) const {
 }
 
 void Slot::extend(const Path& tree) const {
-  fs::remove_all(downloads());
+  try_to_remove(downloads());
   // The list goes last, so that it never names a file that has not arrived.
   make_directories(staging());
   const Path list = staging() / "list";
@@ -99,7 +90,7 @@ Path Slot::replica() const {
   std::error_code no_hard_links;
   fs::copy(m_install.prefix, replica, whole | fs::copy_options::create_hard_links, no_hard_links);
   if (no_hard_links) {
-    fs::remove_all(replica);
+    remove_tree(replica);
     fs::copy(m_install.prefix, replica, whole);
   }
   return replica;
@@ -114,8 +105,7 @@ void Slot::empty(const std::function<void()>& forget) const {
   // The room is freed first, since `forget` writes and the disk may be full.
   for (const std::string& name :
        is_real_folder(m_files.removed) ? list_directory(m_files.removed) : Strings()) {
-    std::error_code busy;
-    fs::remove_all(m_files.removed / name, busy);
+    try_to_remove(m_files.removed / name);
   }
   forget();
   discard(m_files.removed);

@@ -21,7 +21,7 @@ Layout layout_for(const Job& job, const Platform& platform) {
 
 void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const Workshop& workshop) {
   const Platform& platform = workshop.platform;
-  fs::remove_all(job.folder);
+  remove_tree(job.folder);
   TreeWriter writer(job.folder, workshop.hashes.while_writing());
   Sieve sieve(*job.plan, *job.archive, job.held);
   Allowance allowance(share);

@@ -123,7 +123,7 @@ Cleaning clean_root(bool dry_run, const World& world) {
     if (const auto lock = FileLock::if_free(leftover.lock)) {
       cleaning.dropped.emplace_back(leftover, size_of_tree(leftover.path));
       if (!dry_run) {
-        fs::remove_all(leftover.path);
+        remove_tree(leftover.path);
       }
     } else {
       world.reporter.note(fmt::format("{} is in use, and stays.", world.display(leftover.path)));

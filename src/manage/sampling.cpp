@@ -108,7 +108,7 @@ Path build_sample(const std::string& name, const Path& copy, const Workplace& pl
   const Path sample = set.require(name, place.toolkit);
   const Path root =
       world.root.cache() / "built-samples" / place.toolkit.name.str() / sample.filename();
-  fs::remove_all(root);
+  remove_tree(root);
   std::vector<Path> folders = set.common_folders();
   folders.push_back(sample);
   copy_folders(set, folders, root);

@@ -47,7 +47,11 @@ bool change_stored_path(bool adds, bool dry_run, const World& world) {
     return false;
   }
   Strings changed;
-  for (const Path& folder : {world.own.program.parent_path(), world.root.shims_for_path()}) {
+  const Path own = world.own.program.parent_path();
+  for (const Path& folder : {own, world.root.shims_for_path()}) {
+    if (!adds && folder == own && list_directory(own).size() > 1) {
+      continue;  // Other programs need it.
+    }
     const auto is_it = [&](const std::string& entry) {
       return lowercase((Path(entry) / "").string()) == lowercase((folder / "").string());
     };
@@ -122,6 +126,11 @@ void set_up_shell(Shell shell, bool dry_run, const World& world) {
           "If Windows PowerShell says that scripts are disabled, run `Set-ExecutionPolicy -Scope "
           "CurrentUser RemoteSigned`.");
     }
+  }
+  if (changed && root_to_record(world) && users_stored_path()) {
+    world.reporter.note(fmt::format(
+        "cmd and editors need CUDAENV_ROOT too: `setx CUDAENV_ROOT \"{}\"` sets it for good.",
+        native_text(world.root.path())));
   }
   if (changed) {
     world.reporter.note(

@@ -55,6 +55,10 @@ void trust_as_curl_does(CURL* easy, const Variables& variables) {
   pass("SSL_CERT_DIR", CURLOPT_CAPATH);
   pass("SSL_CERT_FILE", CURLOPT_CAINFO);
   pass("CURL_CA_BUNDLE", CURLOPT_CAINFO);
+#if LIBCURL_VERSION_NUM >= 0x074600
+  // Windows alone asks for revocation lists, which a company's proxy often cannot give.
+  curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, static_cast<long>(CURLSSLOPT_REVOKE_BEST_EFFORT));
+#endif
   curl_easy_setopt(easy, CURLOPT_NETRC, static_cast<long>(CURL_NETRC_OPTIONAL));
 }
 

@@ -1,3 +1,4 @@
+#include "cudaenv/project/own_system.hpp"
 #include "cudaenv/project/pip_list.hpp"
 #include "cudaenv/project/readers.hpp"
 
@@ -52,7 +53,7 @@ void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
   }
   for (const Node& entry : table["pypi-dependencies"].children) {
     const std::string version = entry.text + entry["version"].text;
-    if (auto requirement = requirement_on_linux(entry.key + (version == "*" ? "" : version))) {
+    if (auto requirement = requirement_here(entry.key + (version == "*" ? "" : version))) {
       requirement->extras = collect(entry["extras"].children, &Node::text);
       requirement->build += requirement->build.empty() ? build_of_index(entry["index"].text) : "";
       note_requirement(file, entry.line, *requirement, base);
@@ -69,7 +70,7 @@ void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
                {.version = cuda.first(1), .trust = Trust::hint, .is_alternative = true});
   }
   for (const Node& target : table["target"].children) {
-    if (target.key.starts_with("linux") || target.key == "unix") {
+    if (target.key.starts_with(k_own_system.conda) || target.key == k_own_system.conda_family) {
       read_pixi_table(target, file, base);
     }
   }
@@ -146,12 +147,13 @@ void read_pixi_toml(const Reading& file) { read_pixi_tables(parse_toml(file), fi
 // pixi's, conda-lock's and `conda list --explicit`'s all have one package's address to a line, and
 // run to megabytes.
 void read_conda_lock(const Reading& file) {
+  const std::string folder = fmt::format("/{}-", k_own_system.conda);
   std::set<std::string> seen;
   std::vector<std::pair<Requirement, Evidence>> wheels;
   for (const auto& [line, text] : statements_in(file.text)) {
     const std::string name = text.substr(text.rfind('/') + 1, 200);
     const bool is_conda = contains_text(name, ".conda") || contains_text(name, ".tar.bz2");
-    if (is_conda && (contains_text(text, "/linux-") || contains_text(text, "/noarch/")) &&
+    if (is_conda && (contains_text(text, folder) || contains_text(text, "/noarch/")) &&
         seen.insert(name).second) {
       std::string spec = name;
       for (int dashes = 0; dashes < 2 && contains(spec, '-'); ++dashes) {
@@ -159,7 +161,7 @@ void read_conda_lock(const Reading& file) {
       }
       note_conda_spec(file, line, spec, {.trust = Trust::locked, .is_alternative = true});
     } else if (contains_text(name, ".whl") && seen.insert(name).second) {
-      if (auto wheel = requirement_on_linux(name)) {
+      if (auto wheel = requirement_here(name)) {
         wheels.emplace_back(std::move(*wheel), Evidence{file.path, line, ""});
       }
     }

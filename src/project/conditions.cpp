@@ -1,6 +1,7 @@
 #include "cudaenv/project/conditions.hpp"
 
 #include "cudaenv/model/component.hpp"
+#include "cudaenv/project/own_system.hpp"
 #include "cudaenv/project/project.hpp"
 
 namespace cudaenv {
@@ -101,21 +102,22 @@ Condition Condition::operator||(const Condition& other) const {
 std::optional<Condition> condition_by_name(std::string_view name) {
   const std::string upper = uppercase(name);
   const auto words = split_at_any(upper, "_");
-  const auto has = [&](std::initializer_list<std::string_view> wanted) {
-    return std::ranges::find_first_of(words, wanted) != words.end();
+  const auto has = [&](std::string_view wanted) {
+    return std::ranges::find_first_of(words, split_at_any(wanted, " ")) != words.end();
   };
-  const auto ends_with = [&](std::initializer_list<std::string_view> wanted) {
+  const auto ends_with = [&](std::string_view wanted) {
     const bool is_a_probe =
         words.size() > 1 && contains(Strings{"FOUND", "ENABLED", "SUPPORT"}, words.back());
-    return !words.empty() && contains(wanted, words[words.size() - (is_a_probe ? 2 : 1)]);
+    return !words.empty() &&
+           contains(split_at_any(wanted, " "), words[words.size() - (is_a_probe ? 2 : 1)]);
   };
-  const bool is_negative = has({"NO", "DISABLE", "WITHOUT", "SKIP"});
-  if (ends_with({"CUDA", "GPU", "NVCC", "CUDACC", "CUDATOOLKIT", "UNIX", "LINUX"}) &&
-      !has({"MULTI", "STATIC"})) {
+  const bool is_negative = has("NO DISABLE WITHOUT SKIP");
+  if ((ends_with("CUDA GPU NVCC CUDACC CUDATOOLKIT") || ends_with(k_own_system.macros) ||
+       (has(k_own_system.macros) && ends_with("VER"))) &&
+      !has("MULTI STATIC")) {
     return Condition{is_negative ? Truth::no : Truth::yes};
   }
-  if (has({"WIN32", "WIN64", "WINDOWS", "MSVC", "MSC", "APPLE", "ANDROID", "QNX", "HIP", "HIPCC",
-           "ROCM", "MUSA"})) {
+  if (has(k_other_system.macros) || has("APPLE ANDROID QNX HIP HIPCC ROCM MUSA")) {
     return Condition{is_negative ? Truth::yes : Truth::no};
   }
   return std::nullopt;

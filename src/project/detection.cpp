@@ -1,6 +1,7 @@
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/model/architectures.hpp"
 #include "cudaenv/project/needs.hpp"
+#include "cudaenv/project/own_system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -9,15 +10,15 @@ namespace {
 bool is_yaml(const std::string& name) { return name.ends_with(".yml") || name.ends_with(".yaml"); }
 
 bool is_for_another_system(const std::string& name) {
-  return matches_any(name,
-                     {"*windows*", "*[-_.]win[-_.0-9]*", "*macos*", "*[-_.]mac[-_.]*", "*osx*"});
+  return matches_any(name, split_words(k_other_system.files)) ||
+         matches_any(name, {"*macos*", "*[-_.]mac[-_.]*", "*osx*"});
 }
 
 bool is_requirements(const std::string& folder, const std::string& name) {
   return (name.ends_with(".txt") || name.ends_with(".in") || name.ends_with(".lock")) &&
          name != "cmakelists.txt" && !is_for_another_system(name) &&
          matches_any(folder + name, {"*requirement*", "*constraint*", "*reqs[./]*", "*spec-file*",
-                                     "conda-linux-*"});
+                                     fmt::format("conda-{}-*", k_own_system.conda)});
 }
 
 bool is_workflow(const std::string& folder, const std::string& name) {

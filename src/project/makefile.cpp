@@ -1,3 +1,4 @@
+#include "cudaenv/project/own_system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -49,7 +50,7 @@ class Makefile {
       return condition_by_value(name, wanted).truth == Truth::yes ? *known : !*known;
     }
     if (contains(Strings{"Windows_NT", "Darwin", "Linux"}, wanted)) {
-      return {wanted == "Linux" ? Truth::yes : Truth::no};
+      return {wanted == k_own_system.make ? Truth::yes : Truth::no};
     }
     const auto value = value_of_variable(name);
     return value ? Condition{*value == wanted ? Truth::yes : Truth::no, name} : unknown;

@@ -49,7 +49,7 @@ Need weigh(std::vector<Use> uses) {
 void read_install_command(const Strings& command, Survey& survey) {
   const auto install = std::ranges::find(command, "install");
   for (const std::string& word : std::span(install, command.end())) {
-    const auto requirement = requirement_on_linux(word);
+    const auto requirement = requirement_here(word);
     if (word == "--no-build-isolation" || (requirement && is_torch_extension(requirement->name))) {
       Reading{survey, survey.project.folders().front(), "/"}.extend_torch(0, word, {});
     }

@@ -1,5 +1,6 @@
 #include "cudaenv/project/dependencies.hpp"
 #include "cudaenv/project/document.hpp"
+#include "cudaenv/project/own_system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -53,7 +54,7 @@ class Pyproject {
 
   void read_list(const Node& list, bool is_optional) {
     for (const Node& entry : list.children) {
-      if (auto requirement = requirement_on_linux(entry.text)) {
+      if (auto requirement = requirement_here(entry.text)) {
         note(entry.line, *requirement, is_optional || leaves_a_choice(entry.text));
       }
     }
@@ -73,12 +74,12 @@ class Pyproject {
 
  private:
   std::optional<Requirement> poetry_requirement(const std::string& name, const Node& way) const {
-    if (!may_hold_on_linux(way["markers"].text) ||
-        !contains(Strings{"", "linux"}, way["platform"].text)) {
+    if (!may_hold_here(way["markers"].text) ||
+        !contains(Strings{"", std::string(k_own_system.sys_platform)}, way["platform"].text)) {
       return std::nullopt;
     }
     if (contains_text(way["url"].text, ".whl")) {
-      return requirement_on_linux(way["url"].text);
+      return requirement_here(way["url"].text);
     }
     std::string version = (way.text + way["version"].text).substr(0, 100);
     version = version.starts_with('^') ? ">=" + version.substr(1)
@@ -113,9 +114,9 @@ class Pyproject {
                                : one_or_more((*m_sources)["torch"])) {
       torch.build = m_indexes.build_of(way["index"].text);
       const bool is_chosen = !way["extra"].text.empty() || !way["group"].text.empty();
-      if (may_hold_on_linux(way["marker"].text)) {
+      if (may_hold_here(way["marker"].text)) {
         note_requirement(
-            *m_file, way.line, requirement_on_linux(way["url"].text).value_or(torch),
+            *m_file, way.line, requirement_here(way["url"].text).value_or(torch),
             {.is_alternative = is_optional || is_chosen || leaves_a_choice(way["marker"].text)});
       }
     }
@@ -154,7 +155,7 @@ void read_python_lock(const Reading& file) {
     const Node& version = package["version"];
     auto requirement = parse_requirement(package["name"].text + "==" + version.text);
     const std::vector<Node>& markers = package["resolution-markers"].children;
-    const auto holds = [](const Node& marker) { return may_hold_on_linux(marker.text); };
+    const auto holds = [](const Node& marker) { return may_hold_here(marker.text); };
     if (requirement && holds(package["markers"]) &&
         (markers.empty() || std::ranges::any_of(markers, holds))) {
       const Node& source = package["source"];

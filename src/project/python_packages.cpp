@@ -1,5 +1,6 @@
 #include "cudaenv/base/os/host.hpp"
 #include "cudaenv/project/dependencies.hpp"
+#include "cudaenv/project/own_system.hpp"
 
 namespace cudaenv {
 namespace {
@@ -42,10 +43,11 @@ std::optional<Framework> gpu_framework_of(const Requirement& requirement) {
 }
 
 bool clause_may_hold(const std::string& clause) {
-  const std::map<std::string, std::string> here{{"sys_platform", "linux"},
-                                                {"platform_system", "linux"},
-                                                {"os_name", "posix"},
-                                                {"platform_machine", processor_name()}};
+  const std::map<std::string, std::string> here{
+      {"sys_platform", std::string(k_own_system.sys_platform)},
+      {"platform_system", lowercase(k_own_system.cmake)},
+      {"os_name", std::string(k_own_system.os_name)},
+      {"platform_machine", k_is_windows ? "amd64" : processor_name()}};
   const auto words = split_at_any(clause, " \t()'\"=!");
   const auto known = words.size() == 2 ? here.find(std::string(words[0])) : here.end();
   return known == here.end() || words[1].starts_with(known->second) != contains_text(clause, "!=");
@@ -67,7 +69,7 @@ std::string build_of_index(std::string_view address) {
   return {};
 }
 
-bool may_hold_on_linux(std::string_view marker) {
+bool may_hold_here(std::string_view marker) {
   const Strings ways = split(replace_all(lowercase(marker), " or ", "|"), '|');
   return ways.empty() || std::ranges::any_of(ways, [](const std::string& way) {
            return std::ranges::all_of(split(replace_all(way, " and ", "&"), '&'), clause_may_hold);
@@ -78,11 +80,11 @@ bool leaves_a_choice(std::string_view marker) {
   return contains_text(marker, "python") || contains_text(marker, "extra");
 }
 
-std::optional<Requirement> requirement_on_linux(std::string_view text) {
+std::optional<Requirement> requirement_here(std::string_view text) {
   constexpr std::size_t k_longest = 1000;
   text = text.substr(0, std::min(text.find(" --"), k_longest));
   if (const auto marker = text.find(';');
-      marker != text.npos && !may_hold_on_linux(text.substr(marker + 1))) {
+      marker != text.npos && !may_hold_here(text.substr(marker + 1))) {
     return std::nullopt;
   }
   const std::size_t end = text.find(".whl");
@@ -92,7 +94,7 @@ std::optional<Requirement> requirement_on_linux(std::string_view text) {
   }
   const std::string_view file = text.substr(0, end);
   const Strings parts = split(file.substr(file.find_last_of("/ ") + 1), '-');
-  return parts.size() < 3 || parts.back().starts_with("win")
+  return parts.size() < 3 || contains_text(parts.back(), k_other_system.conda)
              ? std::nullopt
              : parse_requirement(parts[0] + "==" + replace_all(lowercase(parts[1]), "%2b", "+"));
 }

@@ -38,7 +38,7 @@ void PipList::add(const Reading& file, const Statement& statement) {
         !build.empty()) {
       m_indexes.push_back({place, line, build, !main});
     }
-  } else if (auto requirement = requirement_on_linux(text)) {
+  } else if (auto requirement = requirement_here(text)) {
     m_entries.push_back(
         {place, line, std::move(*requirement),
          leaves_a_choice(std::string_view(text).substr(std::min(text.find(';'), text.size())))});

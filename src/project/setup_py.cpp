@@ -13,7 +13,7 @@ void read_setup_py(const Reading& file) {
     for (const std::string_view quoted :
          split_at_any(contains_text(text, "torch") ? std::string_view(text) : "", "\"'")) {
       if (const auto torch =
-              quoted.starts_with("torch==") ? requirement_on_linux(quoted) : std::nullopt) {
+              quoted.starts_with("torch==") ? requirement_here(quoted) : std::nullopt) {
         note_requirement(file, line, *torch, {.is_alternative = true});
       }
     }

@@ -111,7 +111,8 @@ std::string render_assignments(const VariableChanges& changes) {
       text += fmt::format("{}={}\n", name, printable(value.value_or("")));
     }
   }
-  return text;
+  // cmd's loop does not tell how its command has ended.
+  return text + "_cudaenv_step=\n";
 }
 
 }  // namespace cudaenv

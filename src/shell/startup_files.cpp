@@ -28,10 +28,15 @@ std::string startup_block(Shell shell, const Path& program, const std::optional<
 }
 
 std::string with_startup_block(const std::string& content, const std::string& block) {
-  const std::size_t end = content.find(k_closing);
-  const std::size_t start = content.rfind(k_opening, end);
-  if (start != std::string::npos && end != std::string::npos) {
-    return content.substr(0, start) + block + content.substr(end + k_closing.size());
+  // An editor may have changed the line ends.
+  for (const std::string line_end : {"\n", "\r\n"}) {
+    const std::string closing = replace_all(k_closing, "\n", line_end);
+    const std::size_t end = content.find(closing);
+    const std::size_t start = content.rfind(replace_all(k_opening, "\n", line_end), end);
+    if (start != std::string::npos && end != std::string::npos) {
+      return content.substr(0, start) + replace_all(block, "\n", line_end) +
+             content.substr(end + closing.size());
+    }
   }
   if (calls_init(content)) {
     return content;

@@ -115,7 +115,8 @@ Dialect cmd_dialect() {
           "@set \"_cudaenv_step=activate\"\r\n"
           "@if \"%~1\"==\"off\" set \"_cudaenv_step=deactivate\"\r\n" AS_UTF_8(
               "@for /f \"delims=\" %%v in ('\"\"%%_cudaenv_shim%%\" %_cudaenv_step% cmd {1}\"') do "
-              "@set \"%%v\"\r\n") "@set \"_cudaenv_shim=\"\r\n@set \"_cudaenv_step=\"\r\n"};
+              "@set \"%%v\"\r\n") "@set \"_cudaenv_shim=\"\r\n"
+          "@if not defined _cudaenv_step exit /b 0\r\n@set \"_cudaenv_step=\"\r\n@exit /b 1\r\n"};
 }
 
 }  // namespace cudaenv

@@ -51,9 +51,13 @@ TEST_CASE("the installer picks a release's file by system and processor") {
   }));
   Sandbox box;
   box.variables()["INSTALL"] = source_directory() / "scripts/install";
-  write_program(box.bin() / "uname", fmt::format("[ $1 = -s ] && echo {} || echo {}", system, processor));
+  write_program(box.bin() / "uname",
+                fmt::format("[ $1 = -s ] && echo {} || echo {}", system, processor));
   for (const std::string platform : {"linux-aarch64", "linux-x86_64", "windows-x86_64"}) {
-    const Entries files = under("top", {program("bin/cudaenv", "echo " + platform), {"libexec/cudaenv/a"}, {"share/cudaenv/a"}, {"share/doc/cudaenv/a"}});
+    const Entries files = under("top", {program("bin/cudaenv", "echo " + platform),
+                                        {"libexec/cudaenv/a"},
+                                        {"share/cudaenv/a"},
+                                        {"share/doc/cudaenv/a"}});
     const bool is_zip = platform.starts_with("windows");
     write(box.mirror() / fmt::format("cudaenv-1.0-{}.{}", platform, is_zip ? "zip" : "tar.gz"),
           is_zip ? pack(files, "zip", "none") : pack(files, "gnutar", "gzip"));

@@ -16,12 +16,16 @@ TEST_CASE("in PowerShell the cudaenv command gets its words as they were typed")
       box.type("pwsh", {"Set-StrictMode -Version Latest", "cudaenv use 12.10; nvcc",
                         "cudaenv exec show a,b -- -v 1.50 '' 007",
                         "$list = 'x y', 'z'; cudaenv exec -- show $list -- 0x10",
+                        R"(cudaenv exec -- show -DX:BOOL=ON -IC:\inc -Dx.y=1 a=1,b=2)",
+                        "$options = '--cuda', '12.1'; cudaenv exec @options -- show 12.4,12.10",
                         "cudaenv use 99 && echo wrong", "cudaenv use 99 || echo refused",
                         "'nvcc: command not found' | cudaenv explain | Select-Object -First 1 | % "
                         "{ $_[0..5] -join '' }"});
   INFO(outcome.errors);
   CHECK(lines_of(outcome.output) == Strings{"nvcc 12.10.0", "[a,b][--][-v][1.50][][007]",
-                                            "[x y][z][--][0x10]", "refused", "line 1"});
+                                            "[x y][z][--][0x10]",
+                                            R"([-DX:BOOL=ON][-IC:\inc][-Dx.y=1][a=1,b=2])",
+                                            "[12.4,12.10]", "refused", "line 1"});
 }
 
 TEST_CASE("PowerShell keeps its prompt, and completes commands and versions") {
@@ -56,8 +60,11 @@ TEST_CASE("setup adds to PowerShell's profile, also one in UTF-16, and takes it 
   box.output("SHELL=/usr/bin/pwsh cudaenv setup");
   check_ending(box, "cudaenv setup powershell", 0, {"already loads"});
   CHECK(box.output("env -u CUDAENV_ROOT pwsh -Command nvcc") == "nvcc 12.4.1");
+  write(profile, replace_all(replace_all(read(profile), "\n", "\r\n"), "else", "old"));
+  box.output("cudaenv setup powershell");
+  CHECK_THAT(read(profile), has("else") && !has("old"));
   box.output("cudaenv setup --undo");
-  CHECK(read(profile) == "\uFEFF#\u00e9\n");
+  CHECK(read(profile) == "\uFEFF#\u00e9\r\n");
 }
 
 TEST_CASE("what env prints for cmd keeps every value text") {

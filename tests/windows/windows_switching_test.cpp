@@ -17,10 +17,10 @@ TEST_CASE("a shim passes on its arguments and the exit code", "[windows]") {
   CHECK(box.lines("cudaenv run -- NVCC.EXE" + words) == expected);
   CHECK_THAT(box.output("shim nvcc variables PATH"), has(R"(13.0.2\bin\x64;)"));
 
-  write(box.home() / "call.cmd",
+  write(box.home() / "script.cmd",
         "@\"%CUDAENV_ROOT%\\shims\\nvcc\" line  -D\"a b\"c   'd\r\n"
         "@\"%CUDAENV_ROOT%\\shims\\nvcc\" exit 300\r\n@echo %errorlevel%\r\n");
-  const Strings lines = box.lines("wine cmd /c call.cmd || :");
+  const Strings lines = box.lines("wine cmd /c script.cmd || :");
   REQUIRE(lines.size() == 2);
   CHECK(lines[0].ends_with(" line  -D\"a b\"c   'd"));
   CHECK(lines[1] == "300");
@@ -67,11 +67,15 @@ TEST_CASE("cmd switches with an activate script, or with what env prints", "[win
 @stand-in variables CUDA_PATH_V12_4 CUDA_PATH_V11_8
 @call "a root\versions\cuda\12.4.1\activate.cmd" off
 @stand-in variables CUDA_PATH CUDAENV_VERSION
+@if errorlevel 1 echo failed too soon
+@ren "a root\versions\cuda\11.8.0" gone
+@call "a root\versions\cuda\gone\activate.cmd"
+@if errorlevel 1 echo failed
 )");
   CHECK(box.lines(R"(cudaenv install 11.8; cudaenv install 12.4
-    cudaenv exec --cuda 12.4 -- "$EXE" env 11.8 --format cmd >env.cmd; wine cmd /c script.cmd)") ==
+    cudaenv exec --cuda 12.4 -- "$EXE" env 11.8 --format cmd >env.cmd; wine cmd /c script.cmd || :)") ==
         Strings{"nvcc 12.4.1", "nvcc 11.8.0", "unset",
-                on_drive(box.home() / "a root/versions/cuda/11.8.0"), "unset", "unset"});
+                on_drive(box.home() / "a root/versions/cuda/11.8.0"), "unset", "unset", "failed"});
 }
 
 TEST_CASE("the verdict on Windows is from nvml.dll and vswhere", "[windows]") {
@@ -141,6 +145,24 @@ TEST_CASE("run, detect, explain, lock and ci work on Windows", "[windows]") {
   CHECK(box.lines("cd 'a project'; shim nvcc") == Strings{"nvcc 12.4.1"});
 }
 
+TEST_CASE("on Windows detect takes the branches that are for Windows", "[windows]") {
+  const WineBox box;
+  if (!box.is_ready()) {
+    return;
+  }
+  write(box.home() / "p/.git/HEAD", "");
+  write(box.home() / "p/requirements.txt",
+        "torch==2.1.0+cu118; sys_platform == 'win32'\ntorch==2.1.0+cu121; os_name == 'posix'\n");
+  write(
+      box.home() / "p/a.cu",
+      "#ifdef _WIN32\n#include <cufft.h>\n#else\n#include <curand.h>\n#endif\n"
+      "#ifdef __linux__\n#include <npp.h>\n#elif defined(_MSC_VER)\n#include <nvrtc.h>\n#endif\n");
+  const std::string found = box.output("cd p; cudaenv detect --json");
+  CHECK(json_at(found, "/cuda") == "11.8");
+  CHECK_THAT(json_at(found, "/components"),
+             has("libcufft") && has("cuda_nvrtc") && !has("libcurand") && !has("libnpp"));
+}
+
 TEST_CASE("setup puts the shims on the user's PATH, and doctor sees the machine's beat it",
           "[windows]") {
   const WineBox box;
@@ -159,6 +181,10 @@ TEST_CASE("setup puts the shims on the user's PATH, and doctor sees the machine'
   box.output("cudaenv setup --undo");
   CHECK_THAT(box.output(users), has("REG_EXPAND_SZ    %USERPROFILE%\\mine") && !has(";"));
   CHECK(box.output("cat " + profile + "/profile.ps1").empty());
+
+  CHECK_THAT(box.output(R"sh(cudaenv setup 2>&1; touch "${EXE%/*}/uv.exe"; cudaenv setup --undo
+    )sh" + users),
+             has("setx CUDAENV_ROOT") && has("x86_64\\bin;%USERPROFILE%"));
 
   const std::string said =
       box.output(R"sh(key='HKLM\System\CurrentControlSet\Control\Session Manager\Environment'

@@ -33,6 +33,7 @@ Path follow_links(Path path);
 bool matches_any(const std::string& text, const Strings& patterns);
 
 void make_directories(const Path& directory);
+void remove_tree(const Path& path);
 /// Writes a file that nobody else can see yet, and does not sync it.
 void write_file(const Path& file, std::string_view content);
 /// For the kernel's files, some of which containers and hardened kernels refuse.

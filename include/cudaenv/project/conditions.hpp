@@ -15,7 +15,7 @@ struct Condition {
   Truth truth = Truth::yes;
   std::string cause{};  ///< The option that is off, or the text of what cannot be told.
 
-  /// No option would bring it in, as with what is for Windows.
+  /// No option would bring it in, as with what is for another system.
   bool is_never() const { return truth == Truth::no && cause.empty(); }
   /// Whether the cause speaks of this component or library, as USE_CUFFT does of libcufft.
   bool is_about(const std::string& name) const;
@@ -24,7 +24,7 @@ struct Condition {
   Condition operator||(const Condition& other) const;
 };
 
-/// What follows from a name alone: WIN32 is off and USE_CUDA is on.
+/// What follows from a name alone: APPLE is off and USE_CUDA is on.
 std::optional<Condition> condition_by_name(std::string_view name);
 
 /// For an option that has this value, by CMake's idea of what is off.

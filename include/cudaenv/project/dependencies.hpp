@@ -10,9 +10,9 @@ namespace cudaenv {
 /// The build that an index or a page of wheels holds: `cu121`, `cpu`; empty if it does not say.
 std::string build_of_index(std::string_view address);
 
-/// Nothing if it is no requirement, or its marker rules out Linux. A wheel's address counts.
-std::optional<Requirement> requirement_on_linux(std::string_view text);
-bool may_hold_on_linux(std::string_view marker);
+/// Nothing if it is no requirement, or its marker rules out this system. A wheel's address counts.
+std::optional<Requirement> requirement_here(std::string_view text);
+bool may_hold_here(std::string_view marker);
 /// Whether more than the platform decides it.
 bool leaves_a_choice(std::string_view marker);
 

@@ -17,6 +17,9 @@ struct FolderEntry {
 /// The same with what each name is, which takes no further call on most file systems.
 std::vector<FolderEntry> list_entries(const Path& directory);
 
+/// Removes a file, a link or a folder with all in it, and follows no link. Returns what failed.
+std::error_code try_to_remove(const Path& path);
+
 bool matches_glob(const std::string& text, const std::string& pattern);
 /// A new folder below the system's temporary one.
 Path make_temporary_folder(const char* purpose);

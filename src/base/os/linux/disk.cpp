@@ -54,6 +54,12 @@ std::vector<FolderEntry> list_entries(const Path& directory) {
   return entries;
 }
 
+std::error_code try_to_remove(const Path& path) {
+  std::error_code failure;
+  fs::remove_all(path, failure);
+  return failure;
+}
+
 bool matches_glob(const std::string& text, const std::string& pattern) {
   return ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }

@@ -77,6 +77,24 @@ Strings list_directory(const Path& directory, std::string_view prefix) {
                   [&](const std::string& name) { return name.starts_with(prefix); });
 }
 
+// mingw's remove_all takes a junction for a folder, and would empty what it leads to.
+std::error_code try_to_remove(const Path& path) {
+  const std::wstring name = system_name(path);
+  const DWORD attributes = ::GetFileAttributesW(name.c_str());
+  if (attributes == INVALID_FILE_ATTRIBUTES) {
+    return {};
+  }
+  for (const std::string& inner : is_real_folder(path) ? list_directory(path) : Strings()) {
+    try_to_remove(path / inner);
+  }
+  if ((attributes & FILE_ATTRIBUTE_READONLY) != 0) {
+    ::SetFileAttributesW(name.c_str(), FILE_ATTRIBUTE_NORMAL);
+  }
+  const auto remove =
+      (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? ::RemoveDirectoryW : ::DeleteFileW;
+  return remove(name.c_str()) != 0 ? std::error_code() : last_error();
+}
+
 // Windows' own matcher knows no [0-9], and ignores case.
 bool matches_glob(const std::string& text, const std::string& pattern) {
   std::string_view rest = pattern;

@@ -17,16 +17,22 @@ bool has_a_programs_ending(const Path& path) {
   return contains(k_endings, lowercase(path.extension().string()));
 }
 
+// Not is_file, which cannot open what the Microsoft Store puts on PATH.
+bool can_be_started(const Path& path) {
+  const DWORD attributes = ::GetFileAttributesW(system_name(path).c_str());
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) == 0;
+}
+
 }  // namespace
 
-bool is_program(const Path& path) { return has_a_programs_ending(path) && is_file(path); }
+bool is_program(const Path& path) { return has_a_programs_ending(path) && can_be_started(path); }
 
 std::optional<Path> program_at(const Path& path) {
   if (is_program(path)) {
     return path;
   }
   for (const char* ending : k_endings) {
-    if (Path program = path.string() + ending; is_file(program)) {
+    if (Path program = path.string() + ending; can_be_started(program)) {
       return program;
     }
   }

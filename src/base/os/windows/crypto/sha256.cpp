@@ -7,6 +7,8 @@
 // It needs windows.h first.
 #include <bcrypt.h>
 
+#include <array>
+
 namespace cudaenv {
 
 Sha256::Sha256() : m_context(nullptr, [](void* hash) { ::BCryptDestroyHash(hash); }) {
