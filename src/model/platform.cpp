@@ -1,6 +1,7 @@
 #include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
+namespace {
 
 const std::vector<Platform>& all_platforms() {
   static const std::vector<Platform> k_all{
@@ -14,6 +15,8 @@ const std::vector<Platform>& all_platforms() {
       {"windows-x86_64", "windows", "", "", "", ".cudaenv-windows"}};
   return k_all;
 }
+
+}  // namespace
 
 Strings platform_names() { return collect(all_platforms(), &Platform::short_name); }
 

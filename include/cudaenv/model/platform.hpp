@@ -16,7 +16,6 @@ struct Platform {
   bool is_windows() const { return name.starts_with("windows"); }
 };
 
-const std::vector<Platform>& all_platforms();
 Strings platform_names();
 /// By either name; null if there is none.
 const Platform* find_platform(const std::string& typed);
