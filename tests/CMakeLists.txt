@@ -21,9 +21,14 @@ if(CUDAENV_SANITIZE)
 endif()
 add_subdirectory(fuzz)
 
-catch_discover_tests(cudaenv-tests TEST_SPEC "[installer]"
+# These watch system calls, limits or /proc, which qemu alters, or need the host's processor.
+if(CMAKE_CROSSCOMPILING)
+  set(emulated "~[native]")
+  catch_discover_tests(cudaenv-tests TEST_SPEC "[native]" PROPERTIES LABELS quick DISABLED TRUE)
+endif()
+catch_discover_tests(cudaenv-tests TEST_SPEC "[installer]${emulated}"
   PROPERTIES LABELS quick-installer TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
-catch_discover_tests(cudaenv-tests TEST_SPEC "~[real]~[installer]~[windows]"
+catch_discover_tests(cudaenv-tests TEST_SPEC "~[real]~[installer]~[windows]${emulated}"
   PROPERTIES LABELS quick TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 catch_discover_tests(cudaenv-tests TEST_SPEC "[real]" TEST_PREFIX "real: "
   PROPERTIES LABELS real TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "SKIPPED:")

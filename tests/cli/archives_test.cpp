@@ -102,7 +102,7 @@ TEST_CASE("large files are listed with the hashes taken while they were written"
   CHECK(count_of(read(box.toolkit("12.4.1") / ".cudaenv/files"), sha256_of(content)) == 2);
 }
 
-TEST_CASE("a large file that is cut off or finds no room installs nothing", "[installer]") {
+TEST_CASE("a large file that is cut off or finds no room installs nothing", "[installer][native]") {
   const Sandbox box;
   write(box.home() / k_top / "bin/nvcc", noise(6'000'000));
   box.output(fmt::format("tar -cf a.tar {}; head -c 5000000 a.tar > cut.tar", k_top));

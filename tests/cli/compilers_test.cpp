@@ -82,7 +82,7 @@ TEST_CASE("a setting that is too new for one toolkit does not spoil it, and is n
              has("host-compiler setting") && has("config:1") && !has("limited"));
 }
 
-TEST_CASE("a gcc with no g++ is no compiler, and a lone numbered one is") {
+TEST_CASE("a gcc with no g++ is no compiler, and a lone numbered one is", "[native]") {
   Sandbox box;
   box.variables().erase("CUDAENV_MACHINE");
   install_with_limit(box, "12.4.1", "13");
@@ -137,7 +137,8 @@ TEST_CASE("the overlay keeps glibc's sinpi from nvcc, also in a tree that lacks 
   }
 }
 
-TEST_CASE("a library that this machine cannot load gives way to an older one, or is refused") {
+TEST_CASE("a library that this machine cannot load gives way to an older one, or is refused",
+          "[native]") {
   Sandbox box;
   box.install({"12.4.1"});
   box.output(R"sh(echo 'GLIBCXX_3.4.99 { global: later; };' > map

@@ -35,7 +35,7 @@ TEST_CASE("run with no pin needs the complete program only to install, and both 
   CHECK_THAT(run().errors, has("Added to CUDA 12.4.1"));
 }
 
-TEST_CASE("a shim's file-system calls are few and do not grow with the installs") {
+TEST_CASE("a shim's file-system calls are few and do not grow with the installs", "[native]") {
   const Sandbox box;
   box.install({"12.4.1"});
   box.pin("project", "12.4");
@@ -49,7 +49,7 @@ TEST_CASE("a shim's file-system calls are few and do not grow with the installs"
   CHECK(box.output(count) == few);
 }
 
-TEST_CASE("use asks for one verdict") {
+TEST_CASE("use asks for one verdict", "[native]") {
   const Sandbox box;
   box.install({"12.4.1"});
 
