@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the scripts that build for another system, with Debian's cross-compilers and packages.
 
+# shellcheck disable=SC2034  # For the scripts that source this.
 cross_cache=${CUDAENV_CROSS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/cudaenv-cross}
 
 # Usage: private_apt FOLDER ARCHITECTURE ARGUMENT...

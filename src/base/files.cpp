@@ -25,7 +25,7 @@ ScratchDirectory::ScratchDirectory(Path path) : m_path(std::move(path)) {
   make_directories(m_path);
 }
 
-ScratchDirectory::~ScratchDirectory() { try_to_remove(m_path); }
+ScratchDirectory::~ScratchDirectory() { std::ignore = try_to_remove(m_path); }
 
 bool is_file(const Path& path) {
   std::error_code ignored;
@@ -99,7 +99,7 @@ void remove_abandoned_drafts(const Path& file) {
                             ? Holder::parse(rest.substr(0, rest.size() - k_draft_ending.size()))
                             : std::nullopt;
     if (holder && (holder->has_ended() || is_old(folder_of(file) / name))) {
-      try_to_remove(folder_of(file) / name);
+      std::ignore = try_to_remove(folder_of(file) / name);
     }
   }
 }

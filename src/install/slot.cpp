@@ -51,14 +51,14 @@ Slot::Slot(const Root& root, const Install& install, Reporter& reporter)
   m_files.recover(m_install);
 }
 
-Slot::~Slot() { try_to_remove(m_files.staging); }
+Slot::~Slot() { std::ignore = try_to_remove(m_files.staging); }
 
 Workbench::Workbench(const Root& root, Reporter& reporter)
     : m_lock(work_lock(root, "local"), "installing local files", reporter),
       m_folder(root.work() / "local.staging") {}
 
 void Slot::publish(const Path& tree) const {
-  try_to_remove(downloads());
+  std::ignore = try_to_remove(downloads());
   sync_tree(tree);
   const Path& prefix = m_install.prefix;
   make_directories(prefix.parent_path());
@@ -72,7 +72,7 @@ void Slot::publish(const Path& tree) const {
 }
 
 void Slot::extend(const Path& tree) const {
-  try_to_remove(downloads());
+  std::ignore = try_to_remove(downloads());
   // The list goes last, so that it never names a file that has not arrived.
   make_directories(staging());
   const Path list = staging() / "list";
@@ -105,7 +105,7 @@ void Slot::empty(const std::function<void()>& forget) const {
   // The room is freed first, since `forget` writes and the disk may be full.
   for (const std::string& name :
        is_real_folder(m_files.removed) ? list_directory(m_files.removed) : Strings()) {
-    try_to_remove(m_files.removed / name);
+    std::ignore = try_to_remove(m_files.removed / name);
   }
   forget();
   discard(m_files.removed);

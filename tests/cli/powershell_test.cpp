@@ -19,8 +19,7 @@ TEST_CASE("in PowerShell the cudaenv command gets its words as they were typed")
                         R"(cudaenv exec -- show -DX:BOOL=ON -IC:\inc -Dx.y=1 a=1,b=2)",
                         "$options = '--cuda', '12.1'; cudaenv exec @options -- show 12.4,12.10",
                         "cudaenv use 99 && echo wrong", "cudaenv use 99 || echo refused",
-                        "'nvcc: command not found' | cudaenv explain | Select-Object -First 1 | % "
-                        "{ $_[0..5] -join '' }"});
+                        "@('nvcc: command not found' | cudaenv explain)[0].Substring(0, 6)"});
   INFO(outcome.errors);
   CHECK(lines_of(outcome.output) == Strings{"nvcc 12.10.0", "[a,b][--][-v][1.50][][007]",
                                             "[x y][z][--][0x10]",

@@ -85,7 +85,7 @@ std::error_code try_to_remove(const Path& path) {
     return {};
   }
   for (const std::string& inner : is_real_folder(path) ? list_directory(path) : Strings()) {
-    try_to_remove(path / inner);
+    std::ignore = try_to_remove(path / inner);
   }
   if ((attributes & FILE_ATTRIBUTE_READONLY) != 0) {
     ::SetFileAttributesW(name.c_str(), FILE_ATTRIBUTE_NORMAL);

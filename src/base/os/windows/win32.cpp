@@ -4,17 +4,17 @@ namespace cudaenv {
 
 std::wstring widened(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
-  const int size = static_cast<int>(text.size());
   wide.resize(static_cast<std::size_t>(
-      ::MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+      ::MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), wide.data(),
+                            static_cast<int>(wide.size()))));
   return wide;
 }
 
 std::string narrowed(std::wstring_view text) {
   std::string narrow(text.size() * 3, '\0');
-  const int size = static_cast<int>(text.size());
-  narrow.resize(static_cast<std::size_t>(::WideCharToMultiByte(
-      CP_UTF8, 0, text.data(), size, narrow.data(), size * 3, nullptr, nullptr)));
+  narrow.resize(static_cast<std::size_t>(
+      ::WideCharToMultiByte(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), narrow.data(),
+                            static_cast<int>(narrow.size()), nullptr, nullptr)));
   return narrow;
 }
 
