@@ -1,5 +1,7 @@
 #include "cudaenv/base/files.hpp"
 
+#include <tuple>
+
 #include "cudaenv/base/os/holder.hpp"
 
 namespace cudaenv {

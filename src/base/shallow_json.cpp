@@ -1,6 +1,7 @@
 #include "cudaenv/base/shallow_json.hpp"
 
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "cudaenv/base/error.hpp"
 

@@ -1,6 +1,7 @@
 #include "cudaenv/install/slot.hpp"
 
 #include <random>
+#include <tuple>
 
 #include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/file_list.hpp"

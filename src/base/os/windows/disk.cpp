@@ -1,6 +1,7 @@
 #include "cudaenv/base/os/disk.hpp"
 
 #include <random>
+#include <tuple>
 
 #include "cudaenv/base/files.hpp"
 #include "win32.hpp"
