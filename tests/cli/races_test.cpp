@@ -28,7 +28,7 @@ Server::Meddler until(const Sandbox& box, const std::string& script) {
 
 }  // namespace
 
-TEST_CASE("eight installs make one download and say whom they wait for", "[installer][native]") {
+TEST_CASE("eight installs make one download and say whom they wait for", "[installer]") {
   const std::string faults = GENERATE(from_range(kinds_of_lock()));
   CAPTURE(faults);
   Sandbox box;

@@ -12,7 +12,8 @@ namespace {
 
 /// The fields of /proc/N/stat from the third, the state, on. The second may hold blanks.
 Strings status_of(const std::string& process) {
-  const std::string line = read_or_empty(Path("/proc") / process / "stat");
+  // The main thread's copy, because qemu makes up another start time in a process's own.
+  const std::string line = read_or_empty(Path("/proc") / process / "task" / process / "stat");
   return split_words(std::string_view(line).substr(line.rfind(')') + 1));
 }
 
@@ -26,9 +27,9 @@ Holder Holder::this_process() {
     ::gethostname(name.data(), name.size() - 1);
     std::string host = name.data();
     std::erase_if(host, [](char letter) { return contains(std::string_view("/+ "), letter); });
-    const Strings status = status_of("self");
-    return Holder{std::to_string(::getpid()),
-                  status.size() > k_start_field ? status[k_start_field] : "0",
+    const std::string process = std::to_string(::getpid());
+    const Strings status = status_of(process);
+    return Holder{process, status.size() > k_start_field ? status[k_start_field] : "0",
                   fingerprint(host + read_or_empty("/proc/sys/kernel/random/boot_id") +
                               follow_links("/proc/self/ns/pid").string()),
                   host};
