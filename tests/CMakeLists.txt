@@ -21,15 +21,17 @@ if(CUDAENV_SANITIZE)
 endif()
 add_subdirectory(fuzz)
 
-# These watch system calls, limits or /proc, which qemu alters, or need the host's processor.
+set(quick_timeout 600)
 if(CMAKE_CROSSCOMPILING)
+  set(quick_timeout 1800)
+  # These watch system calls, limits or /proc, which qemu alters, or need the host's processor.
   set(emulated "~[native]")
   catch_discover_tests(cudaenv-tests TEST_SPEC "[native]" PROPERTIES LABELS quick DISABLED TRUE)
 endif()
 catch_discover_tests(cudaenv-tests TEST_SPEC "[installer]${emulated}"
-  PROPERTIES LABELS quick-installer TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
-catch_discover_tests(cudaenv-tests TEST_SPEC "~[real]~[installer]~[windows]${emulated}"
-  PROPERTIES LABELS quick TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
+  PROPERTIES LABELS quick-installer TIMEOUT ${quick_timeout} SKIP_REGULAR_EXPRESSION "SKIPPED:")
+catch_discover_tests(cudaenv-tests TEST_SPEC "~[long]~[real]~[installer]~[windows]${emulated}"
+  PROPERTIES LABELS quick TIMEOUT ${quick_timeout} SKIP_REGULAR_EXPRESSION "SKIPPED:")
 catch_discover_tests(cudaenv-tests TEST_SPEC "[real]" TEST_PREFIX "real: "
   PROPERTIES LABELS real TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 catch_discover_tests(cudaenv-tests TEST_SPEC "[windows]" TEST_PREFIX "windows: "

@@ -195,7 +195,7 @@ TEST_CASE("explain answers for the machine that the log describes, and not for t
              has("needs driver 525") && !has("12.4.1"));
 }
 
-TEST_CASE("a long log takes constant memory, and so does one endless line") {
+TEST_CASE("a long log takes constant memory, and so does one endless line", "[native]") {
   const Sandbox box;
   const bool has_lines = GENERATE(true, false);
   const std::string json = box.output(

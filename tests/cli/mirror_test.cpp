@@ -49,6 +49,7 @@ openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out ca.pem -days 1 -s
   -addext subjectAltName=IP:127.0.0.1 2>/dev/null
 echo 'reader:{PLAIN}s3cret' > users
 cat > nginx.conf <<END
+user $(id -un) $(id -gn);
 daemon off; master_process off; pid nginx.pid; error_log nginx.log; events {}
 http {
   access_log off; client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t;

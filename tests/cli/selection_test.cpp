@@ -101,7 +101,9 @@ TEST_CASE("exec and env give the whole environment with no shell set-up") {
   box.install({"11.8.0", "12.4.1"});
   box.install_cudnn("9.1.0", {"12"});
   box.pin("p", "12.4\ncudnn 9");
-  const std::string bare = "cd p; env -i HOME=$HOME CUDAENV_PLATFORM=x86_64 $(command -v cudaenv) ";
+  const std::string bare =
+      "cd p; env -i HOME=$HOME CUDAENV_PLATFORM=x86_64 "
+      "${QEMU_LD_PREFIX:+QEMU_LD_PREFIX=$QEMU_LD_PREFIX} $(command -v cudaenv) ";
   CHECK(box.output(bare + "exec -- sh -c 'nvcc; cd /; nvcc; ls -d /'") ==
         "nvcc 12.4.1\nnvcc 12.4.1\n/");
   const std::string toolkit = box.toolkit("12.4.1");

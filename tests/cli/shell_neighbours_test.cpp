@@ -115,7 +115,7 @@ TEST_CASE("a variable that was not exported comes back, and is not exported") {
                      .output) == Strings{box.toolkit("12.4.1"), "/mine"});
 }
 
-TEST_CASE("old libraries on LD_LIBRARY_PATH do not stop cudaenv") {
+TEST_CASE("old libraries on LD_LIBRARY_PATH do not stop cudaenv", "[native]") {
   const Sandbox box;
   box.publish("12.4.1");
   box.output(

@@ -318,7 +318,7 @@ TEST_CASE("setup picks the file that the shell will read") {
   CHECK(first.starts_with(existing.empty() ? "# >>> cudaenv" : "# mine\n"));
   CHECK_THAT(box.run("cudaenv setup").errors, has("already loads"));
   CHECK(read(box.home() / changed.front()) == first);
-  CHECK(lines_of(box.output("grep -rl '>>> cudaenv' . | cut -c3- | sort")) == changed);
+  CHECK(lines_of(box.output("grep -rIl '>>> cudaenv' . | cut -c3- | sort")) == changed);
   box.variables().erase("CUDAENV_ROOT");
   for (const std::string& start : shell == "bash" ? Strings{"bash", "bash -l"} : Strings{shell}) {
     CHECK_THAT(box.output(fmt::format("echo nvcc | setsid -w {} -i", start)), has("nvcc 12.4.1"));

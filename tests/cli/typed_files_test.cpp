@@ -100,7 +100,7 @@ TEST_CASE("a prompt notices an edited UTF-16 pin and names a fault once") {
 
 TEST_CASE("another user's pin in a world-writable folder is ignored with a word") {
   const Sandbox box;
-  if (::geteuid() != 0) {
+  if (box.run("touch given; chown 64001 given").status != 0) {
     skip("only root can give a file to another user");
     return;
   }
