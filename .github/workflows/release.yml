@@ -28,13 +28,11 @@ jobs:
         with:
           init-shell: none
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
-      - run: PATH="$RUNNER_TEMP/bin:$PATH" scripts/package
       - uses: actions/download-artifact@v4
         with:
           name: zip
           path: dist
-      - run: sha256sum -- *.zip >>SHA256SUMS
-        working-directory: dist
+      - run: PATH="$RUNNER_TEMP/bin:$PATH" scripts/package
       - uses: actions/upload-artifact@v4
         with:
           name: packages
