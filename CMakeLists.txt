@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(cudaenv VERSION 0.2.0 LANGUAGES CXX)
+project(cudaenv VERSION 0.3.0 LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests" ON)
 option(CUDAENV_OWN_LIBRARIES "Prefer the libraries of the build to those on LD_LIBRARY_PATH" ON)
@@ -21,7 +21,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+  # The setting lets it cache what uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")
 endif()
 
 find_package(CLI11 REQUIRED)
@@ -80,7 +81,8 @@ add_layer(diagnose USES compat select EMBEDS data/verify.cu data/errors.txt)
 add_layer(project USES compat HEADERS toml[+][+]/ yaml-cpp/
   LINKS $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 target_include_directories(cudaenv_project SYSTEM PRIVATE "${TOMLPLUSPLUS_FOLDER}")
-add_layer(manage USES shell install diagnose project)
+add_layer(resolve USES select catalog project)
+add_layer(manage USES shell install diagnose resolve)
 add_layer(commands USES manage LINKS ${JSON} spdlog::spdlog HEADERS spdlog/)
 add_layer(cli USES commands LINKS CLI11::CLI11 HEADERS CLI/ EMBEDS data/manual-end.txt)
 

@@ -63,20 +63,21 @@ function(enforce_layer name allowed headers)
   add_custom_target(check-${name} ALL DEPENDS "${name}.checked")
 endfunction()
 
+# Precompiling them halves a build that ccache does not know yet.
+set(usual_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span>
+  <variant> <vector> <fmt/core.h>)
+
 # One library for src/<name>. It may use the layers in USES and whatever those may use, and the
 # outside headers whose names start with one of HEADERS.
 function(add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS;HEADERS;EMBEDS")
-  file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.cpp" "src/${name}/os/*.cpp"
+  file(GLOB sources CONFIGURE_DEPENDS "src/${name}/*.cpp" "src/${name}/*/*.cpp"
     "src/${name}/os/${system}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(cudaenv_${name} STATIC ${sources})
   target_include_directories(cudaenv_${name} PUBLIC include)
   target_link_libraries(cudaenv_${name} PRIVATE ${layer_LINKS})
-  # It halves a build that ccache does not know yet. clang-tidy could not read it.
-  if(CMAKE_CROSSCOMPILING)
-    target_precompile_headers(cudaenv_${name} PRIVATE
-      <algorithm> <filesystem> <functional> <map> <optional> <set> <span> <vector> <fmt/core.h>)
-  endif()
+  target_precompile_headers(cudaenv_${name} PRIVATE ${usual_headers})
   if(nlohmann_json::nlohmann_json IN_LIST layer_LINKS)
     list(APPEND layer_HEADERS nlohmann/)
   endif()

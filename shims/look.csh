@@ -1,8 +1,6 @@
 # Describes all that the selection depends on, with builtins alone. tcsh cannot read a file
 # without starting a process, so it goes by each file's time, size and inode.
 set _cudaenv_now = $cwd:q
-# A shell that began under an earlier cudaenv has no such list.
-if ( ! $?_cudaenv_selectors ) set _cudaenv_selectors = ( PATH CUDAENV_VERSION )
 foreach _cudaenv_name ( $_cudaenv_selectors )
   eval 'set _cudaenv_mark = $?'$_cudaenv_name
   if ( $_cudaenv_mark ) eval 'set _cudaenv_mark = $'$_cudaenv_name':q'

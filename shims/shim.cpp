@@ -5,7 +5,7 @@
 #include "cudaenv/base/os/terminal.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/programs.hpp"
-#include "cudaenv/select/wheel_truce.hpp"
+#include "cudaenv/select/venv_library_path.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 
 namespace cudaenv {
@@ -51,8 +51,23 @@ void count_forwarding(Variables& variables, const Path& program) {
   variables[k_depth_variable] = std::to_string(depth + 1);
 }
 
+/// The installs that the caller was started with, unless it has chosen others since.
+Specs inherited_specs(const Variables& variables) {
+  const Specs specs = parse_specs({value_of(variables, k_shim_variable)});
+  const Specs all = specs.empty() ? specs : with_no_other_library(specs);
+  return std::ranges::all_of(all,
+                             [&](const Request& each) {
+                               const std::string chosen =
+                                   value_of(variables, each.package().selector_variable());
+                               return chosen.empty() || chosen == each.str() ||
+                                      Request(each.package(), chosen).matches(each.pattern());
+                             })
+             ? all
+             : Specs();
+}
+
 [[noreturn]] void forward(Strings arguments, const Situation& situation) {
-  const Selection selection = select(situation);
+  const Selection selection = select(situation, inherited_specs(situation.variables));
   for (const Error& warning : selection.ignored) {
     print("warning", warning);
   }
@@ -60,7 +75,7 @@ void count_forwarding(Variables& variables, const Path& program) {
   selection.require_usable();
   // The link must still see what the shell has set for it.
   const Environment environment = situation.variables.contains("LD_RUN_PATH")
-                                      ? environment_beside_wheels(selection, situation)
+                                      ? environment_with_venv(selection, situation)
                                       : environment_for(selection, situation);
   Variables variables = activate(situation.variables, environment);
   const bool names_a_compiler = std::ranges::any_of(arguments, [](const std::string& argument) {
@@ -85,7 +100,7 @@ Variables activated(const Specs& specs, const Situation& situation) {
     }
   }
   return activate(with_selectors(situation.variables, specs),
-                  environment_beside_wheels(selection, situation));
+                  environment_with_venv(selection, situation));
 }
 
 void serve_activate_script(const Strings& arguments, const Situation& situation) {
@@ -107,7 +122,7 @@ int run(const Strings& arguments) {
   try {
     Variables variables = process_variables();
     const Situation situation{own_root(variables), std::move(variables), working_directory()};
-    if (Path(arguments.at(0)).filename() != k_shim_binary) {
+    if (Path(arguments.at(0)).filename() != k_own_system.shim_binary) {
       forward(arguments, situation);
     }
     serve_activate_script(arguments, situation);

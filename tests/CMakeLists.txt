@@ -5,9 +5,11 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp cli/*.cpp real/*.cp
 add_executable(cudaenv-tests ${sources})
 target_include_directories(cudaenv-tests PRIVATE .)
 target_compile_options(cudaenv-tests PRIVATE -O0)
+target_precompile_headers(cudaenv-tests PRIVATE ${usual_headers} support/catch.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(cudaenv-tests PRIVATE
   cudaenv_commands fmt::fmt LibArchive::LibArchive nlohmann_json::nlohmann_json ${httplib}
-  $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
+  Catch2::Catch2)
 set_source_files_properties(support/sandbox.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 add_library(stand-in-nvml MODULE fixtures/stand_in_nvml.cpp)

@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/base/os/path.hpp"
 
 namespace cudaenv {
@@ -37,7 +38,8 @@ void enable_formats(archive* reader, std::string_view start) {
 }
 
 Member describe(archive_entry* entry) {
-  const char* path = (k_is_windows ? archive_entry_pathname_utf8 : archive_entry_pathname)(entry);
+  const char* path =
+      (k_paths_are_utf8 ? archive_entry_pathname_utf8 : archive_entry_pathname)(entry);
   if (path == nullptr) {
     throw Error(k_damaged_archive, "a member of the archive has a name that cannot be read")
         .with_hint("unpack it yourself, and give the folder to `--from`");
@@ -60,13 +62,13 @@ Member describe(archive_entry* entry) {
 
 }  // namespace
 
-ArchiveReader::ArchiveReader(ByteSource& input, Allowance& allowance)
-    : m_allowance(&allowance),
-      m_level(allowance),
+ArchiveReader::ArchiveReader(ByteSource& input, UnpackLimits& limits)
+    : m_limits(&limits),
+      m_level(limits),
       // What the file unpacks to is judged against its own bytes.
       m_input(input,
               [this](std::string_view bytes) {
-                m_allowance->count_packed(m_level.is_outermost() ? bytes.size() : 0);
+                m_limits->count_packed(m_level.is_outermost() ? bytes.size() : 0);
               }),
       m_start(m_input.read_up_to(XzDecoder::k_telling_bytes)),
       m_block(k_block_size),
@@ -76,7 +78,7 @@ ArchiveReader::ArchiveReader(ByteSource& input, Allowance& allowance)
   if (XzDecoder::recognises(m_start)) {
     m_decoder =
         std::make_unique<XzDecoder>(std::exchange(m_start, {}), m_input,
-                                    m_level.is_outermost() ? allowance.share() : DecoderShare());
+                                    m_level.is_outermost() ? limits.share() : DecoderShare());
   }
   const auto pull = [](archive* /*reader*/, void* data, const void** block) -> la_ssize_t {
     auto& self = *static_cast<ArchiveReader*>(data);
@@ -116,7 +118,7 @@ std::optional<Member> ArchiveReader::next() {
     return std::nullopt;
   }
   Member member = describe(entry);
-  m_allowance->count_member(member.path, member.link_target, member.stated_size);
+  m_limits->count_member(member.path, member.link_target, member.stated_size);
   return member;
 }
 
@@ -126,7 +128,7 @@ std::size_t ArchiveReader::read(std::span<char> buffer) {
   if (count < 0) {
     fail();
   }
-  m_allowance->count_unpacked(static_cast<std::size_t>(count));
+  m_limits->count_unpacked(static_cast<std::size_t>(count));
   return static_cast<std::size_t>(count);
 }
 
@@ -143,14 +145,14 @@ void ArchiveReader::fail() const {
 std::string safe_member_path(const std::string& path) {
   Strings parts = split(path, '/');
   if (path.starts_with('/') || contains(parts, "..")) {
-    throw distrust(
+    throw as_suspect_archive(
         Error(k_unsafe_archive, "the member {} points outside the install", excerpt(path)));
   }
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
   if (!std::ranges::all_of(parts, is_plain_file_name)) {
-    throw distrust(Error(k_unsafe_archive,
-                         "the member {} has a name that is no plain file's on this system",
-                         excerpt(path)));
+    throw as_suspect_archive(
+        Error(k_unsafe_archive, "the member {} has a name that is no plain file's on this system",
+              excerpt(path)));
   }
   return join(parts, "/");
 }

@@ -1,6 +1,6 @@
 #include "cudaenv/archive/tree_writer.hpp"
 
-#include "cudaenv/base/tandem.hpp"
+#include "cudaenv/base/read_ahead.hpp"
 
 namespace cudaenv {
 namespace {
@@ -9,7 +9,7 @@ constexpr std::size_t k_writeback_step = std::size_t{8} << 20U;
 constexpr std::uint64_t k_worth_a_thread = std::uint64_t{2} << 20U;
 
 Error through_link(const std::string& link) {
-  return distrust(
+  return as_suspect_archive(
       Error(k_unsafe_archive, "a member is to be written through the link {}", excerpt(link)));
 }
 
@@ -49,7 +49,7 @@ void TreeWriter::add(const Member& member, ByteSource& content, const Layout& la
     note_link(member, *placed, layout);
   } else if (member.kind == Member::Kind::file && member.stated_size >= k_worth_a_thread) {
     // The decoder sets the pace of an install, so it is spared the hashing and the writing.
-    in_tandem(content, [&](ByteSource& bytes) { write_file(*placed, bytes, member.executable); });
+    read_ahead(content, [&](ByteSource& bytes) { write_file(*placed, bytes, member.executable); });
   } else if (member.kind == Member::Kind::file) {
     write_file(*placed, content, member.executable);
   } else if (const auto original = layout(member.link_target);

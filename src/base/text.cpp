@@ -193,19 +193,13 @@ std::string format_size(std::uint64_t bytes) {
   return fmt::format("{:.2f} GB", static_cast<double>(bytes) / 1e9);
 }
 
-// MurmurHash64A, with the seed that gives the digests which 0.2.0 stored.
+// FNV-1a.
 std::string fingerprint(std::string_view text) {
-  constexpr std::uint64_t k_factor = 0xC6A4A7935BD1E995;
-  const auto fold = [](std::uint64_t bits) { return bits ^ (bits >> 47U); };
-  std::uint64_t hash = 0xC70F6907 ^ (text.size() * k_factor);
-  for (std::size_t at = 0; at < text.size(); at += 8) {
-    const std::string_view bytes = text.substr(at, 8);
-    const std::uint64_t word =
-        std::accumulate(bytes.rbegin(), bytes.rend(), std::uint64_t{0},
-                        [](std::uint64_t high, unsigned char low) { return (high << 8U) | low; });
-    hash = (hash ^ (bytes.size() == 8 ? fold(word * k_factor) * k_factor : word)) * k_factor;
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : text) {
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
   }
-  return fmt::format("{:016x}", fold(fold(hash) * k_factor));
+  return fmt::format("{:016x}", hash);
 }
 
 std::string tabulate(const std::vector<Strings>& rows, const std::string& indent) {

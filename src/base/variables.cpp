@@ -34,8 +34,7 @@ std::vector<Path> programs_on_path(const std::string& name, const Variables& var
   std::vector<Path> programs;
   for (const std::string& entry :
        variables.contains("PATH") ? list_in(variables, "PATH") : Strings{"/usr/bin", "/bin"}) {
-    // Windows lets an entry stand in quotes, and an empty one means nothing there.
-    const Path folder = k_is_windows ? replace_all(entry, "\"", "") : entry.empty() ? "." : entry;
+    const Path folder = folder_of_path_entry(entry);
     if (auto program = folder.empty() ? std::nullopt : program_at(folder / name)) {
       programs.push_back(std::move(*program));
     }

@@ -1,7 +1,7 @@
 #include "cudaenv/catalog/catalog.hpp"
 
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/catalog/resolve.hpp"
+#include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/store/settings.hpp"
 #include "cudaenv/store/this_machine.hpp"
 
@@ -72,7 +72,7 @@ Strings named_sources(const Situation& situation, const std::string& option) {
   const Strings names = distinct(split_list(lowercase(setting->value)));
   for (const std::string& name : names.empty() ? Strings{setting->value} : names) {
     if (!contains(source_names(), name)) {
-      throw blaming(no_such("source", name, source_names()), *setting)
+      throw with_setting_origin(no_such("source", name, source_names()), *setting)
           .as(option.empty() ? k_bad_setting : k_usage);
     }
   }
@@ -104,12 +104,11 @@ Plan Catalog::plan(const Want& want, bool fall_back) {
                 want.request.title())
         .with_hint("ask for {} instead", package.spec(pattern.version.str()));
   }
-  if (pattern.names_its_origin() && !pattern.origin().is_adopted &&
-      source_of(pattern).carries(package)) {
-    return resolve(source_of(pattern), want);
-  }
+  const bool names_source = pattern.names_its_origin() && !pattern.origin().is_adopted &&
+                            source_of(pattern).carries(package);
+  const auto only = names_source ? pattern.provenance : want.source;
   Plan plan;
-  ask_in_turn(package, [&](Source& source) { plan = resolve(source, want); }, fall_back);
+  ask_in_turn(package, [&](Source& source) { plan = plan_newest(source, want); }, fall_back, only);
   return plan;
 }
 
@@ -156,7 +155,7 @@ Listing Catalog::last_list(const Package& package) const {
 
 std::vector<Release> Catalog::fresh_list(Source& source, const Package& package, Lister lister) {
   std::vector<Release> releases = lister(source, package);
-  m_reporter->overlook([&] { save_list(list_file(source, package), releases); });
+  m_reporter->log_on_error([&] { save_list(list_file(source, package), releases); });
   return releases;
 }
 
@@ -218,8 +217,8 @@ std::vector<Source*> Catalog::carriers_of(const Package& package) const {
 }
 
 void Catalog::ask_in_turn(const Package& package, const std::function<void(Source&)>& ask,
-                          bool fall_back) {
-  std::vector<Source*> sources = carriers_of(package);
+                          bool fall_back, std::optional<Provenance> only) {
+  auto sources = only ? std::vector{&source_of({{}, {}, *only})} : carriers_of(package);
   std::ranges::stable_partition(sources,
                                 [&](Source* source) { return !contains(m_out_of_reach, source); });
   for (auto source = sources.begin();; ++source) {

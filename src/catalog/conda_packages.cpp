@@ -120,20 +120,4 @@ void CondaSource::plan_gcc(Plan& plan, const Version& release) {
   }
 }
 
-Strings CondaSource::parts_needed_by(const Plan& locked) {
-  Strings needed{main_name_of(*locked.package)};
-  if (locked.package->kind == Kind::compiler) {
-    append(needed, collect(locked.archives, exact_spec));
-    return solved_parts(needed, is_part_of_gcc);
-  }
-  append(needed, collect(additions_to(locked), &Archive::component));
-  for (const Archive& archive : locked.archives) {
-    if (const auto record = find_build(archive.component, exact_spec(archive))) {
-      append(needed, collect(own_dependencies(*record, *locked.package),
-                             [](const Strings& words) { return words.front(); }));
-    }
-  }
-  return needed;
-}
-
 }  // namespace cudaenv

@@ -11,20 +11,20 @@ constexpr std::uint32_t k_first_major_with_compiler =
     origin_of(Provenance::conda).first_major_with_compiler;
 
 /// Conda packages that are asked for together.
-struct Wish {
+struct PackageGroup {
   std::string label;
   Strings specs;
 };
 
-/// Grows a solvable set of specs by as many wishes as can be had.
+/// Grows a solvable set of specs by as many groups as can be had.
 class Solver {
  public:
   explicit Solver(Micromamba& micromamba) : m_micromamba(&micromamba) {}
 
-  bool try_adding(std::span<const Wish> wishes) {
+  bool try_adding(std::span<const PackageGroup> groups) {
     Strings specs = m_specs;
-    for (const Wish& wish : wishes) {
-      append(specs, wish.specs);
+    for (const PackageGroup& group : groups) {
+      append(specs, group.specs);
     }
     auto solution = m_micromamba->solve(specs);
     if (solution) {
@@ -34,16 +34,16 @@ class Solver {
     return solution.has_value();
   }
 
-  /// Halves the list until it finds the wishes that cannot be had, and returns their labels.
-  Strings add_what_can_be_had(std::span<const Wish> wishes) {
-    if (wishes.empty() || try_adding(wishes)) {
+  /// Halves the list until it finds the groups that cannot be had, and returns their labels.
+  Strings add_what_can_be_had(std::span<const PackageGroup> groups) {
+    if (groups.empty() || try_adding(groups)) {
       return {};
     }
-    if (wishes.size() == 1) {
-      return {wishes.front().label};
+    if (groups.size() == 1) {
+      return {groups.front().label};
     }
-    Strings lacking = add_what_can_be_had(wishes.first(wishes.size() / 2));
-    append(lacking, add_what_can_be_had(wishes.subspan(wishes.size() / 2)));
+    Strings lacking = add_what_can_be_had(groups.first(groups.size() / 2));
+    append(lacking, add_what_can_be_had(groups.subspan(groups.size() / 2)));
     return lacking;
   }
 
@@ -62,28 +62,28 @@ std::vector<Component> offered_components() {
   });
 }
 
-Wish wish_for(const Component& component, const ComponentChoice& choice) {
-  Wish wish{component.name, component.conda_names};
-  wish.specs.resize(std::min<std::size_t>(wish.specs.size(), 1));
+PackageGroup group_for(const Component& component, const ComponentChoice& choice) {
+  PackageGroup group{component.name, component.conda_names};
+  group.specs.resize(std::min<std::size_t>(group.specs.size(), 1));
   if (choice.profile == Profile::runtime && component.role <= Role::library &&
       component.role != Role::compiler) {
-    wish.specs = {replace_all(wish.specs.front(), "-dev", "")};
+    group.specs = {replace_all(group.specs.front(), "-dev", "")};
   }
-  return wish;
+  return group;
 }
 
-/// The wishes that decide whether a series can be had at all, then the others.
-std::pair<std::vector<Wish>, std::vector<Wish>> wishes_for(const Plan& plan, const Plan* receipt,
-                                                           const Platform& platform) {
-  std::vector<Wish> needed{{"", {"cuda-version=" + plan.name.version.str()}}};
+/// The groups that decide whether a series can be had at all, then the others.
+std::pair<std::vector<PackageGroup>, std::vector<PackageGroup>> groups_for(
+    const Plan& plan, const Plan* receipt, const Platform& platform) {
+  std::vector<PackageGroup> needed{{"", {"cuda-version=" + plan.name.version.str()}}};
   for (const Archive& held : receipt != nullptr ? receipt->archives : std::vector<Archive>()) {
     needed.front().specs.push_back(exact_spec(held));
   }
-  std::vector<Wish> optional;
+  std::vector<PackageGroup> optional;
   for (const std::string& name : plan.components) {
     const Component& component = *recognise_component(name);
     (component.role <= Role::compiler ? needed : optional)
-        .push_back(wish_for(component, plan.choice));
+        .push_back(group_for(component, plan.choice));
     for (std::size_t index = 1; index < component.conda_names.size(); ++index) {
       const std::string package =
           replace_all(component.conda_names[index], "{subdir}", platform.conda_subdir);
@@ -206,19 +206,6 @@ void CondaSource::locate(Plan& locked) {
   }
 }
 
-Strings CondaSource::omitted_archives(const Plan& locked) {
-  const Strings needed = locked.package->traits().has_components
-                             ? solved_parts(collect(locked.archives, exact_spec), is_part_of_cuda)
-                             : parts_needed_by(locked);
-  return filtered(distinct(needed),
-                  [&](auto& name) { return locked.find_archive(name) == nullptr; });
-}
-
-Strings CondaSource::solved_parts(const Strings& specs, bool (*is_kept)(const CondaRecord&)) {
-  return collect(filtered(m_micromamba.solve(specs).value_or(std::vector<CondaRecord>()), is_kept),
-                 [](const CondaRecord& record) { return record.archive.component; });
-}
-
 void CondaSource::fetch(std::vector<Archive>& archives, const Receiver& receiver) {
   const FileLock lock(m_micromamba.lock_file(), "downloading from conda-forge", *m_reporter);
   const std::vector<Path> folders = m_micromamba.fetch(archives);
@@ -251,8 +238,8 @@ void CondaSource::plan_runtime(Plan& plan, const Want& want) {
 void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
   plan.components = choose_components(offered_components(), plan.choice, plan.title());
   const auto [needed, optional] =
-      wishes_for(plan, want.reinstall ? nullptr : want.receipt_of(plan.name), m_platform);
-  std::vector<Wish> all = needed;
+      groups_for(plan, want.reinstall ? nullptr : want.receipt_of(plan.name), m_platform);
+  std::vector<PackageGroup> all = needed;
   append(all, optional);
   Solver solver(m_micromamba);
   Strings lacking;

@@ -82,8 +82,8 @@ std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
     archive.size = entry.value("size", std::uint64_t{0});
     archive.packaging = Packaging::conda;
     archive.build = entry.value("build", entry.value("build_string", ""));
-    archive.whereabouts = {Path(archive.url).parent_path().filename(),
-                           archive.url.ends_with(".conda") ? ".conda" : ".tar.bz2"};
+    archive.subdir = Path(archive.url).parent_path().filename();
+    archive.format = archive.url.ends_with(".conda") ? "conda" : "tar.bz2";
     records.push_back({archive, entry.value("depends", Strings())});
   }
   return records;
@@ -94,8 +94,7 @@ std::string folder_name(const Archive& archive) {
 }
 
 std::string file_name_of(const Archive& archive) {
-  return folder_name(archive) +
-         (archive.whereabouts.empty() ? ".conda" : archive.whereabouts.back());
+  return folder_name(archive) + "." + archive.format;
 }
 
 bool was_unpacked_from(const Path& folder, const Archive& archive) {
@@ -229,7 +228,7 @@ std::string Micromamba::channel_address() const {
 
 bool Micromamba::download_directly(const std::vector<Archive>& archives) {
   const auto is_lost = [](const Archive& each) {
-    return each.whereabouts.empty() || each.sha256.empty();
+    return each.subdir.empty() || each.sha256.empty();
   };
   const std::string channel = std::ranges::any_of(archives, is_lost) ? "" : channel_address();
   if (channel.empty()) {
@@ -237,9 +236,9 @@ bool Micromamba::download_directly(const std::vector<Archive>& archives) {
   }
   std::string list = "@EXPLICIT\n";
   for (const Archive& archive : archives) {
-    list += fmt::format(
-        "{}#{}\n", (Path(channel) / archive.whereabouts.front() / file_name_of(archive)).string(),
-        archive.sha256);
+    list +=
+        fmt::format("{}#{}\n", (Path(channel) / archive.subdir / file_name_of(archive)).string(),
+                    archive.sha256);
   }
   const ScratchDirectory environments(m_home.path / "unused");
   const Path file = environments.path() / "packages.txt";

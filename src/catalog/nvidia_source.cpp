@@ -6,7 +6,7 @@
 #include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/catalog/decoder_turns.hpp"
 #include "cudaenv/catalog/known_plans.hpp"
-#include "cudaenv/catalog/resolve.hpp"
+#include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/net/url.hpp"
 #include "cudaenv/store/settings.hpp"
 
@@ -18,15 +18,16 @@ constexpr const char* k_nvidia = "https://developer.download.nvidia.com";
 std::string checked_mirror(const Setting& mirror) {
   const std::string& url = mirror.value;
   if (!url.starts_with("http://") && !url.starts_with("https://") && !url.starts_with("file:///")) {
-    throw blaming(
+    throw with_setting_origin(
         Error(k_bad_setting, "{} is not the address of a mirror", excerpt(without_credentials(url)))
             .with_hint("it has to start with http://, https:// or file:///"),
         mirror);
   }
   if (const auto folder = local_path(url); folder && !is_folder(*folder)) {
-    throw blaming(Error(k_bad_setting, "there is no folder {}", folder->string())
-                      .with_hint("correct the address, or fill the folder with `cudaenv mirror`"),
-                  mirror);
+    throw with_setting_origin(
+        Error(k_bad_setting, "there is no folder {}", folder->string())
+            .with_hint("correct the address, or fill the folder with `cudaenv mirror`"),
+        mirror);
   }
   return url;
 }
@@ -171,7 +172,7 @@ void NvidiaSource::locate(Plan& locked) {
   // What a profile holds may differ between releases of cudaenv.
   want.choice.include(locked.components);
   want.dry_run = true;
-  const Plan offered = resolve(*this, want);
+  const Plan offered = plan_newest(*this, want);
   locked.manifest_url = offered.manifest_url;
   for (Archive& archive : locked.archives) {
     const Archive* now = offered.find_archive(archive.component);

@@ -1,7 +1,7 @@
 #include "cudaenv/cli/completion.hpp"
 
 #include "cudaenv/compat/matrix.hpp"
-#include "cudaenv/manage/listing.hpp"
+#include "cudaenv/manage/report/list.hpp"
 #include "cudaenv/store/settings.hpp"
 
 namespace cudaenv::cli {
@@ -77,10 +77,13 @@ Strings shim_names(const Context& context) {
 
 Strings positionals_for(const CommandInfo& command, const Typed& typed, const Context& context) {
   std::size_t passed = 0;
-  const auto slot = std::ranges::find_if(command.parameters, [&](const ParameterInfo& parameter) {
-    return !parameter.is_option() && (parameter.repeats || passed++ == typed.positionals.size());
-  });
-  const std::string name = slot == command.parameters.end() ? "" : slot->names.front();
+  const auto transaction =
+      std::ranges::find_if(command.parameters, [&](const ParameterInfo& parameter) {
+        return !parameter.is_option() &&
+               (parameter.repeats || passed++ == typed.positionals.size());
+      });
+  const std::string name =
+      transaction == command.parameters.end() ? "" : transaction->names.front();
   if (name == "PACKAGE" || contains(typed.flags, "--unset")) {
     return package_names();
   }

@@ -104,8 +104,7 @@ void bind_order(const Arguments& arguments, InstallOptions& options) {
   arguments.option("--with", "C", options.with, "Add components, separated by commas");
   arguments.option("--without", "C", options.without,
                    "Leave out components, or `static` for the large static libraries");
-  arguments.option("--cuda", "X.Y", options.order.cuda_as_typed,
-                   "The toolkit that a library's build is for");
+  arguments.option("--cuda", "X.Y", options.cuda, "The toolkit that a library's build is for");
   arguments.flag("--locked", options.order.locked, "Fail unless cudaenv.lock decides everything");
   arguments.flag("--no-gcc", options.order.without_gcc, "Do not install a compatible gcc");
 }

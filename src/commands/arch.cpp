@@ -1,5 +1,6 @@
 #include "cudaenv/commands/commands.hpp"
 #include "cudaenv/compat/arch_flags.hpp"
+#include "cudaenv/manage/report/recommend.hpp"
 
 namespace cudaenv::commands {
 

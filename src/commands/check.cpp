@@ -5,8 +5,8 @@ namespace cudaenv::commands {
 void check(const CheckOptions& options, Context& context) {
   const Judge judge = make_judge(context, options.machine);
   const Subject subject =
-      subject_named(parse_specs(options.specs), judge, context,
-                    framework_named(options.framework, judge.matrix(), context));
+      subject_to_check(parse_specs(options.specs), judge, context,
+                       framework_named(options.framework, judge.matrix(), context));
   const std::string cudnn =
       subject.cudnn ? " with cuDNN " + (subject.cudnn->empty() ? "latest" : subject.cudnn->str())
                     : "";

@@ -1,5 +1,6 @@
+#include "cudaenv/manage/share/ci.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/sharing.hpp"
 
 namespace cudaenv::commands {
 

@@ -1,10 +1,10 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/removing.hpp"
+#include "cudaenv/manage/install/uninstall.hpp"
 
 namespace cudaenv::commands {
 
 void clean(const CleanOptions& options, Context& context) {
-  const Cleaning cleaning = clean_root(options.dry_run, context);
+  const CleanResult cleaning = clean_root(options.dry_run, context);
   std::vector<Strings> rows;
   std::vector<Json> entries;
   std::uint64_t total = 0;

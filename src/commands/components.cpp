@@ -1,5 +1,6 @@
+#include "cudaenv/manage/report/components.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/component_list.hpp"
 
 namespace cudaenv::commands {
 

@@ -1,5 +1,6 @@
+#include "cudaenv/manage/switch/config.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/configuring.hpp"
 
 namespace cudaenv::commands {
 namespace {

@@ -34,13 +34,13 @@ void current(const CurrentOptions& options, Context& context) {
     context.console.print(prompt_text(select(context)));
     return;
   }
-  const Selection selection = context.select_aloud();
+  const Selection selection = context.select_and_warn();
   std::vector<Json> entries;
   std::vector<Strings> rows;
   for (const Choice* choice : selection.choices()) {
     if (choice->dropped) {
       context.console.warn(choice->problem.value().in("dropped"));
-    } else if (choice == &selection.toolkit || !choice->request.steps_aside()) {
+    } else if (choice == &selection.toolkit || !choice->request.is_system_or_none()) {
       entries.push_back(to_json(*choice));
       rows.push_back(to_row(*choice, context));
     }

@@ -1,5 +1,6 @@
+#include "cudaenv/manage/report/detect.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/provisioning.hpp"
 
 namespace cudaenv::commands {
 namespace {

@@ -1,6 +1,7 @@
+#include "cudaenv/manage/report/doctor.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/examining.hpp"
-#include "cudaenv/manage/explaining.hpp"
+#include "cudaenv/manage/report/explain.hpp"
 
 namespace cudaenv::commands {
 namespace {

@@ -1,28 +1,29 @@
+#include "cudaenv/manage/run/each.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/trials.hpp"
 
 namespace cudaenv::commands {
 namespace {
 
-void print_trials(const std::vector<Trial>& trials, bool json, const Context& context) {
+void print_runs(const std::vector<EachRun>& runs, bool json, const Context& context) {
   std::vector<Strings> rows{
-      collect(trials.front().specs, [](const Request& each) { return each.package().name; })};
+      collect(runs.front().specs, [](const Request& each) { return each.package().name; })};
   rows.front().insert(rows.front().end(), {"exit", "seconds"});
   std::vector<Json> entries;
-  for (const Trial& trial : trials) {
-    const auto seconds = trial.median_seconds();
+  for (const EachRun& run : runs) {
+    const auto seconds = run.median_seconds();
     Strings& row = rows.emplace_back();
     Json::Fields fields;
-    for (const Request& request : trial.specs) {
+    for (const Request& request : run.specs) {
       row.push_back(request.str());
       fields.emplace_back(request.package().name, request.str());
     }
-    row.push_back(trial.status ? std::to_string(*trial.status) : "-");
-    row.push_back(seconds ? fmt::format("{:.3f}", *seconds) : "skipped: " + trial.skipped);
-    fields.insert(fields.end(), {{"exit", trial.status},
+    row.push_back(run.status ? std::to_string(*run.status) : "-");
+    row.push_back(seconds ? fmt::format("{:.3f}", *seconds) : "skipped: " + run.skipped);
+    fields.insert(fields.end(), {{"exit", run.status},
                                  {"seconds", seconds},
-                                 {"skipped", trial.status ? Json() : Json(trial.skipped)},
-                                 {"logs", trial.logs}});
+                                 {"skipped", run.status ? Json() : Json(run.skipped)},
+                                 {"logs", run.logs}});
     entries.push_back(Json::object(fields));
   }
   context.show(json, {{"runs", entries}}, tabulate(rows));
@@ -35,14 +36,12 @@ void each(const EachOptions& options, Context& context) {
   if (repeats == 0) {
     throw Error(k_usage, "--repeat takes a number from 1, not {}", excerpt(options.repeat));
   }
-  const auto trials =
-      run_trials({options.requests, options.command, repeats, options.output}, context);
-  print_trials(trials, options.json, context);
-  if (std::ranges::all_of(trials, &Trial::is_impossible)) {
+  const auto runs = run_each({options.requests, options.command, repeats, options.output}, context);
+  print_runs(runs, options.json, context);
+  if (std::ranges::all_of(runs, &EachRun::is_impossible)) {
     context.exit_code = 3;
-  } else if (std::ranges::any_of(trials, [](const Trial& trial) {
-               return !trial.is_impossible && trial.status != 0;
-             })) {
+  } else if (std::ranges::any_of(
+                 runs, [](const EachRun& run) { return !run.is_impossible && run.status != 0; })) {
     context.exit_code = 1;
   }
 }

@@ -1,5 +1,5 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/running.hpp"
+#include "cudaenv/manage/run/exec.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/shell/clangd.hpp"
 
@@ -8,7 +8,7 @@ namespace cudaenv::commands {
 void env(const EnvOptions& options, Context& context) {
   const std::string format = options.json ? "json" : options.format;
   if (format == "clangd") {
-    context.console.print(clangd_settings(context.select_aloud(parse_specs(options.specs))));
+    context.console.print(clangd_settings(context.select_and_warn(parse_specs(options.specs))));
     return;
   }
   const auto shell = find_shell(format);

@@ -1,5 +1,6 @@
+#include "cudaenv/manage/run/exec.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/running.hpp"
 
 namespace cudaenv::commands {
 

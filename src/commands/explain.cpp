@@ -1,5 +1,6 @@
+#include "cudaenv/manage/report/explain.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/explaining.hpp"
 
 namespace cudaenv::commands {
 namespace {

@@ -1,3 +1,5 @@
+#include "cudaenv/manage/switch/hook.hpp"
+
 #include "cudaenv/commands/commands.hpp"
 
 namespace cudaenv::commands {

@@ -1,5 +1,5 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/setting_up.hpp"
+#include "cudaenv/manage/switch/setup.hpp"
 
 namespace cudaenv::commands {
 

@@ -1,5 +1,5 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/examining.hpp"
+#include "cudaenv/manage/report/doctor.hpp"
 
 namespace cudaenv::commands {
 

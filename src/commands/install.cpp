@@ -1,12 +1,14 @@
+#include "cudaenv/manage/install/install.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/installing.hpp"
+#include "cudaenv/manage/install/execute.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv::commands {
 namespace {
 
-Json to_json(const Installation& done) {
-  const auto archives = collect(done.archives, [](const Archive& archive) {
+Json to_json(const Resolved& done) {
+  const auto archives = collect(done.missing, [](const Archive& archive) {
     return Json::object({{"component", archive.component},
                          {"url", without_credentials(archive.url)},
                          {"sha256", archive.sha256.empty() ? Json() : Json(archive.sha256)},
@@ -19,7 +21,7 @@ Json to_json(const Installation& done) {
                        {"cuda", plan.name.cuda},
                        {"source", plan.source},
                        {"name", plan.name.str()},
-                       {"prefix", done.prefix},
+                       {"prefix", done.install.prefix},
                        {"archives", archives}});
 }
 
@@ -34,7 +36,6 @@ Order InstallOptions::read() const {
   }
   whole.components.include(with);
   whole.components.exclude(without);
-  const std::string& cuda = order.cuda_as_typed;
   if (!cuda.empty() && whole.cuda.emplace(Request(toolkit_package(), cuda).version()).empty()) {
     throw Error(k_usage, "--cuda needs a number, such as 12 or 10.2");
   }
@@ -59,17 +60,17 @@ void install(const InstallOptions& options, Context& context) {
   show_installs(install_order(options.read(), context), options, context);
 }
 
-void show_installs(const std::vector<Installation>& done, const InstallOptions& options,
+void show_installs(const std::vector<Resolved>& done, const InstallOptions& options,
                    const Context& context) {
-  const auto preview = [&](const Installation& each) {
+  const auto preview = [&](const Resolved& each) {
     return each.plan.source != k_local_files || options.from.empty()
-               ? describe(each.plan, each.archives)
-               : each.plan.title() + " from " + each.archives.front().url;
+               ? describe(each.plan, each.missing)
+               : each.plan.title() + " from " + each.missing.front().url;
   };
   Strings lines = collect(done, preview);
   std::vector<Archive> all;
-  for (const Installation& each : done) {
-    append(all, each.archives);
+  for (const Resolved& each : done) {
+    append(all, each.missing);
   }
   if (done.size() > 1 && options.from.empty() && download_size(all) > 0) {
     lines.push_back(fmt::format("In total, {} to download.", format_size(download_size(all))));

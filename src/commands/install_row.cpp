@@ -28,14 +28,15 @@ std::string contents_of(const Install& install, const Plan& receipt) {
 
 }  // namespace
 
-Strings install_row(const Held& held, const char* projects_lead, const Context& context) {
+Strings install_row(const InstalledPackage& held, const char* projects_lead,
+                    const Context& context) {
   const auto& [install, receipt, is_selected, projects] = held;
   const Strings folders = collect(projects, [&](auto& each) { return context.display(each); });
   Strings remarks{contents_of(install, receipt), install.shared ? "site" : "",
                   folders.empty() ? "" : projects_lead + first_few(folders, 3)};
   std::erase(remarks, "");
   return {(is_selected ? "* " : "  ") + install.package->name, install.name.str(), receipt.source,
-          fmt::format("{:>8}", format_size(*receipt.size)), join(remarks, "; ")};
+          fmt::format("{:>8}", format_size(receipt.size)), join(remarks, "; ")};
 }
 
 }  // namespace cudaenv::commands

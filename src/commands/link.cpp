@@ -1,5 +1,6 @@
+#include "cudaenv/manage/install/link.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/installing.hpp"
 
 namespace cudaenv::commands {
 

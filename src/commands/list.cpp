@@ -1,12 +1,13 @@
+#include "cudaenv/manage/report/list.hpp"
+
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/commands/commands.hpp"
 #include "cudaenv/commands/install_row.hpp"
-#include "cudaenv/manage/listing.hpp"
 
 namespace cudaenv::commands {
 namespace {
 
-Json to_json(const Held& held) {
+Json to_json(const InstalledPackage& held) {
   const auto& [install, receipt, is_selected, projects] = held;
   const bool has_profile = install.package->traits().has_components && receipt.choice.profile &&
                            receipt.adopted_from.empty();
@@ -35,12 +36,12 @@ void list(const ListOptions& options, Context& context) {
   }
   const auto held = list_installs(options.packages(), context);
   const Strings linkable = linkable_toolkits(context);
-  const auto row = [&](const Held& each) {
+  const auto row = [&](const InstalledPackage& each) {
     return options.bare ? Strings{each.install.spec()} : install_row(each, "used by ", context);
   };
   std::uint64_t total = 0;
-  for (const Held& each : held) {
-    total += each.install.shared || each.install.name.origin().is_adopted ? 0 : *each.receipt.size;
+  for (const InstalledPackage& each : held) {
+    total += each.install.shared || each.install.name.origin().is_adopted ? 0 : each.receipt.size;
   }
   context.show(options.json,
                {{"installed", collect(held, to_json)}, {"size", total}, {"linkable", linkable}},

@@ -1,5 +1,5 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/listing.hpp"
+#include "cudaenv/manage/report/list.hpp"
 
 namespace cudaenv::commands {
 

@@ -1,20 +1,21 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/provisioning.hpp"
 
 namespace cudaenv::commands {
 
 void local(const LocalOptions& options, Context& context) {
-  const bool names_toolkit =
-      !options.unset && find_request(parse_specs(options.specs), toolkit_package()) != nullptr;
-  if (!options.framework.empty() && names_toolkit) {
+  Specs named = options.unset ? Specs() : parse_specs(options.specs);
+  if (!options.framework.empty() && find_request(named, toolkit_package()) != nullptr) {
     throw Error(k_usage, "--for chooses the versions itself")
         .with_hint("give either versions or --for");
   }
+  const Specs suited =
+      options.framework.empty() ? Specs() : pin_for_framework(options.framework, context);
+  append(named, filtered(suited, [&](auto& each) {
+           return find_request(named, each.package()) == nullptr;
+         }));
   PinAdditions additions =
-      options.detect ? pin_for_project(!names_toolkit && options.framework.empty(), context)
-                     : PinAdditions();
-  for (const Request& request :
-       options.framework.empty() ? Specs() : pin_for_framework(options.framework, context)) {
+      options.detect ? pin_for_project(named, options.force, context) : PinAdditions();
+  for (const Request& request : suited) {
     std::erase_if(additions.chosen,
                   [&](const Request& each) { return &each.package() == &request.package(); });
     add_request(additions.chosen, request);

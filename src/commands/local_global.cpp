@@ -29,7 +29,7 @@ void pin_locally(const LocalOptions& options, PinAdditions additions, Context& c
     throw Error(k_usage, "--unset takes only the names of packages").with_hint("run it by itself");
   }
   if (options.specs.empty() && !options.unset && !options.detect && options.framework.empty()) {
-    const auto nearest = context.select_aloud().project;
+    const auto nearest = context.select_and_warn().project;
     if (additions.empty()) {
       show_requests(nearest, "local", context);
       return;

@@ -1,5 +1,6 @@
+#include "cudaenv/manage/share/lock.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/locking.hpp"
 
 namespace cudaenv::commands {
 

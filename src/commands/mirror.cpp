@@ -1,5 +1,6 @@
+#include "cudaenv/manage/share/mirror.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/sharing.hpp"
 
 namespace cudaenv::commands {
 

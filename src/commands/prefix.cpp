@@ -1,5 +1,5 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/running.hpp"
+#include "cudaenv/manage/run/exec.hpp"
 
 namespace cudaenv::commands {
 

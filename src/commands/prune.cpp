@@ -1,25 +1,28 @@
+#include "cudaenv/manage/install/prune.hpp"
+
 #include <numeric>
 
 #include "cudaenv/commands/commands.hpp"
 #include "cudaenv/commands/install_row.hpp"
-#include "cudaenv/manage/pruning.hpp"
 
 namespace cudaenv::commands {
 namespace {
 
-std::uint64_t size_of(const std::vector<Held>& installs) {
-  const auto sizes = collect(installs, [](const Held& each) { return *each.receipt.size; });
+std::uint64_t size_of(const std::vector<InstalledPackage>& installs) {
+  const auto sizes =
+      collect(installs, [](const InstalledPackage& each) { return each.receipt.size; });
   return std::reduce(sizes.begin(), sizes.end());
 }
 
-Json to_json(const Held& held) {
+Json to_json(const InstalledPackage& held) {
   return Json::object({{"package", held.install.package->name},
                        {"name", held.install.name.str()},
                        {"prefix", held.install.prefix},
                        {"size", held.receipt.size}});
 }
 
-bool is_agreed(const std::vector<Held>& unused, const PruneOptions& options, Context& context) {
+bool is_agreed(const std::vector<InstalledPackage>& unused, const PruneOptions& options,
+               Context& context) {
   if (!options.yes && options.order.search.empty()) {
     context.console.note(
         "Projects that you have moved, or only entered, are not known; `cudaenv prune DIR` looks "
@@ -41,7 +44,7 @@ bool is_agreed(const std::vector<Held>& unused, const PruneOptions& options, Con
 }  // namespace
 
 void prune(const PruneOptions& options, Context& context) {
-  std::vector<Held> unused = find_unused(options.order, context);
+  std::vector<InstalledPackage> unused = find_unused(options.order, context);
   if (!options.json) {
     context.console.print(tabulate(
         collect(unused, [&](auto& each) { return install_row(each, "was used by ", context); })));

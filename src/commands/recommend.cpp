@@ -1,5 +1,7 @@
+#include "cudaenv/manage/report/recommend.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/stock.hpp"
+#include "cudaenv/manage/source_probe.hpp"
 
 namespace cudaenv::commands {
 
@@ -23,8 +25,8 @@ void recommend(const CheckOptions& options, Context& context) {
 }
 
 void ask_source(const LibraryOptions& options, Context& context) {
-  report_stock(require_package(options.library), context,
-               [&](auto& text) { context.console.print(text); });
+  answer_source_probe(require_package(options.library), context,
+                      [&](auto& text) { context.console.print(text); });
 }
 
 }  // namespace cudaenv::commands

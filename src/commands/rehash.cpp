@@ -1,5 +1,5 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/removing.hpp"
+#include "cudaenv/manage/install/uninstall.hpp"
 #include "cudaenv/shell/shims.hpp"
 
 namespace cudaenv::commands {

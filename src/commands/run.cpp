@@ -1,16 +1,13 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/provisioning.hpp"
 
 namespace cudaenv::commands {
 
 void run(const RunOptions& options, Context& context) {
-  const Errand errand = options.read();
-  const Provision provision = provide_for(errand, context);
-  if (errand.order.dry_run) {
-    show_installs(provision.installs, options.install, context);
+  const auto result = install_and_run(options.read(), context);
+  if (const int* status = std::get_if<int>(&result)) {
+    context.exit_code = *status;
   } else {
-    context.exit_code =
-        launch(errand.command, provision.specs, select(context, provision.specs), context);
+    show_installs(std::get<std::vector<Resolved>>(result), options.install, context);
   }
 }
 

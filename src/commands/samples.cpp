@@ -1,5 +1,6 @@
+#include "cudaenv/manage/report/samples.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/sampling.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -32,7 +33,7 @@ void samples(const SamplesOptions& options, Context& context) {
     throw wrong_use(fmt::format("samples {} needs a {}", action,
                                 action == "copy" ? "folder" : "sample's name"));
   }
-  const Workplace place = prepare_workplace(context);
+  const BuildContext place = prepare_build(context);
   if (action == "list") {
     list_samples(SampleSet::obtain(place.toolkit, context, context.console), options.json, context);
     return;

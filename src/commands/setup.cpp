@@ -1,5 +1,6 @@
+#include "cudaenv/manage/switch/setup.hpp"
+
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/setting_up.hpp"
 
 namespace cudaenv::commands {
 
@@ -10,7 +11,7 @@ void setup(const ShellOptions& options, Context& context) {
     return;
   }
   const std::string name = options.name(context.variables);
-  if (name.empty() || (!k_is_windows && dialect_of(parse_shell(name)).loading.empty())) {
+  if (name.empty() || (k_own_system.is_posix && dialect_of(parse_shell(name)).loading.empty())) {
     throw Error(k_usage, "cannot tell which shell to set up")
         .with_hint("name it: `cudaenv setup bash` (or zsh, fish, tcsh, powershell)");
   }

@@ -5,7 +5,9 @@ namespace cudaenv::commands {
 void upgrade(const UpgradeOptions& options, Context& context) {
   std::vector<Json> entries;
   std::vector<Strings> rows;
-  for (const auto& [from, to, pin, download, verdict] : upgrade_versions(options.order, context)) {
+  for (const auto& [from, resolved, pin, gcc, verdict] : upgrade_versions(options.order, context)) {
+    const Plan& to = resolved.plan;
+    const std::uint64_t download = download_size(resolved.missing);
     const std::string before = from.version.empty() ? "latest" : from.str();
     rows.push_back({to.package->name, before, "->", to.name.str(),
                     options.order.dry_run && download > 0 ? format_size(download) : "",
@@ -18,6 +20,7 @@ void upgrade(const UpgradeOptions& options, Context& context) {
                                     {"to", to.name.str()},
                                     {"source", to.source},
                                     {"size", download},
+                                    {"gcc", gcc ? Json(gcc->plan.name.str()) : Json()},
                                     {"verdict", to_string(verdict)},
                                     {"pin", pin.empty() ? Json() : Json(pin)}}));
   }

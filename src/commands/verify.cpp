@@ -1,11 +1,11 @@
 #include "cudaenv/base/os/shared_library.hpp"
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/examining.hpp"
+#include "cudaenv/manage/report/doctor.hpp"
 
 namespace cudaenv::commands {
 
 void verify(const ReportOptions& options, Context& context) {
-  const Workplace place = prepare_workplace(context);
+  const BuildContext place = prepare_build(context);
   const Steps steps = verify_selection(place, context);
   std::vector<Json> entries;
   std::vector<Strings> rows;

@@ -5,7 +5,7 @@ namespace cudaenv::commands {
 
 void which(const WhichOptions& options, Context& context) {
   try {
-    const Path program = locate_program(options.program, context.select_aloud(), context);
+    const Path program = locate_program(options.program, context.select_and_warn(), context);
     context.show(options.json, {{"path", program}}, native_text(program));
   } catch (const Error& error) {
     // 127 belongs to the commands that run a program.

@@ -31,7 +31,7 @@ std::vector<Culprit> culprits_of(const Clash& clash, const Case& given) {
                         clash.glibc.empty() ? "glibc-too-old" : "glibc-clash"});
   }
   if (!clash.gcc.empty() || !clash.gcc_below.empty()) {
-    const auto gcc = gcc_in_effect(given);
+    const auto gcc = gcc_for_nvcc(given);
     if (!is_between(gcc, clash.gcc, clash.gcc_below)) {
       return {};
     }

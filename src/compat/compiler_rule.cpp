@@ -41,7 +41,7 @@ Version gcc_limit_of(const Case& given) {
 Finding judge_gcc(const Version& limit, const Case& given) {
   const auto usual = usual_gcc(given);
   const std::string cuda = given.subject.cuda.series().str();
-  const auto used = gcc_in_effect(given);
+  const auto used = gcc_for_nvcc(given);
   if (used && (used == usual || (usual && is_admitted(*usual, limit)))) {
     return {"gcc-ok", Verdict::ok, fmt::format("nvcc {} supports gcc {}", cuda, used->str())};
   }
@@ -90,26 +90,26 @@ void add_named_misfits(const Version& limit, const Case& given, Findings& findin
 
 }  // namespace
 
-std::optional<Version> gcc_in_effect(const Case& given) {
+std::optional<Version> gcc_for_nvcc(const Case& given) {
   const Machine& machine = given.machine;
-  const Version limit = gcc_limit_of(given);
-  const auto just = [](const std::optional<Version>& gcc) {
-    return gcc ? std::vector{*gcc} : std::vector<Version>();
-  };
-  std::vector<std::vector<Version>> choices{just(usual_gcc(given))};
-  if (given.subject.is_managed) {
-    choices = {
-        just(machine.gcc_setting ? std::optional(machine.gcc_setting->version) : std::nullopt),
-        choices.front(), just(machine.gcc), machine.other_gccs, machine.managed_gccs};
-  }
-  for (const std::vector<Version>& versions : choices) {
-    if (const auto fitting =
-            filtered(versions, [&](auto& each) { return is_admitted(each, limit); });
-        !fitting.empty()) {
-      return std::ranges::max(fitting);
+  const auto chosen = choose_gcc(gcc_limit_of(given), given.subject.gcc, [&](GccRank rank) {
+    if (!given.subject.is_managed && rank != GccRank::usual) {
+      return std::vector<Compiler>();
     }
-  }
-  return std::nullopt;
+    std::vector<Version> described =
+        rank == GccRank::other ? machine.other_gccs : std::vector<Version>();
+    if (machine.gcc && (rank == GccRank::usual || rank == GccRank::other)) {
+      described.push_back(*machine.gcc);
+    }
+    std::ranges::sort(described, std::greater());
+    return machine.found_gccs.contains(rank)
+               ? machine.found_gccs.at(rank)
+               : collect(described, [](auto& each) { return Compiler{{}, each}; });
+  });
+  // A probe knows the usual one's version in full.
+  return !chosen                           ? std::nullopt
+         : chosen->first == GccRank::usual ? usual_gcc(given)
+                                           : chosen->second.version;
 }
 
 Findings judge_compilers(const Case& given) {

@@ -39,7 +39,7 @@ Subject subject_of(const std::vector<Part>& parts, const std::optional<Framework
 Findings Judge::findings(const Subject& subject) const {
   Findings all;
   for (std::size_t index = 0; index < m_machines.size(); ++index) {
-    for (Finding& finding : judge({subject, m_machines[index], m_matrix, &m_stock})) {
+    for (Finding& finding : judge({subject, m_machines[index], m_matrix, &m_is_offered})) {
       if (m_machines.size() > 1) {
         finding.message = m_labels[index] + ": " + finding.message;
       }

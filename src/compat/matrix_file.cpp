@@ -89,15 +89,7 @@ void read_toolkit_tables(Matrix& matrix, const std::function<std::vector<Row>(co
   }
 }
 
-Matrix parse_matrix(std::string_view text) {
-  Json tables = Json::parse(text);
-  require_schema(tables.at("schema").dump());
-  // A copy that was made before these tables lacks them.
-  for (const char* later : {"jetpacks", "libraries", "pip", "msvc"}) {
-    if (!tables.contains(later)) {
-      tables[later] = Json::parse(embedded::k_compatibility).at(later);
-    }
-  }
+Matrix parse_matrix(const Json& tables) {
   const auto rows = [&](const char* table) {
     const Json& list = tables.at(table).at("rows");
     return std::vector<Row>(list.begin(), list.end());
@@ -140,7 +132,7 @@ Matrix parse_matrix(std::string_view text) {
 }  // namespace
 
 const Matrix& built_in_matrix() {
-  static const Matrix k_matrix = parse_matrix(embedded::k_compatibility);
+  static const Matrix k_matrix = parse_matrix(Json::parse(embedded::k_compatibility));
   return k_matrix;
 }
 
@@ -149,9 +141,10 @@ Matrix load_matrix(const Root& root, Reporter& reporter) {
   const Path file = root.path() / "compatibility.json";
   try {
     if (const auto text = read_file(file)) {
-      Matrix own = parse_matrix(*text);
-      if (own.date >= built_in.date) {
-        return own;
+      const Json own = Json::parse(*text);
+      require_schema(own.at("schema").dump());
+      if (own.at("date").get<std::string>() >= built_in.date) {
+        return parse_matrix(own);
       }
       reporter.detail(file.string() + " is older than the built-in matrix, and is not used");
     }

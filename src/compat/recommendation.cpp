@@ -200,4 +200,20 @@ Recommendation Judge::recommend(const std::vector<Version>& releases,
           why_not({std::make_reverse_iterator(best), known.rend()}, *best, demand)};
 }
 
+Recommendation Judge::recommend_among(const std::vector<Version>& offered,
+                                      const std::vector<Version>& all,
+                                      const std::optional<Framework>& framework,
+                                      const std::string& source) const {
+  try {
+    return recommend(offered, framework);
+  } catch (const Error& error) {
+    const Version elsewhere = recommend(all, framework).cuda;
+    throw Error(error.code(), "CUDA {} would work here, but {} has no such toolkit with a compiler",
+                elsewhere.str(), source)
+        .with_hint(
+            "NVIDIA's server has it: leave CUDAENV_MIRROR and CUDAENV_SOURCE unset, or use "
+            "`cudaenv install --from FILE`");
+  }
+}
+
 }  // namespace cudaenv

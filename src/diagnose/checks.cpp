@@ -5,8 +5,8 @@
 
 namespace cudaenv {
 
-Patient Patient::examine(const Situation& situation, const Selection& selection,
-                         const Machine& machine) {
+DoctorInput DoctorInput::examine(const Situation& situation, const Selection& selection,
+                                 const Machine& machine) {
   const Choice& toolkit = selection.toolkit;
   const Path root = toolkit.install   ? toolkit.install->prefix
                     : toolkit.problem ? Path()

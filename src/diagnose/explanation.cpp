@@ -13,26 +13,26 @@ Strings filled(const Strings& sentences, const Facts& facts) {
   return whole;
 }
 
-Explanation explanation_of(const Sighting& sighting, const Scene& scene) {
-  const KnownError& error = *sighting.error;
-  Facts facts = sighting.facts;
+Explanation explanation_of(const LogMatch& match, const ExplainInput& input) {
+  const KnownError& error = *match.error;
+  Facts facts = match.facts;
   facts.insert(error.given.begin(), error.given.end());
-  add_file_facts(facts, scene);
-  add_machine_facts(facts, scene);
-  return {error.code, sighting.line, join(filled(error.causes, facts), "; "),
+  add_file_facts(facts, input);
+  add_machine_facts(facts, input);
+  return {error.code, match.line, join(filled(error.causes, facts), "; "),
           filled(error.hints, facts)};
 }
 
 }  // namespace
 
-std::vector<Explanation> explain_sightings(const std::vector<Sighting>& sightings,
-                                           const Scene& scene) {
+std::vector<Explanation> explain_matches(const std::vector<LogMatch>& matches,
+                                         const ExplainInput& input) {
   std::vector<Explanation> explanations;
-  for (const Sighting& sighting : sightings) {
-    const Explanation next = explanation_of(sighting, scene);
-    const bool is_said = std::ranges::any_of(sightings, [&](const Sighting& other) {
-      return other.error == sighting.error && other.facts != sighting.facts &&
-             std::ranges::includes(other.facts, sighting.facts);
+  for (const LogMatch& match : matches) {
+    const Explanation next = explanation_of(match, input);
+    const bool is_said = std::ranges::any_of(matches, [&](const LogMatch& other) {
+      return other.error == match.error && other.facts != match.facts &&
+             std::ranges::includes(other.facts, match.facts);
     });
     if (!is_said && std::ranges::none_of(explanations, [&](const Explanation& each) {
           return each.code == next.code && each.hints == next.hints;
@@ -44,7 +44,7 @@ std::vector<Explanation> explain_sightings(const std::vector<Sighting>& sighting
 }
 
 std::string tabulate_known_errors() {
-  const Scene nowhere{built_in_matrix()};
+  const ExplainInput nowhere{built_in_matrix()};
   std::string text;
   std::string topic;
   for (const KnownError& error : known_errors()) {
@@ -56,7 +56,7 @@ std::string tabulate_known_errors() {
                           topic);
     }
     const std::string& example = error.examples.at(0);
-    const auto said = explain_sightings(scan_log(example).sightings, nowhere).at(0);
+    const auto said = explain_matches(scan_log(example).matches, nowhere).at(0);
     text += fmt::format("| `{}` | {} | {} | `{}` |\n", replace_all(example, "`", "'"), said.message,
                         join(said.hints, "; "), said.code);
   }

@@ -55,9 +55,9 @@ std::vector<Version> toolkits_with(const Component& component, const Version& nu
 }
 
 void add_library_facts(Facts& facts, const WantedFile& file, const Package& library,
-                       const Scene& scene) {
+                       const ExplainInput& input) {
   const Version major = library.version_macros.empty() ? Version() : file.number.first(1);
-  const Install* selected = scene.install_of(library);
+  const Install* selected = input.install_of(library);
   facts["owner"] = library.title;
   if (!major.empty()) {
     facts["wants"] = library.title + " " + major.str();
@@ -68,12 +68,12 @@ void add_library_facts(Facts& facts, const WantedFile& file, const Package& libr
     facts["get"] =
         fmt::format("`cudaenv install --from FILE`, with the archive from {}", library.own_licence);
   } else {
-    facts["get"] = command_to_switch(library, major, scene);
+    facts["get"] = command_to_switch(library, major, input);
   }
 }
 
 void add_component_facts(Facts& facts, const WantedFile& file, const Component& component,
-                         const Scene& scene) {
+                         const ExplainInput& input) {
   const std::vector<Version> toolkits = toolkits_with(component, file.number);
   const auto fits = [&](const Install& install) {
     return toolkits.empty() || std::ranges::any_of(toolkits, [&](auto& each) {
@@ -90,8 +90,8 @@ void add_component_facts(Facts& facts, const WantedFile& file, const Component& 
     facts["wants"] = "CUDA " + enumerate(to_strings(toolkits), "or");
     facts["cuda"] = toolkits.back().str();
   }
-  const Install* selected = scene.install_of(toolkit_package());
-  const Install* other = find_first(scene.installs, [&](auto& each) { return has_it(each, file); });
+  const Install* selected = input.install_of(toolkit_package());
+  const Install* other = find_first(input.installs, [&](auto& each) { return has_it(each, file); });
   if (selected != nullptr && has_it(*selected, file)) {
     facts["having"] = selected->title();
   } else if (selected != nullptr && fits(*selected)) {
@@ -111,12 +111,12 @@ void add_component_facts(Facts& facts, const WantedFile& file, const Component& 
 
 }  // namespace
 
-void add_file_facts(Facts& facts, const Scene& scene) {
+void add_file_facts(Facts& facts, const ExplainInput& input) {
   const WantedFile file = file_in(facts);
   if (const Package* library = find_package(file.owner)) {
-    add_library_facts(facts, file, *library, scene);
+    add_library_facts(facts, file, *library, input);
   } else if (const Component* component = recognise_component(file.owner)) {
-    add_component_facts(facts, file, *component, scene);
+    add_component_facts(facts, file, *component, input);
   }
 }
 

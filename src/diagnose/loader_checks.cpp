@@ -8,8 +8,8 @@ std::string take_off(const Path& folder) {
   return fmt::format("take {} off LD_LIBRARY_PATH in your start-up files", folder.string());
 }
 
-void check_entries(const Patient& patient, Findings& findings) {
-  const Strings entries = list_in(patient.situation.variables, "LD_LIBRARY_PATH");
+void check_entries(const DoctorInput& input, Findings& findings) {
+  const Strings entries = list_in(input.situation.variables, "LD_LIBRARY_PATH");
   if (contains(entries, "")) {
     findings.push_back(
         {"loader-empty-entry", Verdict::limited,
@@ -27,23 +27,23 @@ void check_entries(const Patient& patient, Findings& findings) {
   }
 }
 
-void check_driver_library(const Patient& patient, Findings& findings) {
-  const Machine& machine = patient.machine;
-  const auto library = patient.loader.resolve("libcuda.so.1");
+void check_driver_library(const DoctorInput& input, Findings& findings) {
+  const Machine& machine = input.machine;
+  const auto library = input.loader.resolve("libcuda.so.1");
   if (!library) {
     return;
   }
   const Path folder = library->parent_path();
   const auto version =
       Version::parse(replace_all(real_path(*library).filename().string(), "libcuda.so.", ""));
-  const Path windows_folder = system_root(patient.situation.variables) / "usr/lib/wsl/lib";
+  const Path windows_folder = system_root(input.situation.variables) / "usr/lib/wsl/lib";
   if (machine.os == System::wsl && !lies_in(*library, windows_folder)) {
     findings.push_back({"loader-wsl-driver", Verdict::limited,
                         fmt::format("{} hides the driver that Windows provides", library->string()),
                         "remove the Linux driver's packages; WSL takes its driver from Windows"});
   }
   // A cuda-compat of cudaenv's own is judged with the selection.
-  if (!contains_text(folder.string(), "compat") || lies_in(folder, patient.situation.root.path()) ||
+  if (!contains_text(folder.string(), "compat") || lies_in(folder, input.situation.root.path()) ||
       machine.jetson) {
     return;
   }
@@ -70,16 +70,16 @@ const Install* selected_owner(const std::string& soname, const Selection& select
   return nullptr;
 }
 
-void check_library(const std::string& soname, const Patient& patient, Findings& findings) {
-  const auto file = patient.loader.resolve(soname);
+void check_library(const std::string& soname, const DoctorInput& input, Findings& findings) {
+  const auto file = input.loader.resolve(soname);
   const Install* owner =
-      patient.selection.library_path ? selected_owner(soname, patient.selection) : nullptr;
+      input.selection.library_path ? selected_owner(soname, input.selection) : nullptr;
   if (!file) {
     return;
   }
   const bool gives_way =
       contains_text(file->string(), "/site-packages/") ||
-      (owner != nullptr && contains(list_in(patient.situation.variables, "LD_RUN_PATH"),
+      (owner != nullptr && contains(list_in(input.situation.variables, "LD_RUN_PATH"),
                                     (owner->prefix / "lib64").string()));
   if (owner != nullptr && !gives_way &&
       real_path(*file) != real_path(owner->prefix / "lib64" / soname)) {
@@ -94,13 +94,13 @@ void check_library(const std::string& soname, const Patient& patient, Findings& 
 }
 
 /// cuDNN opens its parts by their bare names, so each is looked up anew.
-void check_cudnn_parts(const std::string& soname, const Patient& patient, Findings& findings) {
-  const auto main = patient.loader.resolve(soname);
+void check_cudnn_parts(const std::string& soname, const DoctorInput& input, Findings& findings) {
+  const auto main = input.loader.resolve(soname);
   const std::string suffix = soname.substr(soname.find(".so"));
   for (const char* part :
        {"ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer", "adv_train", "graph",
         "ops", "cnn", "adv", "heuristic", "engines_precompiled", "engines_runtime_compiled"}) {
-    const auto file = patient.loader.resolve(fmt::format("libcudnn_{}{}", part, suffix));
+    const auto file = input.loader.resolve(fmt::format("libcudnn_{}{}", part, suffix));
     if (main && file && real_path(*file).parent_path() != real_path(*main).parent_path()) {
       findings.push_back({"loader-mixed-cudnn", Verdict::limited,
                           fmt::format("cuDNN would be put together from two installs: {} and {}",
@@ -114,17 +114,17 @@ void check_cudnn_parts(const std::string& soname, const Patient& patient, Findin
 
 }  // namespace
 
-Findings check_loader(const Patient& patient) {
+Findings check_loader(const DoctorInput& input) {
   Findings findings;
-  check_entries(patient, findings);
-  check_driver_library(patient, findings);
+  check_entries(input, findings);
+  check_driver_library(input, findings);
   for (const char* library : {"libcudart.so", "libcublas.so", "libcudnn.so"}) {
-    for (const std::string& soname : patient.loader.sonames(library)) {
-      check_library(soname, patient, findings);
+    for (const std::string& soname : input.loader.sonames(library)) {
+      check_library(soname, input, findings);
     }
   }
-  for (const std::string& soname : patient.loader.sonames("libcudnn.so")) {
-    check_cudnn_parts(soname, patient, findings);
+  for (const std::string& soname : input.loader.sonames("libcudnn.so")) {
+    check_cudnn_parts(soname, input, findings);
   }
   return findings;
 }

@@ -33,13 +33,13 @@ class Index {
           key = with_letter(key, phrase.first_words().at(at));
         }
         m_entries[key].emplace_back(&error, &phrase);
-        m_sieve.set(slot_of(key));
+        m_filter.set(slot_of(key));
       }
     }
   }
 
   std::span<const Entry> find(std::uint64_t key) const {
-    const auto found = m_sieve[slot_of(key)] ? m_entries.find(key) : m_entries.end();
+    const auto found = m_filter[slot_of(key)] ? m_entries.find(key) : m_entries.end();
     return found != m_entries.end() ? std::span(found->second) : std::span<const Entry>();
   }
 
@@ -47,14 +47,14 @@ class Index {
   static std::size_t slot_of(std::uint64_t key) { return (key * 0x9E3779B97F4A7C15) >> 48; }
 
   std::unordered_map<std::uint64_t, std::vector<Entry>> m_entries;
-  std::bitset<65536> m_sieve;
+  std::bitset<65536> m_filter;
 };
 
-std::vector<Sighting> ranked(const std::vector<Sighting>& all) {
+std::vector<LogMatch> ranked(const std::vector<LogMatch>& all) {
   using Weight = KnownError::Weight;
-  const auto weight = [](const Sighting& each) { return each.error->weight; };
-  std::vector<Sighting> kept = filtered(all, [&](const Sighting& each) {
-    return std::ranges::none_of(all, [&](const Sighting& other) {
+  const auto weight = [](const LogMatch& each) { return each.error->weight; };
+  std::vector<LogMatch> kept = filtered(all, [&](const LogMatch& each) {
+    return std::ranges::none_of(all, [&](const LogMatch& other) {
       return contains(each.error->yields_to, other.error->code) ||
              weight(other) == Weight::foreign ||
              (weight(each) == Weight::symptom && weight(other) == Weight::cause);
@@ -71,7 +71,7 @@ class Scanner {
   LogReading finish() {
     m_lines.finish();
     scan_up_to(m_text.size());
-    return {ranked(m_sightings), m_description.machine()};
+    return {ranked(m_matches), m_description.machine()};
   }
 
  private:
@@ -131,7 +131,7 @@ class Scanner {
     std::vector<Facts>& seen = m_seen[&error];
     if (seen.size() < k_most_of_a_kind && !contains(seen, *facts)) {
       seen.push_back(*facts);
-      m_sightings.push_back({&error, line_at(at), *facts});
+      m_matches.push_back({&error, line_at(at), *facts});
     }
   }
 
@@ -152,7 +152,7 @@ class Scanner {
   std::size_t m_line = 1;
   std::unordered_map<std::string, std::optional<std::string>> m_recognised;
   std::unordered_map<const KnownError*, std::vector<Facts>> m_seen;
-  std::vector<Sighting> m_sightings;
+  std::vector<LogMatch> m_matches;
 };
 
 }  // namespace

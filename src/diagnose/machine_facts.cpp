@@ -16,9 +16,9 @@ void add_known(Facts& facts, const char* name, const std::string& value) {
   }
 }
 
-void add_driver(Facts& facts, const Scene& scene) {
-  const Machine& machine = scene.machine;
-  const Version ceiling = driver_ceiling(machine, scene.matrix).value_or(Version());
+void add_driver(Facts& facts, const ExplainInput& input) {
+  const Machine& machine = input.machine;
+  const Version ceiling = driver_ceiling(machine, input.matrix).value_or(Version());
   add_known(facts, "driver", machine.driver.value_or(Version()).str());
   add_known(facts, "ceiling", ceiling.str());
   if (const Findings troubles = machine.trouble ? driver_troubles(machine) : Findings();
@@ -29,30 +29,30 @@ void add_driver(Facts& facts, const Scene& scene) {
     }
   }
   const Version best = ceiling.empty() ? Version() : unless_failing([&] {
-    return Judge(scene.matrix, {machine}, {}).recommend(scene.matrix.series(), std::nullopt).cuda;
+    return Judge(input.matrix, {machine}, {}).recommend(input.matrix.series(), std::nullopt).cuda;
   });
   if (!best.empty()) {
     facts["best"] = best.str();
-    if (!scene.subject.cuda.starts_with(best)) {
-      facts["switch-best"] = command_to_switch(toolkit_package(), best, scene);
+    if (!input.subject.cuda.starts_with(best)) {
+      facts["switch-best"] = command_to_switch(toolkit_package(), best, input);
     }
   }
 }
 
-void add_gpus(Facts& facts, const Scene& scene) {
-  const Version& cuda = scene.subject.cuda;
+void add_gpus(Facts& facts, const ExplainInput& input) {
+  const Version& cuda = input.subject.cuda;
   std::vector<Version> targets;
-  for (const Gpu& gpu : scene.machine.gpus) {
+  for (const Gpu& gpu : input.machine.gpus) {
     const auto target = cuda.empty() || !gpu.capability
                             ? gpu.capability
-                            : target_for(*gpu.capability, cuda, scene.matrix);
+                            : target_for(*gpu.capability, cuda, input.matrix);
     if (target) {
       targets.push_back(*target);
     } else if (gpu.capability) {
       facts["dropped"] = gpu.title();
     }
   }
-  add_known(facts, "gpus", enumerate(distinct(scene.machine.gpus, [](const Gpu& gpu) {
+  add_known(facts, "gpus", enumerate(distinct(input.machine.gpus, [](const Gpu& gpu) {
               return gpu.title() + (gpu.capability && !gpu.name.empty()
                                         ? " (sm_" + target_number(*gpu.capability) + ")"
                                         : "");
@@ -71,10 +71,10 @@ Version capability_of(const std::string& target) {
 }
 
 /// Whether the selected toolkit predates the target, has dropped it, or has it.
-void add_target(Facts& facts, const Scene& scene) {
+void add_target(Facts& facts, const ExplainInput& input) {
   const std::string target = facts.at("target");
   const auto* row =
-      find_by(scene.matrix.architectures, capability_of(target), &Architecture::capability);
+      find_by(input.matrix.architectures, capability_of(target), &Architecture::capability);
   if (row == nullptr) {
     facts["no-such-target"] = target;
     return;
@@ -82,7 +82,7 @@ void add_target(Facts& facts, const Scene& scene) {
   const Version first = std::max(row->first, Version(target.ends_with('f')   ? "12.9"
                                                      : target.ends_with('a') ? "12.0"
                                                                              : "1.0"));
-  const Version selected = scene.subject.cuda.series();
+  const Version selected = input.subject.cuda.series();
   const bool is_too_old = !selected.empty() && selected < first;
   if (row->last.empty() || is_too_old) {
     facts["first"] = facts["cuda"] = first.str();
@@ -96,13 +96,13 @@ void add_target(Facts& facts, const Scene& scene) {
 }
 
 /// Whether the driver and the GPUs run the toolkit that a message calls for.
-void add_wanted_toolkit(Facts& facts, const Scene& scene) {
+void add_wanted_toolkit(Facts& facts, const ExplainInput& input) {
   const Version cuda = version_in(facts, "cuda");
-  const std::vector<Version> all = scene.matrix.series();
+  const std::vector<Version> all = input.matrix.series();
   const Version* series = find_first(all, [&](auto& each) { return each.starts_with(cuda); });
-  facts["switch"] = command_to_switch(toolkit_package(), cuda, scene);
+  facts["switch"] = command_to_switch(toolkit_package(), cuda, input);
   const Subject wanted{.cuda = series != nullptr ? *series : cuda, .has_compiler = false};
-  const Case given{wanted, scene.machine, scene.matrix};
+  const Case given{wanted, input.machine, input.matrix};
   Findings findings{judge_driver(given).back()};
   append(findings, filtered(judge_gpus(given),
                             [](auto& each) { return each.verdict == Verdict::incompatible; }));
@@ -116,8 +116,8 @@ void add_wanted_toolkit(Facts& facts, const Scene& scene) {
 }
 
 /// The nearest wheel that runs here, or on the GPU that the message names.
-void add_wheel(Facts& facts, const Scene& scene) {
-  Machine machine = scene.machine;
+void add_wheel(Facts& facts, const ExplainInput& input) {
+  Machine machine = input.machine;
   if (facts.contains("target")) {
     machine.gpus = {{"", capability_of(facts.at("target"))}};
   }
@@ -125,9 +125,9 @@ void add_wheel(Facts& facts, const Scene& scene) {
     return;
   }
   const Subject none{};
-  for (const Wheel& wheel : other_wheels({facts.at("framework")}, scene.matrix)) {
-    if (!obstacle_to(wheel, {none, machine, scene.matrix})) {
-      facts["wheel"] = pip_advice(wheel, scene.matrix);
+  for (const Wheel& wheel : other_wheels({facts.at("framework")}, input.matrix)) {
+    if (!obstacle_to(wheel, {none, machine, input.matrix})) {
+      facts["wheel"] = pip_advice(wheel, input.matrix);
       return;
     }
   }
@@ -135,44 +135,46 @@ void add_wheel(Facts& facts, const Scene& scene) {
 
 }  // namespace
 
-std::string command_to_switch(const Package& package, const Version& version, const Scene& scene) {
+std::string command_to_switch(const Package& package, const Version& version,
+                              const ExplainInput& input) {
   const std::string spec = package.spec(version.empty() ? "latest" : version.str());
-  const bool is_installed = std::ranges::any_of(scene.installs, [&](const Install& each) {
+  const bool is_installed = std::ranges::any_of(input.installs, [&](const Install& each) {
     return each.package == &package && each.name.version.starts_with(version) &&
-           (package.kind != Kind::library || scene.subject.cuda.empty() ||
-            each.name.serves(scene.subject.cuda));
+           (package.kind != Kind::library || input.subject.cuda.empty() ||
+            each.name.serves(input.subject.cuda));
   });
   if (is_installed) {
     return fmt::format("`cudaenv use {}`", spec);
   }
-  const bool may_be_had = !scene.stock || version.empty() || scene.stock(package.name, version);
+  const bool may_be_had =
+      !input.is_offered || version.empty() || input.is_offered(package.name, version);
   return fmt::format(
       "`cudaenv install {0} && cudaenv use {0}`{1}", spec,
       may_be_had ? "" : " (not from your source; `cudaenv list --remote` shows what that has)");
 }
 
-void add_machine_facts(Facts& facts, const Scene& scene) {
-  const Version& cuda = scene.subject.cuda;
+void add_machine_facts(Facts& facts, const ExplainInput& input) {
+  const Version& cuda = input.subject.cuda;
   add_known(facts, "toolkit", cuda.series().str());
-  if (const Install* toolkit = scene.install_of(toolkit_package())) {
+  if (const Install* toolkit = input.install_of(toolkit_package())) {
     facts["selected"] = toolkit->title();
   }
   if (!cuda.empty()) {
-    add_known(facts, "gcc", scene.matrix.limits_of(cuda).gcc.str());
+    add_known(facts, "gcc", input.matrix.limits_of(cuda).gcc.str());
   }
-  add_driver(facts, scene);
-  add_gpus(facts, scene);
+  add_driver(facts, input);
+  add_gpus(facts, input);
   if (facts.contains("framework")) {
-    add_wheel(facts, scene);
+    add_wheel(facts, input);
   } else if (facts.contains("target")) {
-    add_target(facts, scene);
+    add_target(facts, input);
   }
-  if (const auto row = scene.matrix.cuda_for_ptx.find(version_in(facts, "ptx"));
-      row != scene.matrix.cuda_for_ptx.end()) {
+  if (const auto row = input.matrix.cuda_for_ptx.find(version_in(facts, "ptx"));
+      row != input.matrix.cuda_for_ptx.end()) {
     facts["ptx-toolkit"] = row->second.str();
   }
   if (facts.contains("cuda")) {
-    add_wanted_toolkit(facts, scene);
+    add_wanted_toolkit(facts, input);
   }
   for (const Package& library : library_packages()) {
     // Old messages give cuDNN 5.1.5 as 5105.
@@ -183,7 +185,7 @@ void add_machine_facts(Facts& facts, const Scene& scene) {
           library,
           number < 1000 ? version.series()
                         : Version(std::to_string(number / (number < 10'000 ? 1000 : 10'000))),
-          scene);
+          input);
     }
   }
 }

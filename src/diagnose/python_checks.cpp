@@ -76,21 +76,21 @@ std::vector<Path> xla_roots(const Situation& situation) {
   return roots;
 }
 
-void check_libdevice(const Patient& patient, Findings& findings) {
-  const Variables& variables = patient.situation.variables;
+void check_libdevice(const DoctorInput& input, Findings& findings) {
+  const Variables& variables = input.situation.variables;
   const auto has_libdevice = [](const Path& root) {
     return !root.empty() && is_folder(root / "nvvm/libdevice");
   };
-  const bool needed = installed_framework("tensorflow", patient.situation) ||
-                      (installed_framework("jax", patient.situation) &&
+  const bool needed = installed_framework("tensorflow", input.situation) ||
+                      (installed_framework("jax", input.situation) &&
                        !has_libdevice(value_of(variables, "CUDA_ROOT")));
-  if (needed && !patient.toolkit.empty() &&
-      std::ranges::none_of(xla_roots(patient.situation), has_libdevice)) {
+  if (needed && !input.toolkit.empty() &&
+      std::ranges::none_of(xla_roots(input.situation), has_libdevice)) {
     findings.push_back(
         {"python-libdevice", Verdict::limited,
          "XLA looks for libdevice in fixed places, and it is in none of them",
-         has_libdevice(patient.toolkit)
-             ? fmt::format("export XLA_FLAGS=--xla_gpu_cuda_data_dir={}", patient.toolkit.string())
+         has_libdevice(input.toolkit)
+             ? fmt::format("export XLA_FLAGS=--xla_gpu_cuda_data_dir={}", input.toolkit.string())
              : "libdevice comes with the compiler: install the toolkit with `--profile minimal`"});
   }
 }
@@ -139,10 +139,10 @@ Findings check_torch(const Situation& situation, const Path& toolkit) {
        fmt::format("run `cudaenv install {0} && cudaenv use {0}`", torch->cuda.str())}};
 }
 
-Findings check_python(const Patient& patient) {
-  Findings findings = check_wheel_shadowing(patient.situation);
-  append(findings, check_torch(patient.situation, patient.toolkit));
-  check_libdevice(patient, findings);
+Findings check_python(const DoctorInput& input) {
+  Findings findings = check_wheel_shadowing(input.situation);
+  append(findings, check_torch(input.situation, input.toolkit));
+  check_libdevice(input, findings);
   return findings;
 }
 

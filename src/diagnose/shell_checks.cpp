@@ -16,13 +16,13 @@ std::string reapply_hint(const Selection& selection) {
                    "VERSION`";
 }
 
-void check_integration(const Patient& patient, Findings& findings) {
-  const Variables& variables = patient.situation.variables;
+void check_integration(const DoctorInput& input, Findings& findings) {
+  const Variables& variables = input.situation.variables;
   if (variables.contains("CUDAENV_SHELL") || variables.contains(k_undo_variable)) {
     return;
   }
   const bool shims =
-      contains(list_in(variables, "PATH"), native_text(patient.situation.root.shims_for_path()));
+      contains(list_in(variables, "PATH"), native_text(input.situation.root.shims_for_path()));
   findings.push_back(
       {shims ? "shell-shims-only" : "shell-no-integration", Verdict::limited,
        shims ? "only the shims are on PATH: CUDA_HOME and the loader's path are not set, and tools "
@@ -31,41 +31,41 @@ void check_integration(const Patient& patient, Findings& findings) {
        "run `cudaenv setup`, then open a new terminal"});
 }
 
-void check_root_variable(const std::string& name, const Path& expected, const Patient& patient,
+void check_root_variable(const std::string& name, const Path& expected, const DoctorInput& input,
                          Findings& findings) {
-  const std::string value = value_of(patient.situation.variables, name);
+  const std::string value = value_of(input.situation.variables, name);
   if (value.empty()) {
     return;
   }
   const bool is_compiler = name == "CUDACXX";
   const Path root = is_compiler ? Path(value).parent_path().parent_path() : Path(value);
   if (contains(value, k_list_separator) ||
-      (is_compiler ? !find_program(value, patient.situation.variables) : !is_folder(value))) {
+      (is_compiler ? !find_program(value, input.situation.variables) : !is_folder(value))) {
     findings.push_back(
         {"variable-malformed", Verdict::limited,
          fmt::format("{} is {}, {}", name, excerpt(value),
                      contains(value, k_list_separator) ? "but it takes one path and not a list"
                                                        : "which does not exist"),
-         reapply_hint(patient.selection)});
+         reapply_hint(input.selection)});
   } else if (!expected.empty() && root.is_absolute() && real_path(root) != real_path(expected) &&
-             !(is_compiler && root == patient.situation.root.path())) {
+             !(is_compiler && root == input.situation.root.path())) {
     findings.push_back({"variable-disagrees", Verdict::limited,
                         fmt::format("{} names {}, but the one in use is {}", name,
                                     describe_toolkit(root), describe_toolkit(expected)),
-                        reapply_hint(patient.selection)});
+                        reapply_hint(input.selection)});
   }
 }
 
-void check_variables(const Patient& patient, Findings& findings) {
+void check_variables(const DoctorInput& input, Findings& findings) {
   Strings names = toolkit_package().variables;
   append(names, Strings{"CUDA_ROOT", "CUDACXX"});
   for (const std::string& name : names) {
-    check_root_variable(name, patient.toolkit, patient, findings);
+    check_root_variable(name, input.toolkit, input, findings);
   }
   for (const Package& library : library_packages()) {
-    const Install* install = patient.selection.install_of(library);
+    const Install* install = input.selection.install_of(library);
     for (const std::string& name : library.variables) {
-      check_root_variable(name, install != nullptr ? install->prefix : Path(), patient, findings);
+      check_root_variable(name, install != nullptr ? install->prefix : Path(), input, findings);
     }
   }
 }
@@ -86,17 +86,17 @@ Findings check_path(const Selection& selection, const Variables& variables) {
            reapply_hint(selection)}};
 }
 
-Findings check_shell(const Patient& patient) {
-  Findings findings = check_path(patient.selection, patient.situation.variables);
-  for (const Choice* choice : patient.selection.choices()) {
+Findings check_shell(const DoctorInput& input) {
+  Findings findings = check_path(input.selection, input.situation.variables);
+  for (const Choice* choice : input.selection.choices()) {
     if (choice->problem) {
       findings.push_back({"selection-unusable", Verdict::limited, choice->problem->what(),
                           join(choice->problem->hints(), "\n")});
     }
   }
-  check_integration(patient, findings);
+  check_integration(input, findings);
 
-  check_variables(patient, findings);
+  check_variables(input, findings);
   return findings;
 }
 

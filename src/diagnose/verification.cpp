@@ -19,13 +19,13 @@ std::string printed(const Outcome& outcome) {
 }
 
 Step run_step(const char* name, const Strings& command, const std::string& success,
-              const Workplace& place) {
+              const BuildContext& place) {
   const Outcome outcome = run_process({command, place.variables, k_time_limit});
   return outcome.status == 0 ? Step{name, k_passed, success}
                              : Step{name, k_failed, printed(outcome)};
 }
 
-Steps run_steps(const Path& program, const Workplace& place) {
+Steps run_steps(const Path& program, const BuildContext& place) {
   if (!is_program(program)) {
     return {{"start", k_failed, "nvcc reported no error, but wrote no program"}};
   }
@@ -40,10 +40,10 @@ Steps run_steps(const Path& program, const Workplace& place) {
           {"kernel", k_skipped, reason}};
 }
 
-Steps build_steps(const Workplace& place) {
+Steps build_steps(const BuildContext& place) {
   const ScratchDirectory folder(make_temporary_folder("verify"));
   const Path source = folder.path() / "verify.cu";
-  const Path object = folder.path() / (k_is_windows ? "verify.obj" : "verify.o");
+  const Path object = folder.path() / (std::string("verify") + k_own_system.object_ending);
   const Path program = folder.path() / (std::string("verify") + k_program_ending);
   replace_file(source, embedded::k_verify_cu);
   Strings compile = place.nvcc;
@@ -69,9 +69,9 @@ Steps build_steps(const Workplace& place) {
 }
 
 Step load_step(const Install& install, const std::string& stem, Strings loader,
-               const Workplace& place) {
-  const Path file = k_is_windows ? find_dll(install.prefix, stem)
-                                 : install.prefix / "lib64" / ("lib" + stem + ".so");
+               const BuildContext& place) {
+  const Path file = k_own_system.uses_dlls ? find_dll(install.prefix, stem)
+                                           : install.prefix / "lib64" / ("lib" + stem + ".so");
   if (const std::string why = why_it_cannot_load(install.prefix, place.variables);
       !why.empty() && install.package != &toolkit_package()) {
     return {"load", k_failed, install.title() + ": " + why};
@@ -92,7 +92,7 @@ Step files_step(const Install& install, const FileCheck& check) {
       fmt::format("the {} files of {} are as they were installed", check.listed, install.title())};
 }
 
-Steps working_steps(const Workplace& place, const Strings& loader) {
+Steps working_steps(const BuildContext& place, const Strings& loader) {
   Steps steps;
   if (place.toolkit.is_runtime_only()) {
     steps.push_back(load_step(place.toolkit, "cudart", loader, place));

@@ -7,9 +7,9 @@ namespace cudaenv {
 namespace {
 
 // Windows puts the machine's PATH before the user's, where `setup` has put the shims.
-Findings check_machines_path(const Patient& patient) {
+Findings check_machines_path(const DoctorInput& input) {
   const auto nvcc = find_program("nvcc", {{"PATH", as_list(machines_stored_path())}});
-  const auto& toolkit = patient.selection.toolkit.install;
+  const auto& toolkit = input.selection.toolkit.install;
   if (!nvcc || !toolkit || is_shim(*nvcc) || lies_in(*nvcc, toolkit->prefix)) {
     return {};
   }
@@ -21,9 +21,9 @@ Findings check_machines_path(const Patient& patient) {
            "that toolkit at hand"}};
 }
 
-Findings check_zlib(const Patient& patient) {
-  const Install* cudnn = patient.selection.install_of(require_package("cudnn"));
-  const Variables& variables = patient.situation.variables;
+Findings check_zlib(const DoctorInput& input) {
+  const Install* cudnn = input.selection.install_of(require_package("cudnn"));
+  const Variables& variables = input.situation.variables;
   if (cudnn == nullptr || cudnn->name.version < Version("8.3") || cudnn->name.version.part(0) > 8) {
     return {};
   }
@@ -42,9 +42,9 @@ Findings check_zlib(const Patient& patient) {
 
 }  // namespace
 
-Findings check_windows(const Patient& patient) {
-  Findings findings = check_machines_path(patient);
-  append(findings, check_zlib(patient));
+Findings check_windows(const DoctorInput& input) {
+  Findings findings = check_machines_path(input);
+  append(findings, check_zlib(input));
   return findings;
 }
 

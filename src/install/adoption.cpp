@@ -91,21 +91,15 @@ void link_wheel(const Path& folder, const Path& tree) {
   }
 }
 
-/// From the name of its wheel's folder, such as nvidia_cudnn_cu12-9.1.0.70.dist-info.
 std::optional<InstallName> name_of_wheel(const Package& library, const Path& tree,
                                          const Path& packages) {
-  for (const std::string& entry : list_directory(packages)) {
-    const std::string name = lowercase(entry);
-    const auto cuda = version_after(name, "_cu", 1);
-    const bool is_its_wheel = contains_text(name, library.name + "_cu") ||
-                              contains_text(name, library.file_stem() + "_cu");
-    if (name.ends_with(".dist-info") && cuda && is_its_wheel) {
-      const Version stated = version_after(name, "-").value_or(Version()).first(3);
-      const Version version = library_header_version(library, tree / "include").value_or(stated);
-      return InstallName{version, served_toolkits(library, version, *cuda), Provenance::linked};
-    }
+  const auto wheel = find_wheel(library, packages);
+  if (!wheel) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  const Version version =
+      library_header_version(library, tree / "include").value_or(wheel->version);
+  return InstallName{version, served_toolkits(library, version, wheel->cuda), Provenance::linked};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
+#include "cudaenv/store/file_versions.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
@@ -10,7 +11,7 @@ namespace {
 
 bool holds_runtime(const ToolkitFolder& folder) {
   return std::ranges::any_of(list_directory(folder.path), [](const std::string& name) {
-    return name.starts_with(k_is_windows ? "cudart.lib" : "libcudart.");
+    return name.starts_with(k_own_system.cudart_file);
   });
 }
 
@@ -71,7 +72,7 @@ std::vector<Path> places_to_look(const Variables& variables) {
                               "Developer/NVIDIA/CUDA-*", "usr/lib/nvidia-cuda-toolkit"}) {
     expand(system_root(variables), split(pattern, '/'), places);
   }
-  if (k_is_windows) {
+  if (!k_own_system.is_posix) {
     expand(windows_folder("ProgramFiles", "Program Files", variables),
            split("NVIDIA GPU Computing Toolkit/CUDA/v*", '/'), places);
     // NVIDIA's installer sets one for each release, wherever that went.
@@ -92,7 +93,7 @@ Version conda_package_version(const Path& prefix, const std::string& package) {
 }
 
 Version nvcc_build(const ForeignToolkit& toolkit, const Variables& variables) {
-  const Path nvcc = toolkit.programs.front().path / Path(k_nvcc).filename();
+  const Path nvcc = toolkit.programs.front().path / Path(k_own_system.nvcc).filename();
   const Command question{{nvcc, "--version"}, variables, std::chrono::seconds(10)};
   const Outcome outcome = unless_failing([&] { return run_process(question); });
   return version_after(outcome.output, ", V").value_or(Version());
@@ -144,7 +145,8 @@ std::optional<Version> foreign_release(const ForeignToolkit& toolkit, const Know
     // conda mixes the builds of several updates, so it has no release number.
     const Version version = std::max(conda_package_version(toolkit.home.path, "cudatoolkit"),
                                      conda_package_version(toolkit.home.path, "cuda-version"));
-    if (!version.empty()) {
+    if (!version.empty() &&
+        version.starts_with(header_version(evidence.include).value_or(Version()))) {
       return version.first(version.part(0) < 11 ? 3 : 2);
     }
   }

@@ -23,7 +23,7 @@ std::map<std::string, Record> read_list(const Path& prefix) {
   return records;
 }
 
-std::optional<std::string> fault_of(const Path& file, const Record& record, Scrutiny scrutiny) {
+std::optional<std::string> fault_of(const Path& file, const Record& record, CheckDepth depth) {
   std::error_code absent;
   if (record.size == k_link) {
     return fs::exists(file, absent)
@@ -35,7 +35,7 @@ std::optional<std::string> fault_of(const Path& file, const Record& record, Scru
     return "is missing";
   }
   const bool changed = std::to_string(size) != record.size ||
-                       (scrutiny == Scrutiny::hashes && sha256_of_file(file) != record.sha256);
+                       (depth == CheckDepth::hashes && sha256_of_file(file) != record.sha256);
   return changed ? std::optional<std::string>("has changed") : std::nullopt;
 }
 
@@ -71,20 +71,11 @@ void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes) 
   write_file(tree / k_file_list, text);
 }
 
-std::uint64_t listed_size(const Path& prefix) {
-  const std::string list = read_file(prefix / k_file_list).value_or("");
-  std::uint64_t total = 0;
-  for (const std::string& line : split(list, '\n')) {
-    total += parse_number(std::string_view(line).substr(0, line.find('\t'))).value_or(0);
-  }
-  return total;
-}
-
-FileCheck check_files(const Path& prefix, Scrutiny scrutiny) {
+FileCheck check_files(const Path& prefix, CheckDepth depth) {
   FileCheck check;
   for (const auto& [path, record] : read_list(prefix)) {
     ++check.listed;
-    if (const auto fault = fault_of(prefix / path, record, scrutiny)) {
+    if (const auto fault = fault_of(prefix / path, record, depth)) {
       check.faults.push_back(path + " " + *fault);
     }
   }

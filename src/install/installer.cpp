@@ -3,9 +3,9 @@
 #include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/install/leftovers.hpp"
-#include "cudaenv/install/nvcc_trial.hpp"
-#include "cudaenv/install/slot.hpp"
+#include "cudaenv/install/nvcc_check.hpp"
 #include "cudaenv/install/standard_tree.hpp"
+#include "cudaenv/install/transaction.hpp"
 #include "cudaenv/install/tree_shape.hpp"
 #include "cudaenv/install/unpack.hpp"
 #include "cudaenv/store/receipt.hpp"
@@ -38,9 +38,9 @@ Plan updated_receipt(Plan added, const std::optional<Plan>& earlier) {
   return receipt;
 }
 
-std::optional<Plan> receipt_to_extend(const Slot& slot, bool reinstall) {
-  return slot.is_filled() && !reinstall ? std::optional(read_receipt(slot.install()))
-                                        : std::nullopt;
+std::optional<Plan> receipt_to_extend(const InstallTransaction& transaction, bool reinstall) {
+  return transaction.is_filled() && !reinstall ? std::optional(read_receipt(transaction.install()))
+                                               : std::nullopt;
 }
 
 void write_records(const Path& tree, Plan receipt, const Platform& platform, bool patched) {
@@ -65,8 +65,8 @@ void require_room(const Plan& plan, const Path& folder, std::uint64_t downloaded
   }
 }
 
-InstallResult put_in_place(const Installer& installer, const Slot& slot, const Plan& added,
-                           const Path& tree, const std::optional<Plan>& earlier,
+InstallResult put_in_place(const Installer& installer, const InstallTransaction& transaction,
+                           const Plan& added, const Path& tree, const std::optional<Plan>& earlier,
                            FileHashes& hashes) {
   const Platform platform = detect_platform(installer.situation.variables);
   const TreeShape shape = shape_of(*added.package);
@@ -79,25 +79,25 @@ InstallResult put_in_place(const Installer& installer, const Slot& slot, const P
   }
   shape.complete(tree, added, platform);
   require_starting_nvcc(tree, added, installer.situation.variables);
-  write_file_list(tree, earlier ? slot.install().prefix : Path(), hashes);
+  write_file_list(tree, earlier ? transaction.install().prefix : Path(), hashes);
   const Plan receipt = updated_receipt(added, earlier);
   const bool patched = contains(added.archives, Packaging::patch, &Archive::packaging);
   if (earlier && patched) {
     // A patch replaces files, so they all have to change at once.
-    const Path whole = slot.replica();
+    const Path whole = transaction.replica();
     merge_tree(tree, whole);
     write_records(whole, receipt, platform, true);
-    slot.publish(whole);
+    transaction.publish(whole);
     return InstallResult::extended;
   }
   if (earlier) {
-    slot.extend(tree);
-    write_records(slot.install().prefix, receipt, platform, false);
+    transaction.extend(tree);
+    write_records(transaction.install().prefix, receipt, platform, false);
     return InstallResult::extended;
   }
   write_records(tree, receipt, platform, patched);
-  installer.decorate(tree, slot.install());
-  slot.publish(tree);
+  installer.decorate(tree, transaction.install());
+  transaction.publish(tree);
   return InstallResult::installed;
 }
 
@@ -106,9 +106,10 @@ InstallResult put_in_place(const Installer& installer, const Slot& slot, const P
 InstallResult Installer::fetch(
     const Plan& plan, bool reinstall, Catalog& catalog,
     const std::function<void(const std::vector<Archive>&)>& announce) const {
-  const Slot slot(situation.root, situation.root.install(*plan.package, plan.name), reporter);
+  const InstallTransaction transaction(situation.root,
+                                       situation.root.install(*plan.package, plan.name), reporter);
   // Read under the lock: another process may have done the work while this one waited.
-  const auto earlier = receipt_to_extend(slot, reinstall);
+  const auto earlier = receipt_to_extend(transaction, reinstall);
   Plan added = plan;
   added.archives = missing_archives(plan, earlier ? &*earlier : nullptr);
   if (added.archives.empty()) {
@@ -118,24 +119,25 @@ InstallResult Installer::fetch(
     throw Error(k_not_installed, "{} was removed while this install began", plan.title())
         .with_hint("run the install again");
   }
-  require_room(added, situation.root.path(), size_of_tree(slot.downloads()));
+  require_room(added, situation.root.path(), size_of_tree(transaction.downloads()));
   announce(added.archives);
   FileHashes hashes;
-  const Workshop workshop{slot.staging(), slot.downloads(), detect_platform(situation.variables),
-                          catalog.source_of(plan.name), hashes};
-  const Path tree = unpack_archives(added, earlier ? &*earlier : nullptr, workshop);
-  return put_in_place(*this, slot, added, tree, earlier, hashes);
+  const UnpackContext context{transaction.staging(), transaction.downloads(),
+                              detect_platform(situation.variables), catalog.source_of(plan.name),
+                              hashes};
+  const Path tree = unpack_archives(added, earlier ? &*earlier : nullptr, context);
+  return put_in_place(*this, transaction, added, tree, earlier, hashes);
 }
 
 InstallResult Installer::publish(const LocalPlan& local, bool reinstall, FileHashes& hashes) const {
-  const Slot slot(situation.root, situation.root.install(*local.plan.package, local.plan.name),
-                  reporter);
-  const auto earlier = receipt_to_extend(slot, reinstall && !local.is_addition);
+  const InstallTransaction transaction(
+      situation.root, situation.root.install(*local.plan.package, local.plan.name), reporter);
+  const auto earlier = receipt_to_extend(transaction, reinstall && !local.is_addition);
   if (earlier && !reinstall &&
-      shape_of(*local.plan.package).holds_all(*earlier, slot.install().prefix, local)) {
+      shape_of(*local.plan.package).holds_all(*earlier, transaction.install().prefix, local)) {
     return InstallResult::unchanged;
   }
-  return put_in_place(*this, slot, local.plan, local.tree, earlier, hashes);
+  return put_in_place(*this, transaction, local.plan, local.tree, earlier, hashes);
 }
 
 }  // namespace cudaenv

@@ -1,6 +1,6 @@
 #include "cudaenv/install/leftovers.hpp"
 
-#include "cudaenv/install/slot.hpp"
+#include "cudaenv/install/transaction.hpp"
 
 namespace cudaenv {
 namespace {

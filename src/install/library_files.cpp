@@ -1,7 +1,6 @@
 #include "cudaenv/install/library_files.hpp"
 
 #include "cudaenv/install/standard_tree.hpp"
-#include "cudaenv/store/file_versions.hpp"
 #include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {
@@ -10,12 +9,8 @@ namespace {
 bool is_header(const std::string& name) { return name.ends_with(".h") || name.ends_with(".hpp"); }
 
 bool is_library(const std::string& name) {
-  if (k_is_windows) {
-    return name.ends_with(".dll") || name.ends_with(".lib");
-  }
-  return name.starts_with("lib") &&
-         (matches_glob(name, "*.so") || matches_glob(name, "*.so.[0-9]*") || name.ends_with(".a") ||
-          name.ends_with(".dylib"));
+  static const Strings k_patterns = split_words(k_own_system.library_patterns);
+  return std::ranges::any_of(k_patterns, [&](auto& each) { return matches_glob(name, each); });
 }
 
 /// `cudnn_v7.h` gives `cudnn.h`, and `libcudnn_static_v7.a` gives `libcudnn_static.a`.
@@ -110,7 +105,7 @@ const Package* library_owning(const std::string& file_name) {
     for (const std::string& stem : package.file_stems) {
       if (stem.size() > longest &&
           ((is_header(file_name) && file_name.starts_with(stem)) ||
-           (is_library(file_name) && file_name.starts_with(k_is_windows ? stem : "lib" + stem)))) {
+           (is_library(file_name) && file_name.starts_with(k_own_system.library_prefix + stem)))) {
         owner = &package;
         longest = stem.size();
       }
@@ -174,40 +169,12 @@ void complete_library(const Path& tree, const Plan& plan) {
 }
 
 bool has_shared_library(const Path& tree) {
-  if (k_is_windows) {
+  if (k_own_system.uses_dlls) {
     return !dll_folders(tree).empty();
   }
   return std::ranges::any_of(list_directory(tree / "lib"), [&](const std::string& name) {
     return !name.ends_with(".a") && is_file(tree / "lib" / name);
   });
-}
-
-std::optional<Version> library_header_version(const Package& library,
-                                              const Path& include_directory) {
-  std::string headers =
-      library.version_header.empty()
-          ? ""
-          : read_file(include_directory / library.version_header).value_or("") + "\n";
-  for (const std::string& name : list_directory(include_directory)) {
-    if (library_owning(name) == &library && is_file(include_directory / name)) {
-      headers += read_file(include_directory / name).value_or("") + "\n";
-    }
-  }
-  Strings numbers;
-  for (const std::string& macro : library.version_macros) {
-    if (const auto number = defined_number(headers, macro)) {
-      numbers.push_back(std::to_string(*number));
-    }
-  }
-  if (numbers.size() == library.version_macros.size()) {
-    return Version::parse(join(numbers, "."));
-  }
-  const auto packed = defined_number(headers, library.version_number);
-  if (!packed) {
-    return std::nullopt;
-  }
-  return Version::parse(
-      fmt::format("{}.{}.{}", *packed / 1000, *packed % 1000 / 100, *packed % 100));
 }
 
 Version served_toolkits(const Package& library, const Version& version, const Version& cuda) {

@@ -20,8 +20,8 @@ Error not_recognised() {
 }
 
 Error for_the_other_system() {
-  return Error(k_bad_file, "it is the build for {}", k_is_windows ? "Linux" : "Windows")
-      .with_hint("download the one for {}", k_is_windows ? "Windows" : "Linux");
+  return Error(k_bad_file, "it is the build for {}", k_other_system.name)
+      .with_hint("download the one for {}", k_own_system.name);
 }
 
 void refuse_non_archives(const std::string& start) {
@@ -34,7 +34,7 @@ void refuse_non_archives(const std::string& start) {
         .with_hint(
             "on Windows, run it yourself and then `cudaenv link`; or install without --from");
   }
-  if (k_is_windows && start.starts_with("#!")) {
+  if (!k_own_system.is_posix && start.starts_with("#!")) {
     throw for_the_other_system();
   }
   if (trim(replace_all(start, "\xEF\xBB\xBF", "")).starts_with('<')) {
@@ -68,12 +68,12 @@ std::optional<Archive> redist_component(const std::string& folder, const Platfor
 
 class Unpacker {
  public:
-  Unpacker(const Plan& sieving, Path scratch, Platform platform, FileHashes& hashes)
-      : m_sieving(&sieving),
+  Unpacker(const Plan& wanted, Path scratch, Platform platform, FileHashes& hashes)
+      : m_wanted(&wanted),
         m_scratch(std::move(scratch)),
         m_platform(std::move(platform)),
         m_hashes(&hashes),
-        m_toolkit(sieving, m_scratch / "packages", m_platform) {}
+        m_toolkit(wanted, m_scratch / "packages", m_platform) {}
 
   std::optional<Piece> toolkit_of_packages() { return m_toolkit.finish(m_first_package); }
 
@@ -123,10 +123,10 @@ class Unpacker {
       hash.update(block);
       reporter.progress(file.filename(), done += block.size(), size);
     });
-    m_allowance = Allowance({.threads = decoding_cores()});
+    m_limits = UnpackLimits({.threads = decoding_cores()});
     if (start->starts_with("#!")) {
-      unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
-        return unpack_runfile(bytes, m_allowance, writer, sieve, m_platform);
+      unpack_toolkit([&](TreeWriter& writer, MemberFilter& filter) {
+        return unpack_runfile(bytes, m_limits, writer, filter, m_platform);
       });
     } else {
       // An rpm starts with its own name and version.
@@ -145,8 +145,8 @@ class Unpacker {
   }
 
   void unpack_debian(const Path& usr) {
-    unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
-      const Layout standard = toolkit_root_layout(sieve, m_platform);
+    unpack_toolkit([&](TreeWriter& writer, MemberFilter& filter) {
+      const Layout standard = toolkit_root_layout(filter, m_platform);
       const auto layout = [&](const std::string& path) {
         const Placement flat = from_debian(path, m_platform);
         // A link may lead to a package that was not unpacked.
@@ -162,7 +162,8 @@ class Unpacker {
 
   void unpack_folder(const Path& folder) {
     const std::string name = folder.filename();
-    if (k_is_windows && is_file(folder / k_nvcc) && is_file(folder / "include/cuda.h")) {
+    if (!k_own_system.is_posix && is_file(folder / k_own_system.nvcc) &&
+        is_file(folder / "include/cuda.h")) {
       throw Error(k_unsupported, "on Windows, a toolkit's folder is used where it is")
           .with_hint("give it to `cudaenv link`");
     }
@@ -171,8 +172,8 @@ class Unpacker {
       return;
     }
     if (is_file(folder / "bin/nvcc") && is_file(folder / "include/cuda.h")) {
-      unpack_toolkit([&](TreeWriter& writer, Sieve& sieve) {
-        writer.add_folder(folder, toolkit_root_layout(sieve, m_platform), Reuse::copy);
+      unpack_toolkit([&](TreeWriter& writer, MemberFilter& filter) {
+        writer.add_folder(folder, toolkit_root_layout(filter, m_platform), Reuse::copy);
         return Strings();
       });
       return;
@@ -181,8 +182,8 @@ class Unpacker {
     const bool is_shared =
         is_folder(folder / "conda-meta") || is_file(folder / "include/stdio.h") || venv_at(folder);
     Piece piece = new_piece();
-    Sieve sieve(*m_sieving, piece.archive, nullptr);
-    const Layout layout = sieve.around(package_layout(piece));
+    MemberFilter filter(*m_wanted, piece.archive, nullptr);
+    const Layout layout = filter.around(package_layout(piece));
     TreeWriter writer(piece.tree, m_hashes->while_writing());
     writer.add_folder(
         folder,
@@ -194,12 +195,12 @@ class Unpacker {
     keep(piece, writer);
   }
 
-  void unpack_toolkit(const std::function<Strings(TreeWriter&, Sieve&)>& unpack_into) {
+  void unpack_toolkit(const std::function<Strings(TreeWriter&, MemberFilter&)>& unpack_into) {
     Piece piece = new_piece();
     piece.archive.component = toolkit_package().name;
-    Sieve sieve(*m_sieving, piece.archive, nullptr);
+    MemberFilter filter(*m_wanted, piece.archive, nullptr);
     TreeWriter writer(piece.tree, m_hashes->while_writing());
-    piece.clues = unpack_into(writer, sieve);
+    piece.clues = unpack_into(writer, filter);
     const bool whole =
         is_file(piece.tree / "targets" / m_platform.target / "include/cuda_runtime.h");
     piece.form = whole ? Piece::Form::toolkit : Piece::Form::patch;
@@ -214,9 +215,9 @@ class Unpacker {
   void unpack_package(ByteSource& bytes, const std::string& name) {
     Piece piece = new_piece();
     piece.clues = {name};
-    Sieve sieve(*m_sieving, piece.archive, nullptr);
+    MemberFilter filter(*m_wanted, piece.archive, nullptr);
     TreeWriter writer(piece.tree, m_hashes->while_writing());
-    const Layout own = sieve.around(package_layout(piece));
+    const Layout own = filter.around(package_layout(piece));
     read_members(bytes, piece, writer, [&](const std::string& path) {
       const Placement in_toolkit = m_toolkit.place(path);
       return in_toolkit ? in_toolkit : own(path);
@@ -226,13 +227,13 @@ class Unpacker {
   }
 
   void read_members(ByteSource& bytes, Piece& piece, TreeWriter& writer, const Layout& layout) {
-    ArchiveReader reader(bytes, m_allowance);
+    ArchiveReader reader(bytes, m_limits);
     while (const auto member = reader.next()) {
       const std::string path = member->kind == Member::Kind::file ? member->path : "";
       if (path.starts_with("data.tar") || path.starts_with("control.tar")) {
         read_members(reader, piece, writer, layout);
-      } else if (k_is_windows ? matches_glob(path, "*.so.[0-9]*")
-                              : piece.package == nullptr && path.ends_with(".dll")) {
+      } else if (k_own_system.uses_dlls ? matches_glob(path, "*.so.[0-9]*")
+                                        : piece.package == nullptr && path.ends_with(".dll")) {
         throw for_the_other_system();
       } else if (path == "control") {
         piece.clues.push_back(reader.read_up_to(1024));
@@ -276,24 +277,24 @@ class Unpacker {
     }
   }
 
-  const Plan* m_sieving;
+  const Plan* m_wanted;
   Path m_scratch;
   Platform m_platform;
   FileHashes* m_hashes;
   ToolkitPackages m_toolkit;
   Path m_first_package;
   bool m_has_part = false;
-  Allowance m_allowance;
+  UnpackLimits m_limits;
   std::size_t m_folders = 0;
   std::vector<Piece> m_found;
 };
 
 }  // namespace
 
-std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan& sieving,
+std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan& wanted,
                                       const Path& scratch, const Platform& platform,
                                       FileHashes& hashes, Reporter& reporter) {
-  Unpacker unpacker(sieving, scratch, platform, hashes);
+  Unpacker unpacker(wanted, scratch, platform, hashes);
   std::vector<Piece> pieces;
   for (const Path& file : files) {
     failing_in(file, [&] { append(pieces, unpacker.unpack(file, files.size() > 1, reporter)); });

@@ -77,7 +77,7 @@ bool is_redundant_link(const std::string& flat) {
   return flat == "include" || flat == "lib" || flat == "include/include" || flat == "lib/lib64";
 }
 
-Placement place(const RootPath& file, Sieve& sieve, const Platform& platform) {
+Placement place(const RootPath& file, MemberFilter& filter, const Platform& platform) {
   const std::string name = Path(file.path).filename();
   if (is_licence_name(name) && (file.path == name || file.path == "doc/" + name)) {
     return licence_path(file.component.empty() ? "cuda" : file.component, name);
@@ -101,49 +101,49 @@ Placement place(const RootPath& file, Sieve& sieve, const Platform& platform) {
                 : flat.starts_with("bin/") ? "cuda_nvcc"
                                            : "cuda_cudart";
   }
-  return sieve.admits(*placed, component) ? placed : std::nullopt;
+  return filter.admits(*placed, component) ? placed : std::nullopt;
 }
 
-Layout layout_from(ToRoot to_root, Sieve& sieve, const Platform& platform) {
-  return [to_root, &sieve, platform](const std::string& path) -> Placement {
+Layout layout_from(ToRoot to_root, MemberFilter& filter, const Platform& platform) {
+  return [to_root, &filter, platform](const std::string& path) -> Placement {
     const auto file = to_root(path);
-    return file ? place(*file, sieve, platform) : std::nullopt;
+    return file ? place(*file, filter, platform) : std::nullopt;
   };
 }
 
-void unpack_nested(ByteSource& file, Allowance& allowance, TreeWriter& writer,
+void unpack_nested(ByteSource& file, UnpackLimits& limits, TreeWriter& writer,
                    const Layout& layout) {
   for (RunfilePayload payload(file); payload.next_part();) {
-    ArchiveReader reader(payload, allowance);
+    ArchiveReader reader(payload, limits);
     writer.add_all(reader, layout);
   }
 }
 
 }  // namespace
 
-Strings unpack_runfile(ByteSource& file, Allowance& allowance, TreeWriter& writer, Sieve& sieve,
-                       const Platform& platform) {
-  const Layout outer = layout_from(from_outer, sieve, platform);
+Strings unpack_runfile(ByteSource& file, UnpackLimits& limits, TreeWriter& writer,
+                       MemberFilter& filter, const Platform& platform) {
+  const Layout outer = layout_from(from_outer, filter, platform);
   Strings toolkit_names;
   for (RunfilePayload payload(file); payload.next_part();) {
-    ArchiveReader reader(payload, allowance);
+    ArchiveReader reader(payload, limits);
     while (const auto member = reader.next()) {
       const std::string name = member->kind == Member::Kind::file ? member->path : "";
       if (matches_glob(name, "run_files/cuda-linux*.run")) {
         toolkit_names.push_back(name);
-        unpack_nested(reader, allowance, writer, layout_from(from_toolkit, sieve, platform));
+        unpack_nested(reader, limits, writer, layout_from(from_toolkit, filter, platform));
       } else if (!matches_glob(name, "run_files/cuda-samples*.run")) {
         writer.add(*member, reader, outer);
-      } else if (sieve.admits("samples", "cuda_samples")) {
-        unpack_nested(reader, allowance, writer, layout_from(from_samples, sieve, platform));
+      } else if (filter.admits("samples", "cuda_samples")) {
+        unpack_nested(reader, limits, writer, layout_from(from_samples, filter, platform));
       }
     }
   }
   return toolkit_names;
 }
 
-Layout toolkit_root_layout(Sieve& sieve, const Platform& platform) {
-  return layout_from([](const std::string& path) { return std::optional(RootPath{path}); }, sieve,
+Layout toolkit_root_layout(MemberFilter& filter, const Platform& platform) {
+  return layout_from([](const std::string& path) { return std::optional(RootPath{path}); }, filter,
                      platform);
 }
 

@@ -49,8 +49,8 @@ bool fetch_tag(const std::string& tag, const Path& folder, const Situation& situ
   const ScratchDirectory staging(situation.root.work() / "samples.staging");
   try {
     const auto bytes = network.open(url);
-    Allowance allowance;
-    ArchiveReader reader(*bytes, allowance);
+    UnpackLimits limits;
+    ArchiveReader reader(*bytes, limits);
     reporter.note(fmt::format("Fetching NVIDIA's samples, {}.", tag));
     TreeWriter writer(staging.path() / "tree");
     writer.add_all(reader, [](const std::string& path) { return Placement(Head(path).tail()); });

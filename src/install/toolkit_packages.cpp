@@ -37,10 +37,10 @@ void drop_dangling_links(const Path& folder) {
 
 }  // namespace
 
-ToolkitPackages::ToolkitPackages(const Plan& sieving, const Path& tree, const Platform& platform)
-    : m_sieve(sieving, m_piece.archive, nullptr),
+ToolkitPackages::ToolkitPackages(const Plan& wanted, const Path& tree, const Platform& platform)
+    : m_filter(wanted, m_piece.archive, nullptr),
       m_platform(platform),
-      m_layout(toolkit_root_layout(m_sieve, platform)) {
+      m_layout(toolkit_root_layout(m_filter, platform)) {
   m_piece.tree = tree;
 }
 

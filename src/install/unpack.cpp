@@ -19,17 +19,17 @@ Layout layout_for(const Job& job, const Platform& platform) {
   return shape_of(*job.plan->package).layout(*job.plan, *job.archive, platform);
 }
 
-void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const Workshop& workshop) {
-  const Platform& platform = workshop.platform;
+void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const UnpackContext& context) {
+  const Platform& platform = context.platform;
   remove_tree(job.folder);
-  TreeWriter writer(job.folder, workshop.hashes.while_writing());
-  Sieve sieve(*job.plan, *job.archive, job.held);
-  Allowance allowance(share);
+  TreeWriter writer(job.folder, context.hashes.while_writing());
+  MemberFilter filter(*job.plan, *job.archive, job.held);
+  UnpackLimits limits(share);
   if (job.archive->packaging == Packaging::redist) {
-    ArchiveReader reader(bytes, allowance);
-    writer.add_all(reader, sieve.around(layout_for(job, platform)));
+    ArchiveReader reader(bytes, limits);
+    writer.add_all(reader, filter.around(layout_for(job, platform)));
   } else {
-    unpack_runfile(bytes, allowance, writer, sieve, platform);
+    unpack_runfile(bytes, limits, writer, filter, platform);
     if (job.archive->parts.empty() && job.archive->left_out.empty()) {
       throw Error(k_bad_file, "its layout is not one that cudaenv recognises")
           .with_hint("nothing was installed; please report this with the file's name");
@@ -38,7 +38,7 @@ void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const Worksh
   job.outward_links = writer.finish();
 }
 
-void fetch_and_unpack(Plan& plan, std::vector<Job>& jobs, const Workshop& workshop) {
+void fetch_and_unpack(Plan& plan, std::vector<Job>& jobs, const UnpackContext& context) {
   const unsigned cores = decoding_cores();
   const std::uint64_t total = std::max<std::uint64_t>(download_size(plan.archives), 1);
   DecoderMemory memory(cores);
@@ -47,25 +47,25 @@ void fetch_and_unpack(Plan& plan, std::vector<Job>& jobs, const Workshop& worksh
     // An archive that would outlast the others gets as many threads as it takes to keep up.
     const auto threads =
         static_cast<unsigned>(((archive.size.value_or(total) * cores) + total - 1) / total);
-    unpack_stream(bytes, jobs[index], {threads, &memory, !archive.sha256.empty()}, workshop);
+    unpack_stream(bytes, jobs[index], {threads, &memory, !archive.sha256.empty()}, context);
   };
   const auto take_folder = [&](std::size_t index, const Path& folder, const auto& hashes,
                                Reuse reuse) {
     Job& job = jobs[index];
     for (const auto& [file, sha256] : hashes) {
-      workshop.hashes.note(file, sha256);
+      context.hashes.note(file, sha256);
     }
-    TreeWriter writer(job.folder, workshop.hashes.while_writing());
-    Sieve sieve(plan, *job.archive, job.held);
-    writer.add_folder(folder, sieve.around(layout_for(job, workshop.platform)), reuse);
+    TreeWriter writer(job.folder, context.hashes.while_writing());
+    MemberFilter filter(plan, *job.archive, job.held);
+    writer.add_folder(folder, filter.around(layout_for(job, context.platform)), reuse);
     job.outward_links = writer.finish();
   };
-  workshop.source.fetch(plan.archives, {workshop.downloads, cores, take_stream, take_folder});
+  context.source.fetch(plan.archives, {context.downloads, cores, take_stream, take_folder});
 }
 
 }  // namespace
 
-Path unpack_archives(Plan& plan, const Plan* earlier, const Workshop& workshop) {
+Path unpack_archives(Plan& plan, const Plan* earlier, const UnpackContext& context) {
   // A patch also applies to the components that the tree has already.
   for (const std::string& component : earlier != nullptr ? earlier->components : Strings()) {
     add_unique(plan.components, component);
@@ -74,10 +74,10 @@ Path unpack_archives(Plan& plan, const Plan* earlier, const Workshop& workshop) 
   for (Archive& archive : plan.archives) {
     jobs.push_back({&plan, &archive,
                     earlier != nullptr ? earlier->find_archive(archive.component) : nullptr,
-                    workshop.staging / std::to_string(jobs.size())});
+                    context.staging / std::to_string(jobs.size())});
   }
-  fetch_and_unpack(plan, jobs, workshop);
-  Path tree = workshop.staging / "tree";
+  fetch_and_unpack(plan, jobs, context);
+  Path tree = context.staging / "tree";
   make_directories(tree);
   for (const Job& job : jobs) {
     failing_in(job.archive->file_name(), [&] { merge_tree(job.folder, tree); });

@@ -3,6 +3,7 @@
 #include "cudaenv/base/os/host.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/windows_probe.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
@@ -110,7 +111,7 @@ void add_jetson(Machine& machine, const Path& system) {
 
 Machine probe_kernel(const Variables& variables) {
   // There only the driver tells.
-  if (k_is_windows) {
+  if (!k_own_system.has_kernel_files) {
     return {.os = System::windows, .processor = processor_name()};
   }
   const Path system = system_root(variables);
@@ -140,7 +141,7 @@ bool shows_a_gpu(const Variables& variables) {
   if (listed != variables.end() && contains(Strings{"", "-1", "NoDevFiles"}, listed->second)) {
     return false;
   }
-  if (k_is_windows) {
+  if (!k_own_system.has_kernel_files) {
     return find_nvml_dll(variables).has_value();
   }
   const Path system = system_root(variables);

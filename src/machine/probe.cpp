@@ -36,8 +36,9 @@ struct DriverQuestions {
   bool has_timed_out = false;
 
   std::optional<Machine> ask_nvml(const Path& own_program) {
-    const auto library = k_is_windows ? find_nvml_dll(variables)
-                                      : find_driver_library("libnvidia-ml.so.1", variables);
+    const auto library = k_own_system.uses_dlls
+                             ? find_nvml_dll(variables)
+                             : find_driver_library("libnvidia-ml.so.1", variables);
     std::optional<Machine> told;
     for (const Line& line :
          parse_lines(library ? run({own_program, "ask-nvml", *library}).output : "")) {
@@ -137,7 +138,8 @@ void add_compilers(Machine& machine, const Root& root, const Variables& variable
   if (said && !setting) {
     return;
   }
-  for (const Compiler& other : installed_gccs(variables)) {
+  machine.found_gccs[GccRank::usual] = find_gccs(GccRank::usual, root, variables);
+  for (const Compiler& other : machine.found_gccs[GccRank::other] = installed_gccs(variables)) {
     if (!machine.gcc || !machine.gcc->agrees_with(other.version)) {
       add_unique(machine.other_gccs, other.version);
     }
@@ -156,7 +158,9 @@ void add_users_compilers(Machine& machine, const Root& root, const Variables& va
     machine.build_gccs.push_back({said->origin, own->version});
   }
   if (!said || setting) {
-    machine.managed_gccs = collect(managed_gccs(root), &Compiler::version);
+    for (const GccRank rank : {GccRank::setting, GccRank::cxx, GccRank::managed}) {
+      machine.found_gccs[rank] = find_gccs(rank, root, variables);
+    }
   }
   for (const char* name : {"CC", "CXX"}) {
     // It may be "ccache g++".
@@ -179,7 +183,7 @@ Machine probe_machine(const Root& root, const Variables& variables, const Path& 
     }
     take_over(machine, told.value_or(Machine()));
   }
-  if (k_is_windows) {
+  if (!k_own_system.uses_gcc) {
     add_visual_studio(machine, variables);
     return machine;
   }

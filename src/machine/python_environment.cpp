@@ -32,7 +32,7 @@ std::pair<Version, std::size_t> torch_build_in(std::string_view version_py) {
   return {};
 }
 
-std::optional<Requirement> distribution_in(const std::string& entry) {
+std::optional<PipRequirement> distribution_in(const std::string& entry) {
   const Strings parts = split(replace_all(entry, ".dist-info", "-"), '-');
   return entry.ends_with("-info") && parts.size() >= 3
              ? parse_requirement(parts[0] + "==" + parts[1])
@@ -66,7 +66,7 @@ std::optional<Framework> installed_framework(const std::string& name, const Situ
   return std::nullopt;
 }
 
-Framework framework_of(const Requirement& requirement) {
+Framework framework_of(const PipRequirement& requirement) {
   Framework framework{requirement.name, requirement.version, tagged_cuda(requirement.build),
                       requirement.bounds};
   const Strings words = split(requirement.name, '-');

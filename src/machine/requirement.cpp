@@ -12,7 +12,7 @@ std::string take(std::string_view& text, std::string_view characters) {
   return std::string(taken);
 }
 
-bool add_clause(Requirement& requirement, std::string_view clause) {
+bool add_clause(PipRequirement& requirement, std::string_view clause) {
   const std::string relation = take(clause, "<>=!~@");
   const Version version = leading_version(clause);
   if (const std::size_t plus = clause.find('+'); plus != std::string_view::npos) {
@@ -53,11 +53,11 @@ bool Bound::admits(const Version& release) const {
                           : order < 0 || (relation == "<=" && order == 0);
 }
 
-std::optional<Requirement> parse_requirement(std::string_view text) {
+std::optional<PipRequirement> parse_requirement(std::string_view text) {
   const std::string lower = lowercase(trim(text.substr(0, text.find(';'))));
   std::string_view rest = lower;
   const std::string name = take(rest, "abcdefghijklmnopqrstuvwxyz0123456789_-.");
-  Requirement requirement{replace_all(replace_all(name, "_", "-"), ".", "-")};
+  PipRequirement requirement{replace_all(replace_all(name, "_", "-"), ".", "-")};
   if (consume(rest, "[")) {
     const std::size_t end = rest.find(']');
     if (end == std::string_view::npos) {

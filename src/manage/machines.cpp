@@ -1,10 +1,11 @@
+#include "cudaenv/manage/machines.hpp"
+
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/pasted_machine.hpp"
 #include "cudaenv/machine/probe.hpp"
-#include "cudaenv/manage/judging.hpp"
-#include "cudaenv/manage/stock.hpp"
+#include "cudaenv/manage/source_probe.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/store/settings.hpp"
 
@@ -59,7 +60,7 @@ Machine read_description(const std::string& given, const World& world) {
   return described_by(
       given,
       is_readable
-          ? std::optional(open_aloud(given, "description", world).read_up_to(k_paste_limit + 1))
+          ? std::optional(open_or_prompt(given, "description", world).read_up_to(k_paste_limit + 1))
           : std::nullopt);
 }
 
@@ -115,18 +116,24 @@ Machine probe_this_machine(const World& world) {
 
 Judge make_judge(const World& world, const MachineOptions& options) {
   Matrix matrix = load_matrix(world.root, world.reporter);
-  const Stock stock = [source = std::make_shared<SourceStock>(world)](auto& package,
-                                                                      auto& release) {
+  const IsOffered is_offered = [source = std::make_shared<SourceProbe>(world)](auto& package,
+                                                                               auto& release) {
     return source->may_have(package, release);
   };
   if (options.empty()) {
     const auto named = machine_in_settings(world);
     Machine machine = named ? *named : probe_this_machine(world);
     add_users_compilers(machine, world.root, deactivate(world.variables));
-    return {std::move(matrix), {machine}, {}, stock};
+    return {std::move(matrix), {machine}, {}, is_offered};
   }
   return {matrix, described_machines(options, matrix, world), collect(options.files, label_of),
-          stock};
+          is_offered};
+}
+
+LazyJudge lazy_judge(const World& world) {
+  return [&world, judge = std::make_shared<std::optional<Judge>>()]() -> const Judge& {
+    return *judge ? **judge : judge->emplace(make_judge(world));
+  };
 }
 
 Judge quick_judge(const World& world) {

@@ -30,7 +30,7 @@ ComponentChoice Want::choice_for(const InstallName& name) const {
     merged.exclude({"static"});
   }
   merged.overlay(choice);
-  merged.profile = merged.profile.value_or(Profile::standard);
+  merged.profile = merged.profile.value_or(default_profile);
   return merged;
 }
 

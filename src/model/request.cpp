@@ -107,7 +107,7 @@ bool Request::matches(const InstallName& name) const {
     return true;
   }
 
-  return !steps_aside() && name.version.starts_with(version().first(k_named_parts)) &&
+  return !is_system_or_none() && name.version.starts_with(version().first(k_named_parts)) &&
          name.cuda.starts_with(m_pattern.cuda) &&
          (!m_pattern.names_its_origin() || name.provenance == m_pattern.provenance);
 }
@@ -153,6 +153,8 @@ void add_request(Specs& specs, const Request& request) {
   specs.insert(request.package().traits().is_implied ? specs.begin() : specs.end(), request);
 }
 
+std::string to_string(const Specs& specs) { return join(collect(specs, &Request::spec), " "); }
+
 const Request* find_request(const Specs& specs, const Package& package) {
   return find_first(specs, [&](const Request& each) { return &each.package() == &package; });
 }
@@ -160,7 +162,7 @@ const Request* find_request(const Specs& specs, const Package& package) {
 Specs with_needed_packages(Specs specs) {
   for (const Request& request : Specs(specs)) {
     const Strings& needed = request.package().needed_package;
-    if (!needed.empty() && !request.steps_aside() &&
+    if (!needed.empty() && !request.is_system_or_none() &&
         find_request(specs, require_package(needed.at(0))) == nullptr) {
       specs.emplace_back(require_package(needed.at(0)), needed.at(1));
     }
@@ -170,7 +172,7 @@ Specs with_needed_packages(Specs specs) {
 
 Strings needed_components(const Specs& specs) {
   Strings components;
-  for (const Request& request : filtered(specs, std::not_fn(&Request::steps_aside))) {
+  for (const Request& request : filtered(specs, std::not_fn(&Request::is_system_or_none))) {
     append(components, request.package().needed_components);
   }
   return distinct(components);

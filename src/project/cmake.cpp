@@ -1,4 +1,4 @@
-#include "cudaenv/project/own_system.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -101,7 +101,7 @@ class Lexer {
 Condition judge_atom(Words words, const Survey& survey) {
   const std::string text = join({words.begin(), words.end()}, " ");
   if (words.size() == 3 && words[0] == "CMAKE_SYSTEM_NAME") {
-    return {contains_text(words[2], k_own_system.cmake) ? Truth::yes : Truth::no};
+    return {contains_text(words[2], k_own_system.name) ? Truth::yes : Truth::no};
   }
   if (words.size() != 1) {
     return {Truth::maybe, text};

@@ -1,4 +1,4 @@
-#include "cudaenv/project/own_system.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/pip_list.hpp"
 #include "cudaenv/project/readers.hpp"
 
@@ -15,7 +15,7 @@ bool is_numbered_as_cuda(const std::string& name) {
 }
 
 /// The requirement in a spec, and its build string apart.
-std::pair<std::optional<Requirement>, std::string> parse_spec(std::string_view spec) {
+std::pair<std::optional<PipRequirement>, std::string> parse_spec(std::string_view spec) {
   const std::size_t start =
       std::min(spec.find_first_of("0123456789*", spec.find_first_of(" =<>~")), spec.size());
   std::size_t end = start;
@@ -29,7 +29,8 @@ std::pair<std::optional<Requirement>, std::string> parse_spec(std::string_view s
           std::string(spec.substr(end))};
 }
 
-void note_bounds(const Reading& file, std::size_t line, const Requirement& requirement, Clue base) {
+void note_bounds(const Reading& file, std::size_t line, const PipRequirement& requirement,
+                 Clue base) {
   for (const auto& [relation, version] : requirement.bounds) {
     const bool is_floor = relation.starts_with('>');
     base.claim = is_floor ? Claim::at_least : Claim::at_most;
@@ -149,7 +150,7 @@ void read_pixi_toml(const Reading& file) { read_pixi_tables(parse_toml(file), fi
 void read_conda_lock(const Reading& file) {
   const std::string folder = fmt::format("/{}-", k_own_system.conda);
   std::set<std::string> seen;
-  std::vector<std::pair<Requirement, Evidence>> wheels;
+  std::vector<std::pair<PipRequirement, Evidence>> wheels;
   for (const auto& [line, text] : statements_in(file.text)) {
     const std::string name = text.substr(text.rfind('/') + 1, 200);
     const bool is_conda = contains_text(name, ".conda") || contains_text(name, ".tar.bz2");

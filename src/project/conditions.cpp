@@ -1,7 +1,7 @@
 #include "cudaenv/project/conditions.hpp"
 
 #include "cudaenv/model/component.hpp"
-#include "cudaenv/project/own_system.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/project.hpp"
 
 namespace cudaenv {

@@ -1,7 +1,7 @@
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/model/architectures.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/needs.hpp"
-#include "cudaenv/project/own_system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -89,7 +89,7 @@ Needs detect_needs(const Situation& situation, const Matrix& matrix, const Strin
   if (const auto venv = find_venv(situation)) {
     read_venv(*venv, survey);
   }
-  Needs needs{.parts = weigh_uses(survey.uses)};
+  Needs needs{.parts = weigh_uses(survey.uses), .has_kernels = survey.has_kernels};
   weigh_versions(survey, matrix, needs);
   for (const Need& need : needs.parts) {
     add_unique(needs.evidence, need.evidence);

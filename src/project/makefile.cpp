@@ -1,4 +1,4 @@
-#include "cudaenv/project/own_system.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {

@@ -154,7 +154,7 @@ Survey begin_survey(const Situation& situation, const Strings& command) {
 Needs detect_parts(const Situation& situation, const Strings& command) {
   Survey survey = begin_survey(situation, command);
   survey_builds(survey);
-  return {.parts = weigh_uses(survey.uses), .file_count = survey.project.count()};
+  return {.parts = weigh_uses(survey.uses)};
 }
 
 }  // namespace cudaenv

@@ -1,6 +1,6 @@
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/dependencies.hpp"
 #include "cudaenv/project/document.hpp"
-#include "cudaenv/project/own_system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -73,7 +73,7 @@ class Pyproject {
   }
 
  private:
-  std::optional<Requirement> poetry_requirement(const std::string& name, const Node& way) const {
+  std::optional<PipRequirement> poetry_requirement(const std::string& name, const Node& way) const {
     if (!may_hold_here(way["markers"].text) ||
         !contains(Strings{"", std::string(k_own_system.sys_platform)}, way["platform"].text)) {
       return std::nullopt;
@@ -95,7 +95,7 @@ class Pyproject {
     return requirement;
   }
 
-  void note(std::size_t line, Requirement requirement, bool is_optional) {
+  void note(std::size_t line, PipRequirement requirement, bool is_optional) {
     const bool is_open = requirement.name == "torch" && requirement.build.empty();
     if (is_open && !(*m_sources)["torch"].children.empty()) {
       note_sources(requirement, is_optional);
@@ -108,7 +108,7 @@ class Pyproject {
     note_requirement(*m_file, line, requirement, {.is_alternative = is_optional});
   }
 
-  void note_sources(Requirement torch, bool is_optional) {
+  void note_sources(PipRequirement torch, bool is_optional) {
     for (const Node& way : std::exchange(m_has_read_sources, true)
                                ? std::span<const Node>()
                                : one_or_more((*m_sources)["torch"])) {
@@ -150,7 +150,7 @@ void read_pyproject(const Reading& file) {
 
 void read_python_lock(const Reading& file) {
   const Node top = parse_toml(file);
-  std::vector<std::pair<Requirement, Evidence>> packages;
+  std::vector<std::pair<PipRequirement, Evidence>> packages;
   for (const Node& package : top[file.path.ends_with(".toml") ? "packages" : "package"].children) {
     const Node& version = package["version"];
     auto requirement = parse_requirement(package["name"].text + "==" + version.text);

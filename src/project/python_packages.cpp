@@ -1,13 +1,13 @@
 #include "cudaenv/base/os/host.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/dependencies.hpp"
-#include "cudaenv/project/own_system.hpp"
 
 namespace cudaenv {
 namespace {
 
 using Claim = Clue::Claim;
 
-std::string title_of(const Requirement& requirement) {
+std::string title_of(const PipRequirement& requirement) {
   const auto bound = [](const Bound& each) { return each.relation + each.version.str(); };
   const std::string extras = join(requirement.extras, ",");
   return requirement.name + (extras.empty() ? "" : "[" + extras + "]") +
@@ -22,7 +22,7 @@ bool is_numbered_as_cuda(const std::string& name) {
 }
 
 /// From `+cu121`, or from a name such as spconv-cu118.
-Version cuda_spelt_in(const Requirement& requirement) {
+Version cuda_spelt_in(const PipRequirement& requirement) {
   if (is_numbered_as_cuda(requirement.name) && requirement.version.size() >= 2) {
     return requirement.version.series();
   }
@@ -33,7 +33,7 @@ Version cuda_spelt_in(const Requirement& requirement) {
 }
 
 /// Plain `jax` and `onnxruntime` are for the CPU.
-std::optional<Framework> gpu_framework_of(const Requirement& requirement) {
+std::optional<Framework> gpu_framework_of(const PipRequirement& requirement) {
   Framework framework = framework_of(requirement);
   const bool is_known =
       contains(Strings{"torch", "tensorflow", "vllm", "cupy"}, framework.name) ||
@@ -45,9 +45,11 @@ std::optional<Framework> gpu_framework_of(const Requirement& requirement) {
 bool clause_may_hold(const std::string& clause) {
   const std::map<std::string, std::string> here{
       {"sys_platform", std::string(k_own_system.sys_platform)},
-      {"platform_system", lowercase(k_own_system.cmake)},
+      {"platform_system", lowercase(k_own_system.name)},
       {"os_name", std::string(k_own_system.os_name)},
-      {"platform_machine", k_is_windows ? "amd64" : processor_name()}};
+      {"platform_machine", k_own_system.platform_machine.empty()
+                               ? processor_name()
+                               : std::string(k_own_system.platform_machine)}};
   const auto words = split_at_any(clause, " \t()'\"=!");
   const auto known = words.size() == 2 ? here.find(std::string(words[0])) : here.end();
   return known == here.end() || words[1].starts_with(known->second) != contains_text(clause, "!=");
@@ -80,7 +82,7 @@ bool leaves_a_choice(std::string_view marker) {
   return contains_text(marker, "python") || contains_text(marker, "extra");
 }
 
-std::optional<Requirement> requirement_here(std::string_view text) {
+std::optional<PipRequirement> requirement_here(std::string_view text) {
   constexpr std::size_t k_longest = 1000;
   text = text.substr(0, std::min(text.find(" --"), k_longest));
   if (const auto marker = text.find(';');
@@ -105,7 +107,7 @@ bool is_torch_extension(const std::string& name) {
                   name);
 }
 
-void note_requirement(const Reading& file, std::size_t line, const Requirement& requirement,
+void note_requirement(const Reading& file, std::size_t line, const PipRequirement& requirement,
                       Clue base) {
   if (is_torch_extension(requirement.name) && base.trust != Trust::installed) {
     file.extend_torch(line, requirement.name,
@@ -128,7 +130,7 @@ void note_requirement(const Reading& file, std::size_t line, const Requirement& 
   }
 }
 
-void note_resolved(const std::vector<std::pair<Requirement, Evidence>>& packages, Trust trust,
+void note_resolved(const std::vector<std::pair<PipRequirement, Evidence>>& packages, Trust trust,
                    const Reading& file) {
   const bool torch_speaks = std::ranges::any_of(packages, [](const auto& each) {
     return each.first.name == "torch" && !tagged_cuda(each.first.build).empty();

@@ -15,7 +15,7 @@ void read_venv(const Venv& venv, Survey& survey) {
                  " is a link that points outside the project; activate it to have it read");
     return;
   }
-  std::vector<std::pair<Requirement, Evidence>> packages;
+  std::vector<std::pair<PipRequirement, Evidence>> packages;
   for (const std::string& entry : list_directory(folder)) {
     if (auto package = distribution_in(entry); package && package->name != "torch") {
       packages.emplace_back(*package, Evidence{name_of(folder / entry), 0, ""});
@@ -31,7 +31,7 @@ void read_venv(const Venv& venv, Survey& survey) {
   });
   if (line > 0) {
     if (packages.empty() || packages.front().first.name != "torch") {
-      packages.insert(packages.begin(), {Requirement{"torch"}, {}});
+      packages.insert(packages.begin(), {PipRequirement{"torch"}, {}});
     }
     auto& [torch, place] = packages.front();
     torch.build = cuda.empty() ? "cpu" : "cu" + replace_all(cuda.str(), ".", "");

@@ -175,6 +175,7 @@ std::string switched_path(const std::string& saved, const Variables& from, const
 }
 
 Variables without_selectors(Variables variables) {
+  variables.erase(k_run_variable);
   for (const Package& package : all_packages()) {
     variables.erase(package.selector_variable());
   }

@@ -49,7 +49,7 @@ void add_toolkit(Environment& environment, const Install& toolkit, const Situati
   environment.values["CUDACXX"] =
       native_text(toolkit.is_runtime_only() ? shims / toolkit.nvcc().filename() : toolkit.nvcc());
   auto& lists = environment.leading_entries;
-  if (k_is_windows) {
+  if (k_own_system.uses_dlls) {
     add_windows_toolkit(environment, toolkit);
   } else {
     add_to_loader_path(environment, toolkit, "cudart");
@@ -65,7 +65,7 @@ void add_install(Environment& environment, const Install& install, const Situati
   switch (install.package->kind) {
     case Kind::toolkit: add_toolkit(environment, install, situation); break;
     case Kind::library:
-      (k_is_windows ? add_windows_library : add_library)(environment, install);
+      (k_own_system.uses_dlls ? add_windows_library : add_library)(environment, install);
       break;
     case Kind::driver: add_to_loader_path(environment, install, "cuda"); break;
     case Kind::compiler: add_gcc(environment, install.prefix / "bin/g++", situation); break;
@@ -82,12 +82,14 @@ Environment environment_for(const Selection& selection, const Situation& situati
     }
   }
   if (selection.toolkit.install) {
-    if (environment.leading_entries.contains(k_header_path)) {
+    if (environment.leading_entries.contains(k_own_system.header_path)) {
       open_toolkit_to_libraries(environment, *selection.toolkit.install);
     }
     add_install(environment, *selection.toolkit.install, situation);
-    add_toolchain(environment, *selection.toolkit.install, selection.install_of(gcc_package()),
-                  situation);
+    add_toolchain(environment, selection, situation);
+    if (!environment.ccbin.empty()) {
+      environment.values[k_shim_variable] = to_string(selection.exact_specs());
+    }
   }
   add_unless_set(environment, architecture_variables(selection.architectures), situation);
   if (!selection.library_path) {
@@ -110,9 +112,10 @@ Strings add_unless_set(Environment& environment, const Variables& values,
 }
 
 void open_toolkit_to_libraries(Environment& environment, const Install& toolkit) {
-  add_unique(environment.leading_entries[k_header_path], native_text(toolkit.prefix / "include"));
-  add_unique(environment.leading_entries[k_link_path],
-             native_text(toolkit.prefix / (k_is_windows ? "lib/x64" : "lib64")));
+  add_unique(environment.leading_entries[k_own_system.header_path],
+             native_text(toolkit.prefix / "include"));
+  add_unique(environment.leading_entries[k_own_system.link_path],
+             native_text(toolkit.prefix / k_own_system.link_folder));
 }
 
 Environment environment_of(const Install& install, const Situation& situation) {

@@ -13,28 +13,6 @@ Variables users_variables(const Situation& situation) {
   return users;
 }
 
-/// nvcc compiles with gcc, and links with g++.
-bool default_fits(const Version& limit, const Install* selected_gcc, const Variables& users) {
-  if (selected_gcc != nullptr) {
-    return is_admitted(selected_gcc->name.version, limit);
-  }
-  return std::ranges::all_of(std::array{"g++", "gcc"}, [&](const char* name) {
-    const auto found = find_gcc(name, users);
-    return found && is_admitted(found->version, limit);
-  });
-}
-
-std::optional<Compiler> other_that_fits(const Version& limit, const Root& root,
-                                        const Variables& users) {
-  const std::string cxx = value_of(users, "CXX");
-  if (auto own = cxx.empty() ? std::nullopt : find_gcc(cxx, users);
-      own && own->program.is_absolute() && is_admitted(own->version, limit)) {
-    return own;
-  }
-  const auto systems = newest_admitted(installed_gccs(users), limit);
-  return systems ? systems : newest_admitted(managed_gccs(root), limit);
-}
-
 void put_first(Environment& environment, const Path& folder) {
   Strings& path = environment.leading_entries["PATH"];
   std::erase(path, folder.string());
@@ -56,7 +34,7 @@ void tell_nvcc(Environment& environment, const std::string& cxx, const Install& 
   }
 }
 
-/// A tree from an earlier release lacks the overlay, and may not be this user's to change.
+/// A tree may lack the overlay, and not be this user's to change.
 void add_missing_overlay(Environment& environment, const Install& toolkit, const Root& root) {
   const auto glibc = Version::parse(glibc_version());
   if (needs_glibc_overlay(toolkit.name.version) && (!glibc || *glibc >= Version("2.41")) &&
@@ -74,29 +52,33 @@ CompilerChoice choose_compiler(const Version& limit, const Install* selected_gcc
                                const Situation& situation) {
   const Variables users = users_variables(situation);
   const auto named = named_compiler(situation.root, users);
+  const auto selected =
+      selected_gcc != nullptr ? std::optional(selected_gcc->name.version) : std::nullopt;
+  const auto find = [&](GccRank rank) { return find_gccs(rank, situation.root, users); };
+  const auto usual_fits = [&] {
+    return choose_gcc(limit, selected,
+                      [&](GccRank rank) {
+                        return rank == GccRank::usual ? find(rank) : std::vector<Compiler>();
+                      })
+        .has_value();
+  };
   if (named && (named->name.empty() || named->origin.ends_with("_FLAGS"))) {
-    return {};
+    return {limit};
   }
+  const bool names_gcc = named && !limit.empty() && find_gcc(named->name, users);
   if (named && !named->is_setting) {
     // Only CMake reads CUDAHOSTCXX, and only a recent nvcc NVCC_CCBIN.
-    const auto own = limit.empty() ? std::nullopt : find_gcc(named->name, users);
-    return own && !default_fits(limit, selected_gcc, users) ? CompilerChoice{named->name}
-                                                            : CompilerChoice();
+    return {limit, names_gcc && !usual_fits() ? named->name : ""};
   }
-  if (limit.empty()) {
-    return {named ? named->name : ""};
+  const Path setting = named ? named->name : "";
+  if (limit.empty() || (named && !names_gcc)) {
+    return {limit, setting};
   }
-  const auto setting = named ? find_gcc(named->name, users) : std::nullopt;
-  const bool fits = default_fits(limit, selected_gcc, users);
-  if (named && (!setting || is_admitted(setting->version, limit))) {
-    return {named->name, setting && !fits};
+  const auto chosen = choose_gcc(limit, selected, find);
+  if (!chosen || chosen->first == GccRank::usual) {
+    return {limit, chosen ? "" : setting, false, !chosen};
   }
-  if (fits) {
-    return {};
-  }
-  const auto other = other_that_fits(limit, situation.root, users);
-  return other ? CompilerChoice{other->program, true}
-               : CompilerChoice{named ? named->name : "", false, true};
+  return {limit, chosen->second.program, chosen->first != GccRank::setting || !usual_fits()};
 }
 
 void add_gcc(Environment& environment, const Path& cxx, const Situation& situation) {
@@ -123,17 +105,20 @@ void add_gcc(Environment& environment, const Path& cxx, const Situation& situati
   }
 }
 
-void add_toolchain(Environment& environment, const Install& toolkit, const Install* selected_gcc,
+void add_toolchain(Environment& environment, const Selection& selection,
                    const Situation& situation) {
-  const Version limit = read_compiler_limits(toolkit.prefix).gcc;
-  const CompilerChoice choice = choose_compiler(limit, selected_gcc, situation);
+  const Install& toolkit = selection.toolkit.install.value();
+  const CompilerChoice choice =
+      selection.compiler ? *selection.compiler
+                         : choose_compiler(read_compiler_limits(toolkit.prefix).gcc,
+                                           selection.install_of(gcc_package()), situation);
   if (!choice.cxx.empty()) {
     tell_nvcc(environment, choice.cxx, toolkit, situation);
   }
   if (choice.is_for_all) {
     add_gcc(environment, choice.cxx, situation);
   }
-  if (!limit.empty()) {
+  if (!choice.limit.empty()) {
     add_missing_overlay(environment, toolkit, situation.root);
   }
 }

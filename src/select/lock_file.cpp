@@ -24,7 +24,20 @@ std::string plain(const std::string& word) {
   return word;
 }
 
-LockedInstall parse_install(const Strings& words) {
+/// Takes the word `key=VALUE` out of `words`, and returns its value.
+std::optional<std::string> take_field(Strings& words, const std::string& key) {
+  const auto field =
+      std::ranges::find_if(words, [&](auto& word) { return word.starts_with(key + "="); });
+  if (field == words.end()) {
+    return std::nullopt;
+  }
+  std::string value = plain(field->substr(key.size() + 1));
+  words.erase(field);
+  return value;
+}
+
+LockedInstall parse_install(Strings words) {
+  const auto archive_count = take_field(words, "archives");
   const auto name = words.size() == 4 ? InstallName::parse(words[2]) : std::nullopt;
   if (!name || name->origin().is_adopted) {
     throw Error(k_bad_lock, "`install` needs a platform, a package, a full version and a source");
@@ -34,10 +47,13 @@ LockedInstall parse_install(const Strings& words) {
   if (install.source != words[3]) {
     throw Error(k_bad_lock, "{} does not come from the source {}", name->str(), excerpt(words[3]));
   }
+  install.archive_count = parse_number(archive_count.value_or(""));
   return install;
 }
 
-Archive parse_archive(const Strings& words) {
+Archive parse_archive(Strings words) {
+  const auto subdir = take_field(words, "subdir");
+  const auto format = take_field(words, "format");
   if (words.size() < 5) {
     throw Error(k_bad_lock, "`archive` needs a component, a version, a build, a size and a sha256");
   }
@@ -47,14 +63,15 @@ Archive parse_archive(const Strings& words) {
       throw Error(k_bad_lock, "{} is not a sha256", excerpt(hash));
     }
   }
-  return {plain(words[0]),
-          plain(words[1]),
-          "",
-          hashes.front(),
-          parse_number(words[3]),
-          Packaging::redist,
-          words[2] == k_absent ? "" : plain(words[2]),
-          hashes};
+  return {.component = plain(words[0]),
+          .version = plain(words[1]),
+          .url = "",
+          .sha256 = hashes.front(),
+          .size = parse_number(words[3]),
+          .build = words[2] == k_absent ? "" : plain(words[2]),
+          .earlier_uploads = hashes,
+          .subdir = subdir.value_or(""),
+          .format = format.value_or("conda")};
 }
 
 void read_detail(const Line& line, LockedInstall& install) {
@@ -100,29 +117,16 @@ void read_line(const Line& line, const std::string& place, LockFile& lock) {
   }
 }
 
-// Comments hold what only saves time, so that a lock with them is still one of schema 1.
-Strings comment_on(const Line& line, const Strings& all_lines) {
-  const std::string& text = all_lines.at(line.number - 1);
-  return split_words(text.substr(std::min(text.find('#'), text.size() - 1) + 1));
-}
-
-void read_comments(const std::vector<Line>& lines, const std::string& text, LockFile& lock) {
-  const Strings all_lines = split(text, '\n');
-  LockedInstall* install = nullptr;
-  Archive* archive = nullptr;
-  for (const Line& line : lines) {
-    if (line.key == "install") {
-      install = install == nullptr ? lock.installs.data() : install + 1;
-      archive = install->archives.data();
-      install->is_counted = comment_on(line, all_lines) ==
-                            Strings{"archives:", std::to_string(install->archives.size())};
-    } else if (line.key == "archive") {
-      const Strings words = comment_on(line, all_lines);
-      if (words.size() == 2 && matches_any(words[0], {"noarch", "linux-*", "win-*"}) &&
-          contains(Strings{".conda", ".tar.bz2"}, words[1])) {
-        archive->whereabouts = {unless_failing([&] { return plain(words[0]); }), words[1]};
-      }
-      ++archive;
+/// Schema 1 had conda's fields in comments, and wrote `profile default` for a pin with no profile.
+void migrate_schema_1(std::vector<Line>& lines, const Strings& text) {
+  for (Line& line : lines) {
+    const Strings comment = split_words(trailing_comment(text.at(line.number - 1)));
+    if (line.key == "pin") {
+      line.value = replace_all(line.value, " profile default", "");
+    } else if (comment.size() == 3 && line.key == "install" && comment[1] == "archives:") {
+      line.value += " archives=" + comment[2];
+    } else if (comment.size() == 3 && contains(Strings{".conda", ".tar.bz2"}, comment[2])) {
+      line.value += fmt::format(" subdir={} format={}", comment[1], comment[2].substr(1));
     }
   }
 }
@@ -138,13 +142,14 @@ std::string place_of(const Path& file, std::size_t line) {
 
 /// Every platform has a block for each package of the `pin` line.
 void require_all_blocks(const LockFile& lock, const std::string& last_line) {
-  const Strings words = split_words(lock.pinned.substr(0, lock.pinned.find(" profile ")));
+  const Strings words = split_words(
+      lock.pinned.substr(0, std::min(lock.pinned.find(" profile "), lock.pinned.find(" with"))));
   // A line that is no summary matches no pin, which is said where the lock is used.
   const Specs pinned = unless_failing([&] { return parse_specs(words); });
   for (const std::string& platform : lock.platforms()) {
     for (const Request& request : pinned) {
       const bool is_left_out = request.package().is_linux_only && platform.starts_with("windows");
-      if (!request.steps_aside() && !is_left_out &&
+      if (!request.is_system_or_none() && !is_left_out &&
           lock.find(platform, request.package()) == nullptr) {
         throw with_remedy(Error(k_bad_lock, "it ends with no block for {} on {}",
                                 request.package().name, platform)
@@ -171,24 +176,40 @@ void LockedInstall::require_lines(const Strings& lacking) const {
   }
 }
 
+void LockedInstall::require_archive_count() const {
+  if (archive_count > archives.size()) {
+    throw with_remedy(Error(k_bad_lock,
+                            "the block for {} is incomplete: it has {} of its {} archives", title(),
+                            archives.size(), *archive_count)
+                          .in(place));
+  }
+}
+
 const LockedInstall* LockFile::find(const std::string& platform, const Package& package) const {
   return find_first(installs, [&](const LockedInstall& install) {
     return install.platform == platform && install.package == &package;
   });
 }
 
+bool LockFile::was_made_for(const Pin& pin) const {
+  // A pin with no profile has the same summary, and may be locked with less.
+  const bool asks_for_more =
+      pin.components.profile == Profile::standard &&
+      contains(installs, Profile::minimal, [](auto& each) { return each.choice.profile; });
+  return pinned == summary_of(pin.requests, pin.components) && !asks_for_more;
+}
+
 Strings LockFile::platforms() const { return distinct(installs, &LockedInstall::platform); }
 
-std::string LockFile::text(bool with_comments) const {
+std::string LockFile::text() const {
   std::string text = fmt::format(
-      "# Written by `cudaenv lock`; `cudaenv lock --update` moves it on.\nschema 1\npin {}\n",
+      "# Written by `cudaenv lock`; `cudaenv lock --update` moves it on.\nschema 2\npin {}\n",
       pinned);
   for (const LockedInstall& install : installs) {
-    const bool is_annotated = with_comments && install.is_counted;
-    text +=
-        fmt::format("\ninstall {} {} {} {}{}\n", install.platform, install.package->name,
-                    install.name.str(), install.source,
-                    is_annotated ? fmt::format("  # archives: {}", install.archives.size()) : "");
+    text += fmt::format(
+        "\ninstall {} {} {} {}{}\n", install.platform, install.package->name, install.name.str(),
+        install.source,
+        install.archive_count ? fmt::format(" archives={}", *install.archive_count) : "");
     for (const std::string& line : install.choice.lines()) {
       text += fmt::format("  {}\n", line);
     }
@@ -200,9 +221,9 @@ std::string LockFile::text(bool with_comments) const {
                           archive.build.empty() ? k_absent : archive.build,
                           archive.size ? std::to_string(*archive.size) : k_absent,
                           join(archive.earlier_uploads, " "),
-                          with_comments && !archive.whereabouts.empty()
-                              ? "  # " + join(archive.whereabouts, " ")
-                              : "");
+                          archive.subdir.empty() ? ""
+                                                 : fmt::format(" subdir={} format={}",
+                                                               archive.subdir, archive.format));
     }
   }
   return text;
@@ -215,7 +236,9 @@ std::string summary_of(const Specs& requests, ComponentChoice components) {
       words.push_back(request->spec());
     }
   }
-  components.profile = components.profile.value_or(Profile::standard);
+  if (components.profile == Profile::standard) {
+    components.profile.reset();
+  }
   append(words, components.lines());
   return join(words, " ");
 }
@@ -233,12 +256,14 @@ std::optional<LockFile> read_lock(const Path& file) {
   if (!text) {
     return std::nullopt;
   }
-  const std::vector<Line> lines = parse_lines(*text);
+  std::vector<Line> lines = parse_lines(*text);
   if (lines.empty() || lines.front().key != "schema") {
     throw with_remedy(Error(k_bad_lock, "it does not start with a schema line")
                           .in(place_of(file, lines.empty() ? 1 : lines.front().number)));
   }
-  failing_in(file, [&] { require_schema(lines.front().value); });
+  if (failing_in(file, [&] { return require_schema(lines.front().value, 2); }) == 1) {
+    migrate_schema_1(lines, split(*text, '\n'));
+  }
   LockFile lock;
   for (const Line& line : std::span(lines).subspan(1)) {
     const std::string place = place_of(file, line.number);
@@ -256,7 +281,6 @@ std::optional<LockFile> read_lock(const Path& file) {
     }
   }
   require_all_blocks(lock, place_of(file, lines.back().number));
-  read_comments(lines, *text, lock);
   return lock;
 }
 

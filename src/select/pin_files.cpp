@@ -94,6 +94,10 @@ Value PinFiles::inherited(Value Pin::* setting) {
   return pin == nullptr ? Value() : pin->*setting;
 }
 
+bool PinFiles::names_toolkit() const {
+  return !m_projects.empty() && names_a_toolkit(m_projects.back());
+}
+
 std::optional<bool> PinFiles::library_path() { return inherited(&Pin::library_path); }
 
 Strings PinFiles::architectures() { return inherited(&Pin::architectures); }
@@ -120,7 +124,7 @@ std::optional<Choice> PinFiles::choose(const Package& package) {
     const bool inherits = package.traits().is_essential;
     const Pin& pin = inherits ? m_projects.back() : m_projects.front();
     auto choice = from_pin(&pin, package, Scope::project);
-    if (choice && !choice->request.steps_aside()) {
+    if (choice && !choice->request.is_system_or_none()) {
       follow_lock(pin, *choice);
     }
     if (choice || !inherits) {
@@ -150,7 +154,7 @@ void PinFiles::follow_lock(const Pin& pin, Choice& choice) {
     m_locks[file] = admit(file) ? read_lock(file) : std::nullopt;
   }
   const std::optional<LockFile>& lock = m_locks[file];
-  if (!lock || lock->pinned != summary_of(pin.requests, pin.components)) {
+  if (!lock || !lock->was_made_for(pin)) {
     return;
   }
   const LockedInstall* locked =

@@ -1,5 +1,6 @@
 #include "cudaenv/select/selection.hpp"
 
+#include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
 #include "cudaenv/store/settings.hpp"
@@ -21,7 +22,7 @@ std::optional<Choice> from_variable(const Variables& variables, const Package& p
   }
 }
 
-std::optional<Choice> choose(const Package& package, const Specs& overrides,
+std::optional<Choice> choose(const Package& package, const Specs& overrides, const Specs& of_run,
                              const Variables& variables, PinFiles& pins) {
   if (const Request* request = find_request(overrides, package)) {
     return Choice{*request, Scope::command, "the command line"};
@@ -29,7 +30,11 @@ std::optional<Choice> choose(const Package& package, const Specs& overrides,
   if (auto choice = from_variable(variables, package)) {
     return choice;
   }
-  return pins.choose(package);
+  auto choice = pins.choose(package);
+  const Request* request = find_request(of_run, package);
+  return request != nullptr && (!choice || choice->scope > Scope::run)
+             ? Choice{*request, Scope::run, k_run_variable}
+             : choice;
 }
 
 std::string chosen_by(const Choice& choice) {
@@ -67,21 +72,43 @@ Error no_fitting_build(const Choice& library, const std::vector<Install>& builds
                  library.request.spec());
 }
 
-/// Under a lock, the same version from another source is not what was asked for.
-std::vector<Install> installs_for(const Choice& choice, const Root& root) {
-  return filtered(root.matching(choice.request), [&](const Install& install) {
-    return !choice.locked || install.name.provenance == choice.locked->name.provenance;
-  });
+/// Those that are built for `cuda`, then those that only load with it. A full name takes any.
+std::vector<Install> fitting_builds(std::vector<Install> builds, const Request& request,
+                                    const Version& cuda) {
+  if (!builds.empty() && builds.front().name != request.pattern()) {
+    std::erase_if(builds, [&](auto& each) { return !each.name.loads_with(cuda); });
+    std::ranges::stable_partition(builds, [&](auto& each) { return each.name.serves(cuda); });
+  }
+  return builds;
 }
 
-void resolve_toolkit(Choice& toolkit, const Root& root) {
-  if (toolkit.request.steps_aside()) {
-    return;
+/// Gives the choice its problem where there is none.
+std::vector<Install> installs_for(Choice& choice, const Root& root) {
+  // Under a lock, the same version from another source is not what was asked for.
+  std::vector<Install> installs =
+      filtered(usable_installs(choice.request, {}, root), [&](auto& each) {
+        return !choice.locked || each.name.provenance == choice.locked->name.provenance;
+      });
+  if (!installs.empty()) {
+    return installs;
   }
-  if (const auto matches = installs_for(toolkit, root); !matches.empty()) {
+  choice.problem = not_installed(choice, root);
+  for (const Install& linked : choice.locked ? installs : root.matching(choice.request)) {
+    choice.problem = Error(k_damaged_install, "{}{} was linked to files that are {}",
+                           linked.title(), chosen_by(choice), linked.change_of_original())
+                         .with_hint(
+                             "run `cudaenv link` on its venv or toolkit again, or `cudaenv "
+                             "uninstall {} --force`",
+                             linked.spec());
+  }
+  return {};
+}
+
+void select_toolkit(Choice& toolkit, const Root& root) {
+  if (const auto matches = toolkit.request.is_system_or_none() ? std::vector<Install>()
+                                                               : installs_for(toolkit, root);
+      !matches.empty()) {
     toolkit.install = matches.front();
-  } else {
-    toolkit.problem = not_installed(toolkit, root);
   }
 }
 
@@ -90,18 +117,17 @@ bool asked_as_a_pair(const Choice& library, const Choice& toolkit) {
          (library.scope == Scope::project && toolkit.scope >= Scope::project);
 }
 
-void resolve_library(Choice& library, const Choice& toolkit, const Situation& situation) {
-  if (library.request.steps_aside()) {
+void select_library(Choice& library, const Choice& toolkit, const Situation& situation) {
+  if (library.request.is_system_or_none()) {
     return;
   }
   const std::vector<Install> builds = installs_for(library, situation.root);
   if (builds.empty()) {
-    library.problem = not_installed(library, situation.root);
     return;
   }
   const bool one_variant = std::ranges::all_of(
       builds, [&](const Install& build) { return build.name.cuda == builds.front().name.cuda; });
-  if ((toolkit.request.steps_aside() && one_variant) ||
+  if ((toolkit.request.is_system_or_none() && one_variant) ||
       builds.front().name == library.request.pattern()) {
     library.install = builds.front();
     return;
@@ -114,27 +140,12 @@ void resolve_library(Choice& library, const Choice& toolkit, const Situation& si
             .with_hint("select a toolkit, or one of {}", join(names_of(builds), ", "));
     return;
   }
-  for (const auto fits : {&InstallName::serves, &InstallName::loads_with}) {
-    if (const Install* fitting =
-            find_first(builds, [&](auto& each) { return (each.name.*fits)(*cuda); })) {
-      library.install = *fitting;
-      return;
-    }
+  if (const auto fitting = fitting_builds(builds, library.request, *cuda); !fitting.empty()) {
+    library.install = fitting.front();
+    return;
   }
   library.problem = no_fitting_build(library, builds, *cuda);
   library.dropped = !asked_as_a_pair(library, toolkit);
-}
-
-void refuse_lost_library(Choice& library) {
-  if (library.install && library.install->has_lost_its_library()) {
-    library.problem = Error(k_damaged_install, "{}{} was linked to files that are gone",
-                            library.install->title(), chosen_by(library))
-                          .with_hint(
-                              "run `cudaenv link` on its venv or toolkit again, or `cudaenv "
-                              "uninstall {} --force`",
-                              library.install->spec());
-    library.install.reset();
-  }
 }
 
 /// A pin has added them already; the shell and the command line have not.
@@ -154,7 +165,7 @@ void add_needed_libraries(Selection& selection) {
 }  // namespace
 
 bool Choice::has_stale_lock() const {
-  return scope == Scope::project && !locked && !request.steps_aside() &&
+  return scope == Scope::project && !locked && !request.is_system_or_none() &&
          is_file(lock_file_beside(origin));
 }
 
@@ -179,6 +190,11 @@ bool Selection::selects(const Install& install) const {
   return selected != nullptr && selected->prefix == install.prefix;
 }
 
+Specs Selection::exact_specs() const {
+  return collect(filtered(choices(), [](const Choice* each) { return each->install.has_value(); }),
+                 [](const Choice* each) { return each->install->request(); });
+}
+
 void Selection::require_usable() const {
   for (const Choice* choice : choices()) {
     if (choice->problem && !choice->dropped) {
@@ -189,25 +205,29 @@ void Selection::require_usable() const {
 
 Selection select(const Situation& situation, const Specs& overrides) {
   PinFiles pins(situation);
+  const Specs of_run = failing_in(k_run_variable, [&] {
+    return pins.names_toolkit() ? Specs()
+                                : parse_specs({value_of(situation.variables, k_run_variable)});
+  });
   Selection selection{
-      choose(toolkit_package(), overrides, situation.variables, pins)
+      choose(toolkit_package(), overrides, of_run, situation.variables, pins)
           .value_or(Choice{Request(toolkit_package(), "system"), Scope::fallback, "default"})};
-  resolve_toolkit(selection.toolkit, situation.root);
+  select_toolkit(selection.toolkit, situation.root);
   for (const Package& package : library_packages()) {
-    if (auto library = choose(package, overrides, situation.variables, pins)) {
+    if (auto library = choose(package, overrides, of_run, situation.variables, pins)) {
       selection.libraries.push_back(std::move(*library));
     }
   }
   add_needed_libraries(selection);
   for (Choice& library : selection.libraries) {
-    resolve_library(library, selection.toolkit, situation);
-    refuse_lost_library(library);
+    select_library(library, selection.toolkit, situation);
   }
   if (pins.nearest() != nullptr) {
     selection.project = *pins.nearest();
   }
   selection.components =
       is_for_windows(situation.variables) ? pins.components().for_windows() : pins.components();
+  selection.is_pinned = pins.names_toolkit();
   selection.architectures = pins.architectures();
   const std::optional<bool> library_path = pins.library_path();
   selection.library_path = library_path.value_or(true);
@@ -222,11 +242,18 @@ Selection select(const Situation& situation, const Specs& overrides) {
   return selection;
 }
 
+std::vector<Install> usable_installs(const Request& request, const std::optional<Version>& cuda,
+                                     const Root& root) {
+  const auto sound = filtered(root.matching(request),
+                              [](auto& each) { return each.change_of_original().empty(); });
+  return cuda ? fitting_builds(sound, request, *cuda) : sound;
+}
+
 std::optional<Version> toolkit_version(const Choice& toolkit, const Variables& variables) {
   if (toolkit.install) {
     return toolkit.install->name.version;
   }
-  if (toolkit.request.steps_aside()) {
+  if (toolkit.request.is_system_or_none()) {
     return system_toolkit_version(variables);
   }
   const Version& requested = toolkit.request.version();

@@ -25,8 +25,8 @@ void add_windows_toolkit(Environment& environment, const Install& toolkit) {
 void add_windows_library(Environment& environment, const Install& library) {
   auto& lists = environment.leading_entries;
   append(lists["PATH"], collect(dll_folders(library.prefix), native_text));
-  lists[k_header_path].push_back(native_text(library.prefix / "include"));
-  lists[k_link_path].push_back(native_text(link_folder(library.prefix)));
+  lists[k_own_system.header_path].push_back(native_text(library.prefix / "include"));
+  lists[k_own_system.link_path].push_back(native_text(link_folder(library.prefix)));
   lists["CMAKE_PREFIX_PATH"].push_back(native_text(library.prefix));
 }
 

@@ -8,7 +8,8 @@ namespace {
 std::string script_for(const Dialect& dialect, const Install& install, const Root& root) {
   return fmt::format(fmt::runtime(dialect.activate_header), install.title()) +
          fmt::format(fmt::runtime(dialect.activation),
-                     dialect.quote((root.shims() / k_shim_binary).string()), install.spec());
+                     dialect.quote((root.shims() / k_own_system.shim_binary).string()),
+                     install.spec());
 }
 
 }  // namespace
@@ -26,9 +27,9 @@ void write_activate_scripts(const Path& tree, const Install& install, const Root
 }
 
 bool has_stale_activate_scripts(const Install& install, const Root& root) {
-  const Dialect& dialect = dialect_of(k_usual_shell);
+  const Dialect& dialect = dialect_of(parse_shell(k_own_system.usual_shell));
   const std::string script = read_file(install.folder() / dialect.activate_name).value_or("");
-  if (k_is_windows) {
+  if (!k_own_system.is_posix) {
     return script != script_for(dialect, install, root);
   }
   // It may name the root by way of a link, so its text is not compared.

@@ -21,17 +21,17 @@ std::string github_assignment(const std::string& name, const std::string& value)
 }
 
 // On GitHub and Azure the last entry given ends up first, and nothing can be unset.
-std::vector<Delivery> for_github(const Handover& handover) {
-  Delivery variables{"GITHUB_ENV", ""};
-  Delivery path{"GITHUB_PATH", ""};
-  Delivery outputs{"GITHUB_OUTPUT", ""};
-  for (const auto& [name, value] : handover.variables) {
+std::vector<CiOutput> for_github(const CiExport& exported) {
+  CiOutput variables{"GITHUB_ENV", ""};
+  CiOutput path{"GITHUB_PATH", ""};
+  CiOutput outputs{"GITHUB_OUTPUT", ""};
+  for (const auto& [name, value] : exported.variables) {
     variables.text += github_assignment(name, value.value_or(""));
   }
-  for (const std::string& entry : handover.path_entries) {
+  for (const std::string& entry : exported.path_entries) {
     path.text.insert(0, entry + "\n");
   }
-  for (const auto& [name, value] : handover.outputs) {
+  for (const auto& [name, value] : exported.outputs) {
     outputs.text += github_assignment(name, value);
   }
   return {variables, path, outputs};
@@ -43,15 +43,15 @@ std::string azure_command(const std::string& command, const std::string& value) 
   return fmt::format("##vso[task.{}]{}\n", command, escaped);
 }
 
-std::string for_azure(const Handover& handover) {
+std::string for_azure(const CiExport& exported) {
   std::string text;
-  for (const std::string& entry : handover.path_entries) {
+  for (const std::string& entry : exported.path_entries) {
     text.insert(0, azure_command("prependpath", entry));
   }
-  for (const auto& [name, value] : handover.variables) {
+  for (const auto& [name, value] : exported.variables) {
     text += azure_command("setvariable variable=" + name, value.value_or(""));
   }
-  for (const auto& [name, value] : handover.outputs) {
+  for (const auto& [name, value] : exported.outputs) {
     text += azure_command(
         fmt::format("setvariable variable={};isoutput=true", replace_all(name, "-", "_")), value);
   }
@@ -59,31 +59,31 @@ std::string for_azure(const Handover& handover) {
 }
 
 // Every nested bash reads BASH_ENV again, so PATH must not grow each time.
-std::string as_shell_code(const Handover& handover) {
+std::string as_shell_code(const CiExport& exported) {
   ShellCode code(Shell::sh);
-  code.change(handover.variables);
-  if (!handover.path_entries.empty()) {
+  code.change(exported.variables);
+  if (!exported.path_entries.empty()) {
     code.append(fmt::format("case \"$PATH\" in {0}:*) ;; *) export PATH={0}:\"$PATH\" ;; esac\n",
-                            quote(Shell::sh, as_list(handover.path_entries))));
+                            quote(Shell::sh, as_list(exported.path_entries))));
   }
   return code.str();
 }
 
-std::string as_powershell_code(const Handover& handover) {
+std::string as_powershell_code(const CiExport& exported) {
   ShellCode code(Shell::powershell);
-  code.change(handover.variables);
-  if (!handover.path_entries.empty()) {
+  code.change(exported.variables);
+  if (!exported.path_entries.empty()) {
     code.append(
         fmt::format("$env:PATH = {} + $env:PATH;\n",
-                    quote(Shell::powershell, as_list(handover.path_entries) + k_list_separator)));
+                    quote(Shell::powershell, as_list(exported.path_entries) + k_list_separator)));
   }
   return code.str();
 }
 
 /// For formats that have one line for a variable, and cannot unset one.
-Variables single_lines(const Handover& handover, const char* format) {
+Variables single_lines(const CiExport& exported, const char* format) {
   Variables variables;
-  for (const auto& [name, value] : handover.variables) {
+  for (const auto& [name, value] : exported.variables) {
     if (value && name != k_undo_variable) {
       if (has_line_break(*value)) {
         throw Error(k_unsupported, "{} contains a line break, which {} cannot", name, format)
@@ -96,24 +96,24 @@ Variables single_lines(const Handover& handover, const char* format) {
 }
 
 // GitLab keeps quotes as part of a value, and the next job may have another PATH.
-std::string as_dotenv(const Handover& handover) {
+std::string as_dotenv(const CiExport& exported) {
   std::string text;
-  for (const auto& [name, value] : single_lines(handover, "a dotenv file")) {
+  for (const auto& [name, value] : single_lines(exported, "a dotenv file")) {
     text += fmt::format("{}={}\n", name, value);
   }
   return text;
 }
 
-std::string as_dockerfile(Handover handover) {
-  if (k_is_windows) {
+std::string as_dockerfile(CiExport exported) {
+  if (!k_own_system.is_posix) {
     throw Error(k_unsupported, "a Dockerfile for Windows cannot add to PATH with ENV")
         .with_hint("start the image's commands with `cudaenv exec`");
   }
-  if (!handover.path_entries.empty()) {
-    handover.variables["PATH"] = as_list(handover.path_entries);
+  if (!exported.path_entries.empty()) {
+    exported.variables["PATH"] = as_list(exported.path_entries);
   }
   std::string text;
-  for (auto [name, value] : single_lines(handover, "a Dockerfile")) {
+  for (auto [name, value] : single_lines(exported, "a Dockerfile")) {
     for (const std::string special : {"\\", "\"", "$"}) {
       value = replace_all(value, special, "\\" + special);
     }
@@ -133,23 +133,23 @@ CiFormat choose_ci_format(const std::string& name, const Variables& variables) {
         return format;
       }
     }
-    return k_is_windows ? CiFormat::powershell : CiFormat::sh;
   }
   return parse_named<CiFormat>(
-      "format", name, {"github", "azure", "circleci", "sh", "dotenv", "docker", "powershell"});
+      "format", name.empty() ? k_own_system.usual_shell : name,
+      {"github", "azure", "circleci", "sh", "dotenv", "docker", "powershell"});
 }
 
-std::vector<Delivery> deliveries_for(const Handover& handover, CiFormat format) {
+std::vector<CiOutput> ci_outputs(const CiExport& exported, CiFormat format) {
   switch (format) {
-    case CiFormat::github: return for_github(handover);
-    case CiFormat::azure: return {{"", for_azure(handover)}};
-    case CiFormat::circleci: return {{"BASH_ENV", as_shell_code(handover)}};
-    case CiFormat::dotenv: return {{"", as_dotenv(handover)}};
-    case CiFormat::docker: return {{"", as_dockerfile(handover)}};
-    case CiFormat::powershell: return {{"", as_powershell_code(handover)}};
+    case CiFormat::github: return for_github(exported);
+    case CiFormat::azure: return {{"", for_azure(exported)}};
+    case CiFormat::circleci: return {{"BASH_ENV", as_shell_code(exported)}};
+    case CiFormat::dotenv: return {{"", as_dotenv(exported)}};
+    case CiFormat::docker: return {{"", as_dockerfile(exported)}};
+    case CiFormat::powershell: return {{"", as_powershell_code(exported)}};
     case CiFormat::sh: break;
   }
-  return {{"", as_shell_code(handover)}};
+  return {{"", as_shell_code(exported)}};
 }
 
 }  // namespace cudaenv

@@ -32,7 +32,7 @@ std::string dotenv_word(const std::string& name, const std::string& value) {
 }  // namespace
 
 ShellCode::ShellCode(Shell shell) : m_dialect(&dialect_of(shell)) {
-  if (k_is_windows && !m_dialect->is_for_windows) {
+  if (!k_own_system.is_posix && !m_dialect->is_for_windows) {
     throw Error(k_unsupported,
                 "on Windows, {} writes PATH in a form of its own, which cudaenv does not",
                 m_dialect->name)

@@ -16,7 +16,7 @@ void copy_shim_binary(const Root& root, const OwnFiles& own) {
   if (!binary) {
     throw incomplete_installation(own.shim());
   }
-  const Path copy = root.shims() / k_shim_binary;
+  const Path copy = root.shims() / k_own_system.shim_binary;
   if (!is_program(copy) || read_file(copy) != binary) {
     const Path draft = copy.string() + ".new";
     fs::remove(draft);
@@ -44,7 +44,7 @@ std::set<std::string> programs_to_shim(const Root& root) {
 std::size_t rehash(const Root& root, const OwnFiles& own) {
   const FileLock lock(root.listing_lock());
   make_directories(root.shims());
-  const Path binary = root.shims() / k_shim_binary;
+  const Path binary = root.shims() / k_own_system.shim_binary;
   const std::set<std::string> names = programs_to_shim(root);
   // Other files are not cudaenv's. A copy is told only by the binary that it was made from.
   for (const std::string& name : list_directory(root.shims())) {
@@ -60,7 +60,7 @@ std::size_t rehash(const Root& root, const OwnFiles& own) {
       make_alias(binary, root.shims() / name);
     }
   }
-  if (!k_is_windows) {
+  if (k_own_system.uses_gcc) {
     write_toolchain_folder(root);
   }
   for (const Install& install : root.all_installs()) {

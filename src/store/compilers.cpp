@@ -135,7 +135,7 @@ std::optional<NamedCompiler> users_own_compiler(const Variables& variables) {
 
 CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
   // The header is the same there, but nvcc takes only Visual Studio's compiler.
-  if (k_is_windows) {
+  if (!k_own_system.uses_gcc) {
     return {};
   }
   auto header = read_file(toolkit_prefix / "include/crt/host_config.h");
@@ -178,12 +178,6 @@ Path c_compiler_beside(const Path& cxx) {
   return {};
 }
 
-std::vector<Compiler> managed_gccs(const Root& root) {
-  return collect(root.installs(gcc_package()), [](const Install& gcc) {
-    return Compiler{gcc.prefix / "bin/g++", gcc.name.version};
-  });
-}
-
 std::uint32_t libstdcxx_of_gcc(std::uint32_t major) {
   constexpr std::array<std::uint32_t, 7> k_from_7{24, 25, 28, 28, 29, 30, 32};
   return major > 13 ? major + 19 : k_from_7.at(std::max(major, 7U) - 7);
@@ -217,7 +211,33 @@ std::vector<Compiler> installed_gccs(const Variables& variables) {
   for (const std::string& toolset : list_directory(toolsets)) {
     add_gccs_in(toolsets / toolset / "root/usr/bin", variables, found);
   }
+  std::ranges::stable_sort(found, std::greater(), &Compiler::version);
   return found;
+}
+
+std::vector<Compiler> find_gccs(GccRank rank, const Root& root, const Variables& variables) {
+  std::optional<Compiler> found;
+  switch (rank) {
+    case GccRank::setting:
+      if (const auto named = named_compiler(root, variables); named && named->is_setting) {
+        found = find_gcc(named->name, variables);
+      }
+      break;
+    case GccRank::usual:
+      // nvcc compiles with gcc, and links with g++.
+      if (const auto cxx = find_gcc("g++", variables), cc = find_gcc("gcc", variables); cxx && cc) {
+        found = {cxx->program, std::max(cxx->version, cc->version)};
+      }
+      break;
+    case GccRank::cxx: found = find_gcc(value_of(variables, "CXX"), variables); break;
+    case GccRank::other: return installed_gccs(variables);
+    case GccRank::managed:
+      return collect(root.matching({gcc_package(), "latest"}), [](const Install& gcc) {
+        return Compiler{gcc.prefix / "bin/g++", gcc.name.version};
+      });
+  }
+  return found && (rank != GccRank::cxx || found->program.is_absolute()) ? std::vector{*found}
+                                                                         : std::vector<Compiler>();
 }
 
 std::optional<NamedCompiler> named_compiler(const Root& root, const Variables& variables) {
@@ -230,9 +250,10 @@ std::optional<NamedCompiler> named_compiler(const Root& root, const Variables& v
   }
   const auto program = find_program(setting->value, variables);
   if (!program || !program->is_absolute()) {
-    throw blaming(Error(k_bad_setting, "there is no compiler {}", excerpt(setting->value))
-                      .with_hint("give host-compiler a name on PATH, a full path, or `off`"),
-                  *setting);
+    throw with_setting_origin(
+        Error(k_bad_setting, "there is no compiler {}", excerpt(setting->value))
+            .with_hint("give host-compiler a name on PATH, a full path, or `off`"),
+        *setting);
   }
   return NamedCompiler{*program, true, setting->origin};
 }

@@ -34,7 +34,15 @@ Strings landmarks_of(Path folder, const Root& root) {
   return numbers;
 }
 
-std::string words_of(const Specs& specs) { return join(collect(specs, &Request::spec), " "); }
+/// Schema 1 named a record by another digest, so one that is not in its place is searched for.
+Path existing_record_file(const Root& root, const Path& folder) {
+  const Path file = record_file(root, folder);
+  const std::vector<Path> files = is_file(file) ? std::vector<Path>() : project_record_files(root);
+  const Path* found = find_first(files, [&](const Path& each) {
+    return read_or_empty(each).ends_with(fmt::format("{}{}\n", k_folder_key, folder.string()));
+  });
+  return found != nullptr ? *found : file;
+}
 
 }  // namespace
 
@@ -56,24 +64,38 @@ void save_project_record(const Root& root, ProjectRecord record) {
   if (!earlier) {
     make_directories(file.parent_path());
   }
+  const Path misplaced = earlier ? file : existing_record_file(root, record.folder);
   record.landmarks = landmarks_of(record.folder, root);
-  const std::string text =
-      fmt::format("schema 1\npinned {}\nran {}\nlandmarks {}{}{}{}\n", words_of(record.pinned),
-                  words_of(record.ran), join(record.landmarks, " "),
-                  record.has_modules ? "\nmodules" : "", k_folder_key, record.folder.string());
+  std::string text =
+      fmt::format("schema 2\npinned {}\nran {}\nlandmarks {}", to_string(record.pinned),
+                  to_string(record.ran), join(record.landmarks, " "));
+  for (const auto& [name, word] : record.basis) {
+    text += fmt::format("\nbasis {} {}", name, word);
+  }
+  text += fmt::format("{}{}{}\n", record.has_modules ? "\nmodules" : "", k_folder_key,
+                      record.folder.string());
   if (earlier != text) {
     replace_file(file, text);
+  }
+  if (misplaced != file) {
+    fs::remove(misplaced);
   }
 }
 
 bool remove_project_record(const Root& root, const Path& folder) {
-  return fs::remove(record_file(root, folder));
+  return fs::remove(existing_record_file(root, folder));
 }
 
 std::vector<Path> project_record_files(const Root& root) {
   const Strings names = filtered(list_directory(records_folder(root)),
                                  [](auto& name) { return !name.starts_with('.'); });
   return collect(names, [&](const std::string& name) { return records_folder(root) / name; });
+}
+
+ProjectRecord find_project_record(const Root& root, const Path& folder) {
+  const Path file = existing_record_file(root, folder);
+  return is_file(file) ? unless_failing([&] { return read_project_record(file); })
+                       : ProjectRecord();
 }
 
 ProjectRecord read_project_record(const Path& file) {
@@ -83,7 +105,9 @@ ProjectRecord read_project_record(const Path& file) {
     ProjectRecord record;
     for (const Line& line : parse_lines(text.substr(0, end))) {
       if (line.key == "schema") {
-        require_schema(line.value);
+        require_schema(line.value, 2);
+      } else if (line.key == "basis" && line.values().size() == 2) {
+        record.basis[line.values().front()] = line.values().back();
       } else if (line.key == "modules") {
         record.has_modules = true;
       } else if (line.key == "landmarks") {

@@ -37,9 +37,9 @@ Plan plan_from(const Json& receipt, const Install& install) {
   plan.is_cut_short = !receipt.value("whole", false) && install.package->kind == Kind::library &&
                       !install.name.origin().is_adopted;
   plan.components = receipt.at("components").get<Strings>();
-  if (receipt.contains("size")) {
-    plan.size = receipt.at("size").get<std::uint64_t>();
-  }
+  // The first receipts state none.
+  plan.size = receipt.contains("size") ? receipt.at("size").get<std::uint64_t>()
+                                       : listed_size(install.folder());
   plan.adopted_from = receipt.at("adopted_from").get<std::string>();
   plan.archives = collect(receipt.at("archives"), archive_from);
   return plan;
@@ -63,7 +63,7 @@ void write_receipt(const Path& tree, const Plan& plan) {
               {"profile", to_string(plan.choice.profile.value_or(Profile::standard))},
               {"with", plan.choice.with},
               {"without", plan.choice.without},
-              {"size", plan.size.value_or(0)},
+              {"size", plan.size},
               {"whole", !plan.is_cut_short},
               {"components", plan.components},
               {"archives", collect(plan.archives, to_json)}});
@@ -87,6 +87,15 @@ std::vector<Plan> read_receipts(const Root& root, const Package& package) {
     unless_failing([&] { receipts.push_back(read_receipt(install)); });
   }
   return receipts;
+}
+
+std::uint64_t listed_size(const Path& prefix) {
+  const std::string list = read_file(prefix / k_file_list).value_or("");
+  std::uint64_t total = 0;
+  for (const std::string& line : split(list, '\n')) {
+    total += parse_number(std::string_view(line).substr(0, line.find('\t'))).value_or(0);
+  }
+  return total;
 }
 
 std::map<std::string, Version> read_version_file(const Path& tree) {

@@ -2,9 +2,12 @@
 
 #include <tuple>
 
+#include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/os/host.hpp"
 #include "cudaenv/base/typed_file.hpp"
+#include "cudaenv/store/file_versions.hpp"
 #include "cudaenv/store/settings.hpp"
+#include "cudaenv/store/venv.hpp"
 
 namespace cudaenv {
 namespace {
@@ -28,7 +31,7 @@ std::string name_prefix(const Request& request) {
 }
 
 Install with_original(Install install) {
-  const bool may_point = k_is_windows && install.name.origin().is_adopted;
+  const bool may_point = !k_own_system.is_posix && install.name.origin().is_adopted;
   if (const Strings lines =
           may_point ? split(read_or_empty(install.prefix / k_original_file), '\n') : Strings();
       lines.size() > 1 && lines[0] == "schema 1") {
@@ -56,15 +59,32 @@ Setting site_setting(const Root& root, const Variables& variables) {
 
 }  // namespace
 
-bool Install::has_lost_its_library() const {
+std::string Install::change_of_original() const {
+  if (!name.origin().is_adopted) {
+    return {};
+  }
   const Path library = prefix / "lib" / ("lib" + package->file_stem() + ".so");
-  return name.origin().is_adopted && package->kind == Kind::library && !is_file(library) &&
-         is_link(library);
+  if (package->kind == Kind::library && !is_file(library) && is_link(library)) {
+    return "gone";
+  }
+  // pip and apt put a later release in the same files.
+  auto now = package->traits().is_cuda_release
+                 ? header_version(prefix / "include")
+                 : library_header_version(*package, prefix / "include");
+  if (!now && package->kind == Kind::library) {
+    now = version_of_wheel_with(*package, real_path(library));
+  }
+  return now && !now->agrees_with(name.version) ? "now " + now->str() : "";
+}
+
+std::uint64_t Install::automatic_number() const {
+  const std::vector<Line> lines = parse_lines(read_or_empty(folder() / k_automatic_file));
+  return lines.empty() ? 0 : parse_number(lines.back().value).value_or(1);
 }
 
 std::string Install::shortcoming() const {
-  if (has_lost_its_library()) {
-    return "its original is gone";
+  if (const std::string change = change_of_original(); !change.empty()) {
+    return "its original is " + change;
   }
   if (!is_runtime_only()) {
     return {};
@@ -90,10 +110,10 @@ Root Root::with_sites(const Variables& variables) const {
   const Setting setting = site_setting(root, variables);
   for (const std::string& folder : split(setting.value, k_list_separator)) {
     if (!folder.empty() && !Path(folder).is_absolute()) {
-      throw blaming(
+      throw with_setting_origin(
           Error(k_bad_setting, "the site root {} is not an absolute path", excerpt(folder))
               .with_hint("start it with {}, and separate several with {}s",
-                         k_is_windows ? "a drive" : "/", k_list_separator_name),
+                         k_own_system.absolute_path_start, k_list_separator_name),
           setting);
     }
     if (!folder.empty() && Root(folder).path() != m_path) {
@@ -131,7 +151,9 @@ std::vector<Path> Root::version_files() const {
 }
 
 Path Root::shims_for_path() const {
-  const auto has_shims = [](const Root& root) { return is_file(root.shims() / k_shim_binary); };
+  const auto has_shims = [](const Root& root) {
+    return is_file(root.shims() / k_own_system.shim_binary);
+  };
   const Root* site = find_first(m_sites, has_shims);
   return site == nullptr || has_shims(*this) ? shims() : site->shims();
 }
@@ -176,6 +198,11 @@ std::vector<Install> Root::all_installs() const {
 std::vector<Install> Root::matching(const Request& request) const {
   std::vector<Install> found = installs(request.package(), name_prefix(request));
   std::erase_if(found, [&](const Install& each) { return !request.matches(each.name); });
+  std::map<Path, std::uint64_t> numbers;
+  for (const Install& each : found.size() > 1 ? std::span(found) : std::span<Install>()) {
+    numbers[each.prefix] = each.automatic_number();
+  }
+  std::ranges::stable_sort(found, {}, [&](const Install& each) { return numbers[each.prefix]; });
   // A full name selects exactly, whatever else it matches.
   std::ranges::stable_partition(
       found, [&](const Install& each) { return each.name == request.pattern(); });
@@ -196,7 +223,15 @@ Strings names_of(const std::vector<Install>& installs) {
 
 bool is_shim(const Path& program) {
   const Path real = real_path(program);
-  return real.filename() == k_shim_binary || is_alias(real, real.parent_path() / k_shim_binary);
+  return real.filename() == k_own_system.shim_binary ||
+         is_alias(real, real.parent_path() / k_own_system.shim_binary);
+}
+
+std::string Situation::display(const Path& path) const {
+  const std::string home = Path(value_of(variables, k_home_variable));
+  std::string_view rest = path.native();
+  const bool is_at_home = home.size() > 1 && consume(rest, home + "/");
+  return printable(native_text((is_at_home ? "~/" : "") + std::string(rest)));
 }
 
 Path home_directory(const Variables& variables) {

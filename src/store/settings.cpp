@@ -66,7 +66,7 @@ std::optional<Setting> Settings::get(const std::string& key) const {
   return found == m_settings.end() ? std::nullopt : std::optional(found->second);
 }
 
-Error blaming(const Error& error, const Setting& setting) {
+Error with_setting_origin(const Error& error, const Setting& setting) {
   const bool is_stored = !setting.key.empty() && setting.origin != setting_variable(setting.key);
   return is_stored
              ? error.in(setting.origin)

@@ -1,12 +1,13 @@
 #include "cudaenv/store/this_machine.hpp"
 
 #include "cudaenv/base/os/host.hpp"
+#include "cudaenv/model/system.hpp"
 
 namespace cudaenv {
 namespace {
 
 std::string native_name(const Variables& variables) {
-  std::string processor = k_is_windows ? "windows" : processor_name();
+  std::string processor = *k_own_system.platform != 0 ? k_own_system.platform : processor_name();
   if (processor != "aarch64") {
     return processor;
   }
@@ -19,17 +20,17 @@ std::string native_name(const Variables& variables) {
 
 Path system_root(const Variables& variables) {
   const std::string given = value_of(variables, "CUDAENV_SYSROOT");
-  return !given.empty() ? given : k_is_windows ? "C:/" : "/";
+  return !given.empty() ? given : k_own_system.top_folder;
 }
 
 bool is_native_linux(const Platform& platform) {
-  return !k_is_windows &&
+  return k_own_system.is_posix &&
          platform.debian_triplet.starts_with(replace_all(processor_name(), "ppc", "powerpc"));
 }
 
 bool is_for_windows(const Variables& variables) {
   const std::string given = value_of(variables, "CUDAENV_PLATFORM");
-  return given.empty() ? k_is_windows : given.starts_with("windows");
+  return (given.empty() ? k_own_system.platform : given).starts_with("windows");
 }
 
 Path windows_folder(const char* variable, const char* usual, const Variables& variables) {

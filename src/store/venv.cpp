@@ -34,7 +34,7 @@ std::optional<Venv> projects_venv(const Path& directory) {
 
 std::optional<Venv> venv_at(const Path& prefix) {
   Venv venv{prefix};
-  if (k_is_windows && is_folder(prefix / "Lib/site-packages")) {
+  if (!k_own_system.is_posix && is_folder(prefix / "Lib/site-packages")) {
     venv.site_packages = {prefix / "Lib/site-packages"};
   }
   for (const std::string& name : list_directory(prefix / "lib", "python")) {
@@ -68,6 +68,27 @@ std::vector<Path> wheel_folders(const Path& site_packages) {
   return filtered(folders, [](const Path& folder) {
     return is_folder(folder) && folder.filename() != "__pycache__";
   });
+}
+
+std::optional<InstallName> find_wheel(const Package& library, const Path& site_packages) {
+  for (const std::string& entry : list_directory(site_packages)) {
+    const std::string name = lowercase(entry);
+    const auto cuda = version_after(name, "_cu", 1);
+    if (name.ends_with(".dist-info") && cuda &&
+        (contains_text(name, library.name + "_cu") ||
+         contains_text(name, library.file_stem() + "_cu"))) {
+      return InstallName{version_after(name, "-").value_or(Version()).first(3), *cuda};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> version_of_wheel_with(const Package& library, const Path& file) {
+  const std::size_t at = file.native().rfind("/site-packages/");
+  const auto wheel = at == std::string::npos
+                         ? std::nullopt
+                         : find_wheel(library, file.native().substr(0, at) + "/site-packages");
+  return wheel ? std::optional(wheel->version) : std::nullopt;
 }
 
 Path libraries_of_wheel(const Path& folder) {

@@ -11,7 +11,8 @@ using Verdicts = std::tuple<std::string, std::string, std::string, std::string>;
 
 void check_verdict(const Sandbox& box, const Verdicts& row) {
   const auto& [arguments, verdict, code, text] = row;
-  const Outcome outcome = box.run("cudaenv check --json " + arguments);
+  const Outcome outcome =
+      box.run("cudaenv check --json " + arguments, verdict == "incompatible" ? 3 : 0);
   INFO(arguments << "\n" << outcome.output << outcome.errors);
   CHECK(json_at(outcome.output, "/verdict") == verdict);
   CHECK(contains(json_column(outcome.output, "/findings", "code"), code));
@@ -212,7 +213,7 @@ TEST_CASE("the command in a hint ends the failure") {
        {"cudaenv install 12.4 --with cudnn", "cudaenv prefix cudnn 9"},
        {"cudaenv exec cuda-gdb; .cudaenv/shims/nvcc; cudaenv which cuda-gdb",
         "cudaenv which cuda-gdb"}}));
-  const Outcome failure = box.run(failing);
+  const Outcome failure = box.attempt(failing);
   const std::string said = failure.output + failure.errors;
   INFO(failing << "\n" << said);
   REQUIRE(failure.status != 0);

@@ -102,7 +102,7 @@ TEST_CASE("the action's script installs what its inputs name, and keeps them as 
   const std::string steps = std::string(k_runner) + R"sh(
     for name in locate prepare install; do step "$ACTION" $name; done; nvcc)sh";
   box.variables()["INPUT_CUDA"] = "12.4; touch hit";
-  CHECK(box.run("set -e" + steps).status == 2);
+  CHECK(box.attempt("set -e" + steps).status == 2);
   CHECK_FALSE(is_present(box.home() / "hit"));
   box.variables()["INPUT_CUDA"] = "12.4";
   box.variables()["INPUT_PROFILE"] = "minimal";
@@ -133,11 +133,4 @@ TEST_CASE("ci prints a Dockerfile's ENV lines, in which a path stays text") {
 }
 
 }  // namespace
-TEST_CASE("cache keys are those of the first release") {
-  const Sandbox box;
-  CHECK_THAT(box.output("cudaenv ci --cache-key cudnn 9 --cuda 12.x"), has("-60c4c9b52cfec057"));
-  box.pin(".", "cuda system\nprofile minimal");
-  CHECK_THAT(box.output("cudaenv ci --cache-key"), has("-dec0021d8a5eacbe"));
-}
-
 }  // namespace cudaenv::test

@@ -69,6 +69,32 @@ TEST_CASE("every build tool finds the fitting gcc, and a CC or CXX of the user's
   CHECK_THAT(box.output("rm -r .cudaenv/toolchain; cudaenv exec" + look), has("8.5.0 8.5.1"));
 }
 
+TEST_CASE("check names the gcc that nvcc gets") {
+  Sandbox box;
+  box.variables().erase("CUDAENV_MACHINE");
+  install_with_limit(box, "12.1.1", "8");
+  write_program(box.home() / "own/g++", "echo 7.5.0");
+  const auto [setup, expected] = GENERATE(table<std::string, std::string>({
+      {"export CXX=~/own/g++", "7.5.0"},
+      {"export CXX=~/own/g++; cp own/g++ ../bin/g++-8; sed -i s/7.5/8.1/ ../bin/g++-8", "7.5.0"},
+      {"export CXX=/usr/bin/g++; cp own/g++ ../bin/g++-7", "7"},
+      {"cudaenv config set host-compiler own/g++", "7.5.0"},
+  }));
+  CHECK_THAT(box.output(setup + "; cudaenv check"), has("hands it gcc " + expected));
+  CHECK(box.output(setup + "; cudaenv exec sh -c '$CUDAHOSTCXX'") == "7.5.0");
+}
+
+TEST_CASE("an nvcc that is reached through the shims keeps its toolkit in another project") {
+  Sandbox box;
+  install_with_limit(box, "11.4.4", "8");
+  box.install({"12.4.1"});
+  add_gcc(box, "g++-8", "8.5.0");
+  box.pin("other", "12.4");
+  CHECK_THAT(box.output("cudaenv exec sh -c 'cd other; nvcc'"), has("-ccbin"));
+  CHECK(box.output("cudaenv exec sh -c 'cd other; cudaenv exec nvcc'") == "nvcc 12.4.1");
+  CHECK(box.output("cudaenv exec sh -c 'CUDAENV_VERSION=12 nvcc'") == "nvcc 12.4.1");
+}
+
 TEST_CASE("a setting that is too new for one toolkit does not spoil it, and is named") {
   Sandbox box;
   box.variables().erase("CUDAENV_MACHINE");

@@ -76,11 +76,13 @@ TEST_CASE(
                                                 {"env 11.8", "not-installed"},
                                                 {"run --dry-run --cuda 12.99", "not-offered"}}));
   const std::string rest = command.starts_with("run") ? " -- true" : "";
-  const Outcome plain = box.run("cudaenv " + command + rest);
-  const Outcome json = box.run("cudaenv " + command + " --json" + rest);
+  const Outcome plain = box.attempt("cudaenv " + command + rest);
+  const Outcome json = box.attempt("cudaenv " + command + " --json" + rest);
   CAPTURE(command);
   CHECK(plain.output.empty());
+  CHECK(plain.status != 0);
   CHECK(json.status == plain.status);
+  CHECK(json.errors == plain.errors);
   CHECK(json_at(json.output, "/error/code") == code);
   CHECK_THAT(json.errors, has("error: " + json_at(json.output, "/error/message")) &&
                               has("hint: " + json_at(json.output, "/error/hints/0")));
@@ -89,9 +91,13 @@ TEST_CASE(
 TEST_CASE("there is no error object beside a result, or for another program's --json") {
   const Sandbox box;
   box.pin(".", "12.4");
-  CHECK(box.run("cudaenv current --json | jq -s 'map(has(\"error\"))[]'").output == "false\n");
-  CHECK(box.run("cudaenv exec make --json; cudaenv run make --json; cudaenv run -- make --json")
-            .output.empty());
+  CHECK(box.run("cudaenv current --json | jq -s 'map(has(\"error\"))[]'", 1).output == "false\n");
+  box.install({"12.4.1"});
+  for (const std::string command : {"exec", "run", "run --"}) {
+    CHECK(box.run("NVCC_STATUS=2 cudaenv " + command + " nvcc --json", 2).output ==
+          "nvcc 12.4.1 --json\n");
+    CHECK(box.run("cudaenv " + command + " no-such --json", 127).output.empty());
+  }
 }
 
 }  // namespace

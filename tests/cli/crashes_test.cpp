@@ -70,14 +70,14 @@ class Crashes {
   bool kill(const std::string& killer) {
     INFO(killer << m_command);
     m_box.output("rm -rf .[a-z]* cudaenv.lock; cp -a saved/.[a-z]* .");
-    if (m_box.run(with_faults(m_faults) + killer + m_command).status == 0) {
+    if (m_box.attempt(with_faults(m_faults) + killer + m_command).status == 0) {
       return false;
     }
     const std::string state = m_box.output(m_look);
     INFO(state);
     CHECK(contains(m_states, state));
     for (const std::string& name : list_directory(m_box.toolkit(""))) {
-      CHECK(check_files(m_box.toolkit(name), Scrutiny::hashes).faults.empty());
+      CHECK(check_files(m_box.toolkit(name), CheckDepth::hashes).faults.empty());
     }
     CHECK(m_box.output("CUDAENV_VERSION=11.8 .cudaenv/shims/nvcc") == "nvcc 11.8.0");
     if (m_box.output(k_every_file) != m_end || !unfinished_work(m_box).empty()) {
@@ -157,10 +157,10 @@ TEST_CASE("a first toolkit becomes the global one even if its install is killed 
   box.publish("12.4.1");
   const std::string command = with_faults("FAULT_LOG=log FAULT_KILL_AT=$at") + k_install;
   const Outcome killed =
-      box.run("set -e; at=0; " + command +
-              "; at=$(grep -n 'cuda/12.4.1$' log | tail -1 | cut -d: -f1); at=$((at + 1))\n"
-              "rm -r .cudaenv; " +
-              command);
+      box.attempt("set -e; at=0; " + command +
+                  "; at=$(grep -n 'cuda/12.4.1$' log | tail -1 | cut -d: -f1); at=$((at + 1))\n"
+                  "rm -r .cudaenv; " +
+                  command);
   REQUIRE(killed.status == 137);
   REQUIRE(is_folder(box.toolkit("12.4.1")));
   REQUIRE_FALSE(is_present(box.root() / "version"));
@@ -208,8 +208,8 @@ TEST_CASE("a disk that fills midway loses nothing", "[installer]") {
                {"No space left", "make room"});
   CHECK(box.output(look) == before);
   CHECK(unfinished_work(box).empty());
-  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults.empty());
-  CHECK(box.run("cudaenv " + command).status == 0);
+  CHECK(check_files(box.toolkit("12.4.1"), CheckDepth::hashes).faults.empty());
+  CHECK(box.attempt("cudaenv " + command).status == 0);
 }
 
 }  // namespace cudaenv::test

@@ -12,7 +12,10 @@ Outcome detect(const Sandbox& box, const Files& files, const std::string& from =
   for (const auto& [name, text] : files) {
     write(box.home() / "p" / name, text);
   }
-  return box.run("cd p; mkdir -p " + from + "; cd " + from + "; cudaenv detect --json");
+  Outcome outcome =
+      box.attempt("cd p; mkdir -p " + from + "; cd " + from + "; cudaenv detect --json");
+  CHECK(outcome.status == (contains_text(outcome.output, "project-contradiction") ? 1 : 0));
+  return outcome;
 }
 
 std::string flat(const std::string& json, const std::string& pointer) {

@@ -79,7 +79,7 @@ TEST_CASE("prune asks on a terminal, and elsewhere needs --yes") {
 
 TEST_CASE("a project on a disk that is not mounted still counts") {
   const Sandbox box;
-  if (box.run("unshare -rm mount -t tmpfs none ~").status != 0) {
+  if (box.attempt("unshare -rm mount -t tmpfs none ~").status != 0) {
     skip("this user may not mount");
     return;
   }

@@ -35,7 +35,7 @@ TEST_CASE("a healthy set-up has no fault") {
   CHECK(json_at(json, "/verdict") == "ok");
   CHECK_THAT(json, has("libcudart.so.12 loads from " + box.toolkit("12.1.1").string()) &&
                        has("libcudnn.so.9 loads from"));
-  CHECK(box.run("cudaenv exec cudaenv doctor").status == 0);
+  CHECK(box.attempt("cudaenv exec cudaenv doctor").status == 0);
 }
 
 TEST_CASE("doctor finds each planted fault") {
@@ -82,7 +82,7 @@ TEST_CASE("doctor finds each planted fault") {
   set_up(box);
   for (const auto& [fault, code, text] : cases) {
     CAPTURE(fault);
-    const Outcome outcome = box.run(script_of(fault) + "\ncommand cudaenv doctor --json");
+    const Outcome outcome = box.attempt(script_of(fault) + "\ncommand cudaenv doctor --json");
     CHECK(outcome.status == 1);
     CHECK(contains(json_column(outcome.output, "/findings", "code"), code));
     CHECK_THAT(outcome.output, has(text));
@@ -129,7 +129,7 @@ echo "$SAYS"; exit $ENDS' > "$last"; chmod +x "$last"; echo "$@" >> ~/calls)")};
   check_ending(box, "SAYS=none ENDS=77 cudaenv verify", 0, {});
   check_ending(box, "SAYS=wrong ENDS=1 cudaenv verify", 1, {"cudaenv doctor"});
   write(box.toolkit("12.4.1") / "lib/libcudart.so.12", "12.4.X");
-  CHECK_THAT(box.run("ENDS=0 cudaenv verify").output,
+  CHECK_THAT(box.run("ENDS=0 cudaenv verify", 1).output,
              has("libcudart.so.12 has changed") && has("--force"));
 }
 
@@ -174,10 +174,10 @@ TEST_CASE("each runs every possible pair and keeps the output") {
   CHECK_THAT(json_at(json, "/runs/2/skipped"), has("not for CUDA 13.0"));
   CHECK(read(box.home() / "cudaenv-each/cuda-13.0_cudnn-9.12.3.log") ==
         "nvcc 13.0.2 cuda-13.0_cudnn-9.12\n9.12.0 for 13");
-  const Outcome failing = box.run(pairs + "-- sh -c 'test $CUDAENV_VERSION = 12.4 || exit 7'");
+  const Outcome failing = box.attempt(pairs + "-- sh -c 'test $CUDAENV_VERSION = 12.4 || exit 7'");
   CHECK(failing.status == 1);
   CHECK_THAT(failing.output, has("13.0  9.12   7"));
-  CHECK(box.run("cudaenv each --cuda 12.4,12.6 true").status == 1);
+  CHECK(box.attempt("cudaenv each --cuda 12.4,12.6 true").status == 1);
   check_ending(box, "cudaenv each true", 2, {"--cuda"});
 }
 
@@ -199,7 +199,7 @@ TEST_CASE("a bad setting hides none of doctor's other findings") {
   const std::string setting =
       GENERATE("CUDAENV_SOURCE=pip", "CUDAENV_MIRROR=ftp://x", "CUDAENV_MACHINE=/none",
                "echo colour on > .cudaenv/config;", "echo 12..4 > .cuda-version;");
-  const std::string report = box.run(setting + " cudaenv doctor --json").output;
+  const std::string report = box.run(setting + " cudaenv doctor --json", 1).output;
   CAPTURE(setting, report);
   CHECK(contains(json_column(report, "/findings", "code"), "settings-faulty"));
   CHECK_THAT(report, has("cuda.h"));
@@ -209,13 +209,13 @@ TEST_CASE("doctor notices activate scripts after the root has moved, and says wh
   Sandbox box;
   box.install({"12.4.1"});
   box.output("ln -s .cudaenv alias");
-  CHECK_THAT(box.run("CUDAENV_ROOT=~/alias cudaenv doctor").output, !has("activate scripts"));
+  CHECK_THAT(box.run("CUDAENV_ROOT=~/alias cudaenv doctor", 1).output, !has("activate scripts"));
   box.output("mv .cudaenv moved");
   box.variables()["CUDAENV_ROOT"] = box.home() / "moved";
-  CHECK_THAT(box.run("cudaenv doctor").output, has("activate scripts of CUDA 12.4.1") &&
-                                                   has("cudaenv rehash") &&
-                                                   has("run `cudaenv doctor` again"));
-  CHECK_THAT(box.run("cudaenv rehash; cudaenv doctor").output, !has("activate scripts"));
+  CHECK_THAT(box.run("cudaenv doctor", 1).output, has("activate scripts of CUDA 12.4.1") &&
+                                                      has("cudaenv rehash") &&
+                                                      has("run `cudaenv doctor` again"));
+  CHECK_THAT(box.run("cudaenv rehash; cudaenv doctor", 1).output, !has("activate scripts"));
 }
 
 }  // namespace cudaenv::test

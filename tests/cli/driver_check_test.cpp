@@ -23,7 +23,7 @@ TEST_CASE("check judges the driver") {
       {"no driver", "12.4", "unknown", "driver-missing"},
   }));
   INFO(why);
-  const Outcome outcome = Sandbox().run("cudaenv check --json " + arguments);
+  const Outcome outcome = Sandbox().attempt("cudaenv check --json " + arguments);
   CHECK(json_at(outcome.output, "/verdict") == verdict);
   CHECK(json_at(outcome.output, "/findings/0/code") == code);
   CHECK(outcome.status == (verdict == "incompatible" ? 3 : 0));
@@ -67,7 +67,7 @@ TEST_CASE("no driver blocks nothing and a machine file stands in") {
   check_ending(box, "eval \"$(cudaenv init bash)\"; cudaenv use 13", 0, {"note: no NVIDIA driver"});
   write(box.home() / "nodes.json", R"({"schema": 1, "driver": "470"})");
   check_ending(box, "CUDAENV_MACHINE=nodes.json cudaenv local 13", 3, {"the driver is 470"});
-  CHECK(box.run("cudaenv check --machine nodes.json").status == 3);
+  CHECK(box.attempt("cudaenv check --machine nodes.json").status == 3);
 }
 
 TEST_CASE("a faulty machine file is named") {

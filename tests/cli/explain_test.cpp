@@ -9,7 +9,7 @@ constexpr const char* k_missing_header =
     "a.cu:3:10: fatal error: cublas.h: No such file or directory";
 
 std::vector<Explanation> explained(const std::string& log) {
-  return explain_sightings(scan_log(log).sightings, {built_in_matrix()});
+  return explain_matches(scan_log(log).matches, {built_in_matrix()});
 }
 
 Strings codes_in(const std::string& log) { return collect(explained(log), &Explanation::code); }
@@ -120,7 +120,7 @@ TEST_CASE("an error that is not CUDA's is unknown") {
   CAPTURE(log);
   const Sandbox box;
   write(box.home() / "log", log);
-  const Outcome outcome = box.run("cudaenv explain --json < log");
+  const Outcome outcome = box.attempt("cudaenv explain --json < log");
   CHECK(outcome.status == 1);
   CHECK(json_at(outcome.output, "/findings") == "[]");
 }
@@ -212,8 +212,9 @@ TEST_CASE("nothing in a log is run or printed raw") {
         "GPU 0: NVIDIA \x1b\x1b\a\xC2\x9BX (UUID: GPU-1)\ninvalid device function\n"
         "fatal error: curand$(touch x).h: No such file\n`touch y`/libcudart.so.12;: cannot open "
         "shared object");
-  const Outcome outcome = box.run("cudaenv explain log 2>&1; ls");
-  CHECK_THAT(outcome.output, has("NVIDIA X") && !has("touch") && !has("\nx\n"));
+  const Outcome outcome = box.run("cudaenv explain log 2>&1");
+  CHECK_THAT(outcome.output, has("NVIDIA X") && !has("touch"));
+  CHECK(list_directory(box.home()) == Strings{"log"});
   CHECK(outcome.output.find_first_of("\x1b\a\x9B") == std::string::npos);
 }
 

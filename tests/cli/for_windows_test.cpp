@@ -56,8 +56,9 @@ TEST_CASE("a Windows machine is judged by its own drivers and its Visual Studio"
   CAPTURE(cuda, fields);
   const Sandbox box;
   box.set_machine(R"("os": "windows", "driver": "551.78", )" + fields);
-  const Strings codes =
-      json_column(box.run("cudaenv check --json " + cuda).output, "/findings", "code");
+  const Strings codes = json_column(
+      box.run("cudaenv check --json " + cuda, expected.front() == "driver-too-old" ? 3 : 0).output,
+      "/findings", "code");
   CHECK(filtered(codes, [](auto& code) { return !code.starts_with("gpu"); }) == expected);
 }
 

@@ -13,7 +13,7 @@ Strings planned(const Sandbox& box, const std::string& arguments) {
 TEST_CASE("an install gives the tree in which nvcc and Meson and pkg-config look") {
   const Sandbox box;
   box.publish("12.4.1");
-  const Outcome outcome = box.run("cudaenv install 12.4");
+  const Outcome outcome = box.attempt("cudaenv install 12.4");
   REQUIRE(outcome.status == 0);
   const Path tree = box.toolkit("12.4.1");
   for (const char* file :
@@ -192,7 +192,8 @@ TEST_CASE("only the first toolkit becomes the global one") {
   box.publish("12.4.1");
   box.publish("13.0.2");
   CHECK_THAT(box.run("cudaenv install 12.4").errors, has("now your global one"));
-  CHECK_THAT(box.run("cudaenv install 13.0").errors, !has("global"));
+  CHECK_THAT(box.run("cudaenv install 13.0").errors,
+             has("Installed CUDA 13.0.2") && !has("global"));
   CHECK(box.output("cudaenv global") == "12.4.1");
 }
 

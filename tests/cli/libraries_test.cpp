@@ -112,14 +112,14 @@ TEST_CASE("doctor notices a library that was cut short, or that CMake took from 
       "cudaenv install cudss 0.7; sed -i '/\"whole\"/d' "
       ".cudaenv/versions/cudss/*/.cudaenv/receipt.json");
   const std::string repair = "cudaenv install cudss 0.7.1-cuda12 --force";
-  CHECK_THAT(box.run("cudaenv doctor").output, has(repair));
-  CHECK_THAT(box.run(repair + "; cudaenv doctor").output, !has("earlier cudaenv"));
+  CHECK_THAT(box.run("cudaenv doctor", 1).output, has(repair));
+  CHECK_THAT(box.run(repair + "; cudaenv doctor", 1).output, !has("earlier cudaenv"));
   write(box.system() / "cuda/include/cuda.h", "");
   write(box.home() / "build/CMakeCache.txt",
         "cudss_DIR:PATH=/opt/cudss/lib/cmake\nNCCL_INCLUDE_DIR:PATH=" +
             (box.system() / "cuda/include\n").string());
-  CHECK_THAT(box.run("cudaenv doctor").output, has("takes NCCL from") && !has("takes cuDSS"));
-  CHECK_THAT(box.run("cudaenv local cudss 0.7; cudaenv doctor").output,
+  CHECK_THAT(box.run("cudaenv doctor", 1).output, has("takes NCCL from") && !has("takes cuDSS"));
+  CHECK_THAT(box.run("cudaenv local cudss 0.7; cudaenv doctor", 1).output,
              has("takes cuDSS from /opt/cudss"));
 }
 

@@ -48,22 +48,25 @@ TEST_CASE("a folder's or a GPU's name cannot start a line or move the cursor") {
   box.variables()["FOLDER"] = folder;
   box.set_machine(
       R"("driver": "535", "gpus": [{"name": "G\n::error::x\u001b[2J", "capability": "3.5"}])");
+  std::string all;
   for (const char* pin : {"12.4", "12.6", "no such"}) {
-    box.pin(folder, pin);
     for (const char* command :
          {"current", "list", "doctor", "check", "machine", "recommend", "driver", "arch",
           "-v install", "-v lock", "local 12.4", "link .", "install --from \"$PWD\"", "verify",
           "uninstall 12.6", "exec nvcc"}) {
       box.pin(folder, pin);
       const Outcome outcome =
-          box.run(fmt::format("cd \"$FOLDER\"; cudaenv {}; ~/.cudaenv/shims/nvcc", command));
+          box.attempt(fmt::format("cd \"$FOLDER\"; ~/.cudaenv/shims/nvcc; cudaenv {}", command));
       const std::string text = outcome.output + outcome.errors;
+      all += text;
+      CHECK(contains(std::array{0, 1, 3}, outcome.status));
       INFO(command << " with " << pin << "\n" << text);
       CHECK_FALSE(contains(text, '\033'));
       CHECK(std::ranges::none_of(split(text, '\n'),
                                  [](auto& line) { return trim(line).starts_with("::"); }));
     }
   }
+  CHECK_THAT(all, has(printable(folder) + "/.cuda-version") && has(printable("G\n::error::x")));
 }
 
 TEST_CASE("dotenv quotes an apostrophe as all of its readers do, or refuses") {

@@ -102,9 +102,9 @@ TEST_CASE("a damaged lock is named, and a later one is never written over") {
   box.output("sed -i 's/archive cuda_nvcc/archive --channel=x/' cudaenv.lock");
   check_ending(box, "cudaenv install", 1, {"cudaenv.lock:", "not a plain name", "lock --update"});
   box.output("cudaenv lock --update; cudaenv install --locked");
-  write(box.home() / "cudaenv.lock", "schema 2\n");
+  write(box.home() / "cudaenv.lock", "schema 3\n");
   check_ending(box, "cudaenv lock --update", 1, {"upgrade cudaenv"});
-  CHECK(read(box.home() / "cudaenv.lock") == "schema 2\n");
+  CHECK(read(box.home() / "cudaenv.lock") == "schema 3\n");
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ TEST_CASE("every real cuDNN manifest gives the right plan") {
       for (const std::string cuda : {"10.2", "11.8", "12.4", "13.0"}) {
         INFO(label << " on " << platform << " for " << cuda);
         const std::string variant = "cuda" + cuda.substr(0, 2);
-        const Outcome outcome = box.run(
+        const Outcome outcome = box.attempt(
             fmt::format("cudaenv install cudnn {} --cuda {} --dry-run --json", label, cuda));
         REQUIRE((outcome.status == 0) ==
                 contains(json_keys(manifest, "/cudnn/" + platform), variant));

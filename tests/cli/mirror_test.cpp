@@ -90,7 +90,7 @@ TEST_CASE("nginx serves a mirror over TLS through a proxy, and credentials stay 
   CHECK_THAT(read(box.home() / "untrusted.txt"), has("certificate"));
   CHECK_THAT(read(box.home() / "unknown.txt"), has("401"));
   CHECK_THAT(read(box.home() / "proxy.log"), has("CONNECT 127.0.0.1:" + box.variables()["WEB"]));
-  CHECK(box.run("grep -r s3cret said.txt cudaenv.lock .cudaenv").status == 1);
+  CHECK(box.attempt("grep -r s3cret said.txt cudaenv.lock .cudaenv").status == 1);
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ TEST_CASE("with everything installed, a full or read-only root will do") {
   }
   check_ending(box, limited + "cudaenv rehash", 1, {"error"});
   for (const char* command : {"install", "install 12.4", "ci", "ci 12.4 cudnn 9"}) {
-    const Outcome outcome = box.run(limited + "cudaenv " + command);
+    const Outcome outcome = box.attempt(limited + "cudaenv " + command);
     INFO(command << outcome.errors);
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.errors, has("already installed") && !has("warning"));

@@ -1,4 +1,5 @@
 #include "cudaenv/install/file_list.hpp"
+#include "cudaenv/select/lock_file.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
@@ -63,8 +64,9 @@ TEST_CASE("the installer picks a release's file by system and processor") {
           is_zip ? pack(files, "zip", "none") : pack(files, "gnutar", "gzip"));
   }
   box.output("cd ../mirror; sha256sum cudaenv-* > SHA256SUMS");
-  CHECK_THAT(box.run("dash \"$INSTALL\" ../mirror 2>&1").output, has(expected));
-  CHECK_THAT(box.run("dash \"$INSTALL\" $CUDAENV_MIRROR/ 2>&1").output, has(expected));
+  const int status = expected.starts_with("Installed") ? 0 : 1;
+  CHECK_THAT(box.run("dash \"$INSTALL\" ../mirror 2>&1", status).output, has(expected));
+  CHECK_THAT(box.run("dash \"$INSTALL\" $CUDAENV_MIRROR/ 2>&1", status).output, has(expected));
 }
 
 TEST_CASE("the action takes a released tarball, and then neither compiles nor caches a build") {
@@ -96,8 +98,39 @@ TEST_CASE("what an earlier release has stored still opens") {
   CHECK_THAT(box.output("cudaenv current"), has("550.54.15"));
   CHECK(box.output("cd project; cudaenv install --locked; cudaenv exec nvcc") == "nvcc 12.4.1");
   CHECK_THAT(box.output("cd project; cudaenv lock 2>&1"), has("unchanged"));
-  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults.empty());
+  CHECK_THAT(read(box.home() / "project/cudaenv.lock"), has("schema 1"));
+  CHECK(check_files(box.toolkit("12.4.1"), CheckDepth::hashes).faults.empty());
   CHECK(box.server().take_requests().empty());
+}
+
+TEST_CASE("a lock of schema 1 opens whole, with what its comments say") {
+  Sandbox box;
+  box.variables()["STORED"] = source_directory() / "tests/fixtures/releases/0.2.0-d954b29.tar.gz";
+  box.output("tar -xzf \"$STORED\" conda-project");
+  const Path file = box.home() / "conda-project/cudaenv.lock";
+  const std::string rewritten = box.output(
+      R"sh(sed -E 's/^schema 1/schema 2/; s/  # archives: / archives=/; s/  # (.*) \.(.*)/ subdir=\1 format=\2/' conda-project/cudaenv.lock)sh");
+  CHECK_THAT(rewritten, has(" archives=16") && has(" subdir=noarch format=conda"));
+  CHECK(read_lock(file).value().text() == rewritten + "\n");
+  CHECK(json_column(box.output("cd conda-project; cudaenv install --locked -n --json"),
+                    "/installs/0/archives", "sha256")
+            .size() == 16);
+  check_ending(box,
+               "cd conda-project; sed -i /cuda-nvvm-tools/d cudaenv.lock; cudaenv install --locked",
+               1, {"15 of its 16 archives"});
+}
+
+TEST_CASE("a project's record of schema 1 keeps its toolkit, and is written anew once") {
+  Sandbox box;
+  box.variables()["STORED"] = source_directory() / "tests/fixtures/releases/0.2.0-d954b29.tar.gz";
+  box.output(
+      R"sh(tar -xzf "$STORED"; sed -i "s|^folder .*/home/|folder $HOME/|" .cudaenv/projects/*)sh");
+  const std::string projects = "cudaenv list cuda --json | jq -r '.installed[0].projects[]'";
+  const Strings both{box.home() / "project", box.home() / "unpinned"};
+  CHECK(lines_of(box.output(projects)) == both);
+  CHECK(box.output("cudaenv global; cd unpinned; cudaenv run nvcc") == "11.8.0\nnvcc 12.4.1");
+  CHECK(lines_of(box.output(projects)) == both);
+  CHECK(box.output("head -qn 1 .cudaenv/projects/* | sort") == "schema 1\nschema 2");
 }
 
 }  // namespace cudaenv::test

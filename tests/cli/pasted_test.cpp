@@ -152,7 +152,7 @@ TEST_CASE("CUDAENV_MACHINE and --machine take a paste from a file, a pipe or the
                                      "CUDAENV_MACHINE=paste cudaenv check 13.0",
                                      "CUDAENV_MACHINE=$(cat paste) cudaenv check 13.0");
   CAPTURE(check);
-  const Outcome outcome = box.run(check);
+  const Outcome outcome = box.attempt(check);
   CHECK(outcome.status == 3);
   CHECK_THAT(outcome.output, has("the driver is 525.85.12") && !has("H100"));
 }
@@ -160,16 +160,16 @@ TEST_CASE("CUDAENV_MACHINE and --machine take a paste from a file, a pipe or the
 TEST_CASE("what a paste does not say stays unknown") {
   const Sandbox box;
   box.set_machine(R"("driver": "580.65.06", "gpus": ["H100"])");
-  const auto verdict = [&](const std::string& text, const std::string& cuda) {
+  const auto verdict = [&](const std::string& text, const std::string& cuda, int status = 0) {
     write(box.home() / "paste", text);
-    return box.run("cudaenv check " + cuda + " --machine paste").output;
+    return box.run("cudaenv check " + cuda + " --machine paste", status).output;
   };
   CHECK_THAT(verdict("GPU 0: Tesla T4", "13.0"),
              has(": unknown") && has("does not name the driver"));
   const std::string query = "CUDA Driver Version / Runtime Version  12.2 / 11.8";
   CHECK_THAT(verdict(query, "12.2"), has(": ok"));
   CHECK_THAT(verdict(query, "12.4"), has(": limited"));
-  CHECK_THAT(verdict(query, "13.0"), has(": incompatible"));
+  CHECK_THAT(verdict(query, "13.0", 3), has(": incompatible"));
 }
 
 TEST_CASE("a text that describes no machine, or is too large, is refused") {
@@ -186,7 +186,7 @@ TEST_CASE("a report leaves out who made it, and is read back") {
   box.set_machine(R"("driver": "550.54.15", "gcc": "12.2.0", "gpus": ["A100", "Tesla T4"])");
   box.variables()["USER"] = "asmith";
   box.variables()["LD_LIBRARY_PATH"] = "/scratch/asmith/lib:/data/alice2:" + box.home().string();
-  const std::string report = box.run("cudaenv doctor --report | tee report").output;
+  const std::string report = box.run("cudaenv doctor --report | tee report", 1).output;
   CHECK_THAT(report, has("CUDA 12.4.1 (set by ~/.cudaenv/version)") && has("/scratch/USER/lib") &&
                          has("cudaenv setup") && !has("alice") && !has("asmith") &&
                          !has(box.home().parent_path().string()));

@@ -30,7 +30,7 @@ TEST_CASE("a deleted working folder keeps its pin or is an error") {
   set_up_project(box);
   const std::string lose_folder = "mkdir p/build; cd p/build; rmdir ../build; ";
   CHECK(box.output(lose_folder + "~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
-  const Outcome blind = box.run(lose_folder + "env -u PWD ~/.cudaenv/shims/nvcc");
+  const Outcome blind = box.attempt(lose_folder + "env -u PWD ~/.cudaenv/shims/nvcc");
   CHECK(blind.status != 0);
   CHECK(blind.output.empty());
   CHECK_THAT(blind.errors, has("deleted"));
@@ -60,8 +60,9 @@ TEST_CASE("a pin that names only a library inherits the settings above it") {
 TEST_CASE("a site root that is not mounted is named") {
   Sandbox box;
   box.variables()["CUDAENV_SITE_ROOTS"] = "/not/mounted";
-  const Outcome outcome = box.run(GENERATE("cudaenv current", "cudaenv list", "cudaenv doctor",
-                                           "cudaenv use 12.4", "cudaenv exec --cuda 12.4 nvcc"));
+  const auto [command, status] = GENERATE(table<std::string, int>(
+      {{"current", 0}, {"list", 0}, {"doctor", 1}, {"use 12.4", 1}, {"exec --cuda 12.4 nvcc", 1}}));
+  const Outcome outcome = box.run("cudaenv " + command, status);
   CHECK_THAT(outcome.output + outcome.errors, has("/not/mounted"));
 }
 

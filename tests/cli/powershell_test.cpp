@@ -59,9 +59,9 @@ TEST_CASE("setup adds to PowerShell's profile, also one in UTF-16, and takes it 
   box.output("SHELL=/usr/bin/pwsh cudaenv setup");
   check_ending(box, "cudaenv setup powershell", 0, {"already loads"});
   CHECK(box.output("env -u CUDAENV_ROOT pwsh -Command nvcc") == "nvcc 12.4.1");
-  write(profile, replace_all(replace_all(read(profile), "\n", "\r\n"), "else", "old"));
+  write(profile, replace_all(replace_all(read(profile), "\n", "\r\n"), "else", "stale"));
   box.output("cudaenv setup powershell");
-  CHECK_THAT(read(profile), has("else") && !has("old"));
+  CHECK_THAT(read(profile), has("else") && !has("stale"));
   box.output("cudaenv setup --undo");
   CHECK(read(profile) == "\uFEFF#\u00e9\r\n");
 }

@@ -69,7 +69,7 @@ TEST_CASE("the reasons for having no working driver are told apart") {
   SECTION("nouveau") {
     host.add_device("0000:01:00.0", "1b81", "nouveau");
     CHECK(host.first_code() == "driver-nouveau");
-    CHECK(host.run("cudaenv check 13.0").status == 3);
+    CHECK(host.attempt("cudaenv check 13.0").status == 3);
   }
   SECTION("not loaded") {
     host.add_device("0000:01:00.0", "1b81", "");
@@ -96,7 +96,7 @@ TEST_CASE("the reasons for having no working driver are told apart") {
     write(host.system() / "sys/module/nvidia/version", "470.57.02\n");
     host.add_device("0000:01:00.0", "102d", "nvidia");
     CHECK(host.first_code() == "driver-not-shared");
-    CHECK(host.run("cudaenv check 13.0").status == 0);
+    CHECK(host.attempt("cudaenv check 13.0").status == 0);
   }
   SECTION("Jetson") {
     write(host.system() / "etc/nv_tegra_release", "# R36 (release), REVISION: 4.3\n");
@@ -115,7 +115,7 @@ TEST_CASE("under WSL the driver is asked and its folder survives switches") {
   CHECK(json_at(json, "/driver") == "551.78");
   CHECK(json_at(json, "/gpus/0/compute_capability") == "8.9");
   CHECK(host.first_code() == "driver-ok");
-  CHECK(host.run("cudaenv check 13.0").status == 3);
+  CHECK(host.attempt("cudaenv check 13.0").status == 3);
   CHECK_THAT(host.output("cudaenv driver"), has("never install one for Linux") && !has("apt-get"));
   CHECK(host.output("LD_LIBRARY_PATH=/usr/lib/wsl/lib cudaenv exec printenv LD_LIBRARY_PATH")
             .ends_with(":/usr/lib/wsl/lib"));

@@ -17,7 +17,7 @@ Strings kinds_of_lock() {
 Server::Meddler until(const Sandbox& box, const std::string& script) {
   return [&box, script](const std::string& path) -> std::optional<Fault> {
     for (int tries = 0; contains_text(path, "cuda_nvcc-") && tries < 400; ++tries) {
-      if (box.run(script).status == 0) {
+      if (box.attempt(script).status == 0) {
         break;
       }
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -40,7 +40,7 @@ TEST_CASE("eight installs make one download and say whom they wait for", "[insta
   CHECK(box.server().take_requests("cuda_nvcc-").size() == 1);
   const std::string winner = box.output("file=$(grep -l ^Installed said.*); cat pid.${file#*.}");
   CHECK(count_of(box.output("cat said.*"), "(process " + winner + " on ") == 7);
-  CHECK(check_files(box.toolkit("12.4.1"), Scrutiny::hashes).faults.empty());
+  CHECK(check_files(box.toolkit("12.4.1"), CheckDepth::hashes).faults.empty());
   CHECK(unfinished_work(box).empty());
   CHECK(box.output("~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
 }
@@ -51,10 +51,10 @@ TEST_CASE("a dead holder of a lock blocks nobody", "[installer]") {
   Sandbox box;
   box.publish("12.4.1");
   box.server().meddle(until(box, "kill -KILL $(cat pid)"));
-  CHECK(box.run("echo $$ > pid; exec " + install).status == 137);
+  CHECK(box.attempt("echo $$ > pid; exec " + install).status == 137);
   CHECK(json_at(box.output("cudaenv list --json"), "/installed") == "[]");
   box.server().meddle({});
-  const Outcome next = box.run(install);
+  const Outcome next = box.attempt(install);
   CHECK(next.status == 0);
   CHECK_THAT(next.errors, !has("Waiting"));
   CHECK(unfinished_work(box).empty());
@@ -82,14 +82,17 @@ TEST_CASE("install and uninstall and clean and shims run together", "[installer]
     repeat 8 cudaenv install 12.4 --profile minimal &
     repeat 6 cudaenv install 12.4 --with gdb &
     repeat 6 cudaenv install 11.8 --force &
-    repeat 20 cudaenv uninstall 12.4 &
+    { until test -d .cudaenv/versions/cuda/12.4.1; do sleep 0.05; done; repeat 20 cudaenv uninstall 12.4; } &
     repeat 20 cudaenv clean > /dev/null &
     while jobs -r | grep -q .; do .cudaenv/shims/nvcc >> ran 2>&1 || :; done; wait)sh");
   CHECK(box.output("sort -u ran") == "nvcc 11.8.0");
-  CHECK(box.run("grep error: said | grep -v -e 'is not installed' -e 'was removed while'")
+  CHECK(box.run("grep error: said | grep -v -e 'is not installed' -e 'was removed while'", 1)
             .output.empty());
+  CHECK_THAT(read(box.home() / "said"), has("Installed CUDA 12.4.1") &&
+                                            has("Installed CUDA 11.8.0") &&
+                                            has("Removed CUDA 12.4.1"));
   for (const std::string& name : list_directory(box.toolkit(""))) {
-    CHECK(check_files(box.toolkit(name), Scrutiny::hashes).faults.empty());
+    CHECK(check_files(box.toolkit(name), CheckDepth::hashes).faults.empty());
   }
   CHECK(unfinished_work(box).empty());
 }

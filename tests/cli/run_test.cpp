@@ -133,15 +133,13 @@ TEST_CASE("a pin decides the libraries, its profile the components, and a lock e
   check_ending(box, "cd p; cudaenv run -- true", 1, {"cudaenv.lock names"});
 }
 
-TEST_CASE("a large pinned project is read again only after a failure") {
+TEST_CASE("a new include is noticed in a large pinned project, by the run as by the dry run") {
   const Clone box;
   box.pin("p", "12.4");
   box.in_project("touch {1..60}.h; cudaenv run true");
   box.add("b.cu", "#include <curand.h>");
-  CHECK_THAT(box.in_project("strace -f -e trace=openat cudaenv run true 2>&1"),
-             !has("b.cu") && !has("libcurl"));
-  check_ending(box, "cd p; cudaenv run false", 1, {"also mentions libcurand"});
-  CHECK(box.in_project("cudaenv run -q true 2>&1").empty());
+  CHECK_THAT(box.in_project("cudaenv run -n true"), has("libcurand"));
+  box.in_project("cudaenv run true");
   CHECK(box.holds("12.4.1", "lib/libcurand.so"));
 }
 
@@ -159,7 +157,7 @@ TEST_CASE("run ends as its command does, and passes signals on") {
   const Clone box;
   box.pin("p", GENERATE("", "12.4"));
   CHECK(box.in_project("echo in | cudaenv run -- cat") == "in");
-  const Outcome failed = box.run("cd p; cudaenv run -- sh -c 'echo mine >&2; exit 7'");
+  const Outcome failed = box.attempt("cd p; cudaenv run -- sh -c 'echo mine >&2; exit 7'");
   CHECK(failed.status == 7);
   CHECK_THAT(lines_of(failed.errors).back(), has("--with NAME") && has("--cuda VERSION"));
   check_ending(box, "cd p; cudaenv run -- no-such", 127, {"there is no program"});
@@ -174,11 +172,14 @@ TEST_CASE("run ends as its command does, and passes signals on") {
 }
 
 TEST_CASE("several runs at once share one install") {
-  const Clone box;
+  Clone box;
   box.add("b.cu", "#include <cudnn.h>");
   CHECK(lines_of(box.in_project("for each in 1 2 3 4; do cudaenv run -- nvcc & done; wait")) ==
         Strings(4, "nvcc 12.4.1"));
-  CHECK(lines_of(box.output("cudaenv list --bare")).size() == 2);
+  CHECK(box.output("cudaenv list --bare") == "12.4.1\ncudnn 9.1.0-cuda12");
+  const Strings downloads = box.server().take_requests(".tar.xz");
+  CHECK(downloads.size() == 5);
+  CHECK(distinct(downloads) == downloads);
 }
 
 TEST_CASE(
@@ -226,7 +227,9 @@ TEST_CASE("local writes what is detected or asked for, and keeps the rest of the
   CHECK(box.output("cudaenv local --for torch==2.3; cudaenv local") == "12.1");
   check_ending(box, "mkdir -p q/.git; cd q; cudaenv local --detect", 1, {"says anything of CUDA"});
   box.set_driver("470.82");
-  check_ending(box, "cd p; cudaenv local --detect", 3, {"--force"});
+  CHECK(box.in_project("cudaenv local --detect; head -n 3 .cuda-version | tail -n 1") == "11.8");
+  CHECK(box.in_project("cudaenv local --detect --force; head -n 3 .cuda-version | tail -n 1") ==
+        "12.1");
 }
 
 TEST_CASE("inside a project, install's hint adds to the pin") {
@@ -236,8 +239,10 @@ TEST_CASE("inside a project, install's hint adds to the pin") {
   check_ending(box, "cd p; cudaenv install cudnn 9", 0, {"pin: `cudaenv local cudnn 9.1`."});
   check_ending(box, "cd p; cudaenv install --with curand", 0,
                {"pin: `cudaenv local --with curand`."});
-  CHECK(box.in_project("cudaenv local cudnn 9.1 --with curand; cudaenv install --with curand 2>&1 "
-                       "| grep -c pin || :") == "0");
+  CHECK(box.in_project("cudaenv local cudnn 9.1 --with curand; cat .cuda-version") ==
+        "12.4\nprofile minimal\ncudnn 9.1\nwith curand");
+  CHECK_THAT(box.run("cd p; cudaenv install --with curand").errors,
+             has("already installed") && !has("pin"));
 }
 
 }  // namespace

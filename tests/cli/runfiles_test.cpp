@@ -140,10 +140,12 @@ TEST_CASE("a kill amid a patch leaves all of the old files or all of the new") {
   states.push_back(box.output(look));
   REQUIRE(states.front() != states.back());
   const Strings calls = lines_of(read(box.home() / "log"));
+  REQUIRE(contains(calls, true, [](auto& each) { return each.starts_with("rename"); }));
   for (std::size_t call = 1; call <= calls.size(); ++call) {
     if (calls[call - 1].starts_with("rename")) {
       box.run("rm -r .cudaenv; cp -a saved .cudaenv; " +
-              with_faults(fmt::format("FAULT_KILL_AT={}", call)) + patch);
+                  with_faults(fmt::format("FAULT_KILL_AT={}", call)) + patch,
+              137);
       CAPTURE(calls[call - 1]);
       CHECK(contains(states, box.output(look)));
     }
@@ -271,7 +273,7 @@ TEST_CASE("a runfile of more than 4 GiB is streamed") {
 TEST_CASE("the catalog script validates and regenerates") {
   const Sandbox box;
   const std::string script = (source_directory() / "scripts/catalog").string();
-  CHECK(box.run(script + " validate").status == 0);
+  CHECK(box.attempt(script + " validate").status == 0);
   const std::string table = box.output(script + " table");
   CHECK_THAT(table, has("10.2.89"));
   CHECK_THAT(read(source_directory() / "docs/releases.md"), has(table));

@@ -154,7 +154,7 @@ TEST_CASE("exec passes its arguments as they are and ends as its program does") 
   box.install({"12.4.1"});
   CHECK(box.output("cudaenv exec -- nvcc '[a,b]' -- --help") == "nvcc 12.4.1 [a,b] -- --help");
   CHECK(box.output("cudaenv exec nvcc --cuda install -q") == "nvcc 12.4.1 --cuda install -q");
-  CHECK(box.run("cudaenv exec -- sh -c 'exit 42'").status == 42);
+  CHECK(box.attempt("cudaenv exec -- sh -c 'exit 42'").status == 42);
   check_ending(box, "cudaenv exec -- nonesuch", 127, {"nonesuch"});
   check_ending(box, "cudaenv exec --cdua 12 -- true", 2, {"--cdua"});
   check_ending(box, "cudaenv exec", 2, {"no command"});
@@ -171,7 +171,7 @@ TEST_CASE("a shim runs the real file by its real path") {
   CHECK(box.output(start + "cudaenv which nvcc") == box.toolkit("12.4.1") / "bin/nvcc");
   CHECK(box.output(start + "env -i ~/.cudaenv/shims/run-with printenv CUDA_HOME") ==
         box.toolkit("12.4.1"));
-  const Outcome shimmed = box.run(start + "NVCC_STATUS=7 nvcc -v x");
+  const Outcome shimmed = box.attempt(start + "NVCC_STATUS=7 nvcc -v x");
   CHECK(shimmed.output + shimmed.errors == "nvcc 12.4.1 -v x\n");
   CHECK(shimmed.status == 7);
 }

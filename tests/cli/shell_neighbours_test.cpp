@@ -47,7 +47,7 @@ TEST_CASE("cd and cudaenv work in a snapshot that has lost the helpers") {
   for (const char* step : {"cd p", "pushd p >/dev/null", "cudaenv use 12.4"}) {
     CHECK(box.output(fmt::format("source snapshot; {}; nvcc", step)) == "nvcc 12.4.1");
   }
-  CHECK(box.run("source snapshot; cd nowhere").status == 1);
+  CHECK(box.attempt("source snapshot; cd nowhere").status == 1);
   for (const auto& [shell, forget] :
        {std::pair("zsh", "unfunction -m '_cudaenv*'"),
         {"fish", "functions -e (functions -a | string match '_cudaenv*')"}}) {

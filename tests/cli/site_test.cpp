@@ -46,7 +46,7 @@ TEST_CASE("a user's own installs and default stand beside a site's") {
 
 TEST_CASE("two users select different versions from one read-only root") {
   Sandbox box;
-  if (::geteuid() != 0 || box.run("setpriv --reuid=64001 true").status != 0) {
+  if (::geteuid() != 0 || box.attempt("setpriv --reuid=64001 true").status != 0) {
     skip("only root can act as other users");
     return;
   }
@@ -79,7 +79,7 @@ TEST_CASE("Lmod loads the modulefiles, with cuDNN tied to its toolkit") {
   const Sandbox box(format == "lua" ? "it's \"$HOME\" `touch hit`" : "a [b] $c");
   box.install({"12.4.1", "11.8.0"});
   box.install_cudnn("9.1.0", {"11", "12"});
-  const Outcome outcome = box.run("cudaenv modulefiles /dev/null/x --format csv");
+  const Outcome outcome = box.attempt("cudaenv modulefiles /dev/null/x --format csv");
   CHECK(outcome.status == 2);
   const std::string modules = box.system().string() + "-modules";
   const std::string output = box.output(fmt::format(R"sh(set +e

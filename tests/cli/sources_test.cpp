@@ -58,7 +58,7 @@ TEST_CASE("archives are fetched in parallel", "[installer]") {
     }
     return std::nullopt;
   });
-  CHECK(box.run("cudaenv install 12.4").status == 0);
+  CHECK(box.attempt("cudaenv install 12.4").status == 0);
 }
 
 TEST_CASE("the requests do not depend on the distribution") {
@@ -137,8 +137,8 @@ TEST_CASE("a mirror's password is never shown or stored") {
   Sandbox box;
   box.publish("12.4.1");
   box.variables()["CUDAENV_MIRROR"] = replace_all(box.server().url(), "//", "//me:hunter2@");
-  const Outcome outcome =
-      box.run("cudaenv -v install 12.4 --json; cudaenv install 12.7; grep -r hunter2 .cudaenv");
+  const Outcome outcome = box.run("cudaenv -v install 12.4 --json; cudaenv install 12.7", 1);
+  CHECK(box.run("grep -r hunter2 .cudaenv", 1).output.empty());
   CHECK_THAT(outcome.output + outcome.errors, has("Installed") && !has("hunter2"));
 }
 

@@ -78,8 +78,14 @@ TEST_CASE("pyenv's habits work") {
 
 TEST_CASE("every command has an example, and help keeps to a narrow terminal") {
   const Sandbox box;
-  for (const std::string& command : lines_of(box.output("cudaenv complete -- ''"))) {
-    CHECK_THAT(box.output("cudaenv " + command + " --help"), has("Example:\n") && has("cudaenv "));
+  const Strings commands = lines_of(box.output("cudaenv complete -- ''"));
+  REQUIRE(commands.size() > 30);
+  for (const std::string& command : commands) {
+    const std::string help = box.output("cudaenv " + command + " --help");
+    const std::string usage = help.substr(help.find("Usage:"));
+    // An alias shows the command that it stands for.
+    CHECK_THAT(help.substr(std::min(help.find("Example:\n"), help.size())),
+               has("cudaenv " + split_words(usage).at(2)));
   }
   const std::string help = box.output(
       "script -qec 'stty cols 44; cudaenv --help; cudaenv install --help' /dev/null | tr -d '\\r'");
@@ -104,9 +110,9 @@ TEST_CASE("a closed pipe brings no complaint and ends no install") {
   const Sandbox box;
   box.publish("12.4.1");
   const std::string closed = "mkfifo pipe; exec 3<> pipe 4> pipe 3<&-; rm pipe\n";
-  CHECK(box.run(closed + "cudaenv install 12.4 2>&4").status == 0);
+  CHECK(box.attempt(closed + "cudaenv install 12.4 2>&4").status == 0);
   CHECK(box.output("cudaenv exec nvcc") == "nvcc 12.4.1");
-  const Outcome listing = box.run(closed + "trap '' PIPE; cudaenv list >&4");
+  const Outcome listing = box.attempt(closed + "trap '' PIPE; cudaenv list >&4");
   CHECK(listing.status == 141);
   CHECK(listing.errors.empty());
   CHECK(box.output("cudaenv install 12.4 --force >&- 2>&-; cudaenv exec nvcc") == "nvcc 12.4.1");

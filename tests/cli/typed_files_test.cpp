@@ -69,7 +69,7 @@ TEST_CASE("a wrong pin gets a short message with its line and never another tool
       {"\033[31m" + std::string(60'000, 'x'), ":1: "},
   }));
   box.pin(".", typed);
-  const Outcome outcome = box.run(".cudaenv/shims/nvcc");
+  const Outcome outcome = box.attempt(".cudaenv/shims/nvcc");
   CHECK(outcome.status == 1);
   CHECK(outcome.output.empty());
   CHECK_THAT(outcome.errors,
@@ -100,7 +100,7 @@ TEST_CASE("a prompt notices an edited UTF-16 pin and names a fault once") {
 
 TEST_CASE("another user's pin in a world-writable folder is ignored with a word") {
   const Sandbox box;
-  if (box.run("touch given; chown 64001 given").status != 0) {
+  if (box.attempt("touch given; chown 64001 given").status != 0) {
     skip("only root can give a file to another user");
     return;
   }
@@ -143,11 +143,11 @@ TEST_CASE("config and machine files and locks get the same care") {
       GENERATE(as<std::string>(), "\uFEFFMachine:\u00A0\"~/My Node.json\" # x\r\n",
                utf16("machine='~/My Node.json'\r\nhost_compiler = off\r\n"));
   write(box.root() / "config", config);
-  CHECK(box.run("cudaenv check 12.4").status == 3);
+  CHECK(box.attempt("cudaenv check 12.4").status == 3);
   box.output("cudaenv lock");
   write(box.home() / "cudaenv.lock",
         utf16(replace_all(read(box.home() / "cudaenv.lock"), "\n", "\r\n")));
-  CHECK(box.run("cudaenv install --locked").status == 0);
+  CHECK(box.attempt("cudaenv install --locked").status == 0);
 }
 
 TEST_CASE("a faulty config or machine file or lock is named with its line") {
@@ -180,7 +180,7 @@ TEST_CASE("a machine file may use nvidia-smi's names and keys of its own") {
       GENERATE(R"("driver_version": "470", "cpus": 64)", R"("gpu_name": "K80")",
                R"("gpus": [{"compute_cap": "3.7"}], "libc": "musl")");
   box.set_machine(fields);
-  CHECK(box.run("cudaenv check 12.4").status == 3);
+  CHECK(box.attempt("cudaenv check 12.4").status == 3);
 }
 
 TEST_CASE("a faulty config does not pass for having no site root") {

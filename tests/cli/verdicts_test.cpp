@@ -67,7 +67,8 @@ TEST_CASE("check judges drivers and GPUs and libraries and compilers and gives i
   const Sandbox box;
   write(box.home() / "new.json",
         R"({"schema": 1, "driver": "580", "gcc": "12.2.0", "clang": "19.1", "glibc": "2.41"})");
-  const Outcome outcome = box.run("cudaenv check --json " + arguments);
+  const Outcome outcome =
+      box.run("cudaenv check --json " + arguments, verdict == "incompatible" ? 3 : 0);
   CHECK(json_at(outcome.output, "/verdict") == verdict);
   CHECK(contains(json_column(outcome.output, "/findings", "code"), code));
   CHECK_THAT(outcome.output, has(text));

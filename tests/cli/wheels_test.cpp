@@ -34,6 +34,29 @@ TEST_CASE("link adopts a venv's wheels, writes nothing there, and says when it h
   CHECK(count_of(box.output("cudaenv list"), "its original is gone") == 3);
 }
 
+TEST_CASE("a linked install whose original has been upgraded is not selected under its old name") {
+  const Sandbox box;
+  const Entries cudnn{{"nvidia/cudnn/lib/libcudnn.so.9", ""},
+                      {"nvidia_cudnn_cu13-9.1.0.70.dist-info/RECORD", ""}};
+  const bool has_header = GENERATE(true, false);
+  const Entries header =
+      has_header ? under("nvidia/cudnn", {cudnn_files("9.1.0", "13").at(1)}) : Entries();
+  write(box.home() / "venv.tar",
+        pack(under(k_site, toolkit_wheels() + cudnn + header), "gnutar", "none"));
+  box.output("tar -xf venv.tar; cudaenv link .venv; cudaenv exec --cudnn 9.1 true");
+  const std::string in_site = fmt::format("cd {}; ", k_site);
+  box.output(in_site + (has_header ? "sed -i '/MINOR/s/1/10/' nvidia/cudnn/include/cudnn_version.h"
+                                   : "mv nvidia_cudnn_cu13-9.1{,0}.0.70.dist-info"));
+  check_ending(box, "cudaenv exec --cudnn 9.1 true", 1, {"are now 9.10.0", "`cudaenv link`"});
+  CHECK_THAT(box.output("cudaenv list"), has("its original is now 9.10.0"));
+  publish_cudnn(box.mirror(), "9.1.0", {"13"});
+  CHECK(box.output("cudaenv run --cudnn 9.1 printenv CUDNN_HOME") == box.cudnn("9.1.0-cuda13"));
+  CHECK(box.output("cudaenv link .venv; cudaenv exec --cudnn 9.10 printenv CUDNN_HOME") ==
+        box.cudnn("9.10.0-cuda13-linked"));
+  box.output(in_site + "sed -i s/13000/13010/ nvidia/cu13/include/cuda.h");
+  check_ending(box, ".cudaenv/shims/nvcc", 127, {"CUDA 13.0-linked", "are now 13.1"});
+}
+
 TEST_CASE("wheels make a toolkit") {
   const Sandbox box;
   const Entries all = toolkit_wheels();
@@ -79,7 +102,7 @@ TEST_CASE("a venv counts without being activated") {
   write(box.home() / k_site / "torch-2.4.0+cu118.dist-info/RECORD", "");
   CHECK(json_at(box.output("cudaenv recommend --json"), "/cuda") == "11.8.0");
   check_ending(box, "cudaenv local 12.4", 0, {"built for CUDA 11.8"});
-  CHECK_THAT(box.run("mkdir src; cd src; cudaenv doctor").output, has("built for CUDA 11.8"));
+  CHECK_THAT(box.run("mkdir src; cd src; cudaenv doctor", 1).output, has("built for CUDA 11.8"));
 }
 
 }  // namespace

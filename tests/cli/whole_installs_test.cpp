@@ -37,10 +37,10 @@ TEST_CASE("a receipt that claims more than was unpacked is noticed and made good
   box.output(R"sh(cudaenv install; cd .cudaenv/versions/cuda/12.4.1
     jq 'del(.archives[] | select(.component == "libcublas"))' .cudaenv/receipt.json > ~/receipt
     mv ~/receipt .cudaenv/receipt.json; rm include/cublas.h)sh");
-  CHECK_THAT(box.run("cudaenv doctor").output, has("without its libcublas"));
+  CHECK_THAT(box.run("cudaenv doctor", 1).output, has("without its libcublas"));
   box.output(GENERATE("cudaenv install --locked", "cudaenv install 12.4.1"));
   CHECK(is_file(box.toolkit("12.4.1") / "include/cublas.h"));
-  CHECK_THAT(box.run("cudaenv doctor").output, !has("without its"));
+  CHECK_THAT(box.run("cudaenv doctor", 1).output, !has("without its"));
 }
 
 TEST_CASE("lock says when it holds other components than are installed") {
@@ -48,7 +48,7 @@ TEST_CASE("lock says when it holds other components than are installed") {
   box.publish("12.4.1");
   check_ending(
       box, "cudaenv install 12.4 --profile minimal --with cublas; cudaenv local 12.4; cudaenv lock",
-      0, {"warning", "add `profile minimal` and `with cublas` to"});
+      0, {"warning", "add `with cublas` to"});
   box.pin(".", "12.4\nprofile minimal\n");
   check_ending(box, "cudaenv lock", 0, {"add `with cublas` to"});
   box.pin(".", "12.4\nprofile minimal\nwith libcublas\n");

@@ -57,13 +57,13 @@ nvcc -arch=sm_75 k.o -cudart shared -o program; ar rc libk.a k.o; nvcc -dc -arch
   for (const char* file : {"k.o", "program", "libk.a", "relocatable.o"}) {
     check_against_cuobjdump(box, file);
   }
-  const auto code_on = [&](const std::string& machine) {
-    return json_at(box.run("cudaenv exec cudaenv inspect program --json " + machine).output,
+  const auto code_on = [&](const std::string& machine, int status = 0) {
+    return json_at(box.run("cudaenv exec cudaenv inspect program --json " + machine, status).output,
                    "/findings/0/code");
   };
   CHECK(code_on("--gpu 'RTX 4090'") == "code-native");
   CHECK(code_on("--gpu 'RTX 5090'") == "code-jit");
-  CHECK(code_on("--gpu A100 --driver 535") == "code-ptx-too-new");
+  CHECK(code_on("--gpu A100 --driver 535", 3) == "code-ptx-too-new");
   CHECK(code_on("--gpu 'GTX 1070'") == "code-none");
   CHECK_THAT(box.output("cudaenv exec cudaenv inspect program --gpu A100"),
              has("-conda/lib64/libcudart.so") && has("arch=compute_80,code=sm_80"));
@@ -88,7 +88,7 @@ TEST_CASE("verify and each and inspect work with real toolkits and cuDNN", "[rea
   CHECK_THAT(box.output("CUDAENV_VERSION=13.2 cudaenv verify"), has("library 13020"));
   CHECK_THAT(box.output("CUDAENV_VERSION=10.2 cudaenv verify"),
              has("libcudart.so of CUDA 10.2-conda loads") && has("runtime only"));
-  CHECK(box.run("cudaenv exec --cudnn 9 cudaenv doctor").status == 0);
+  CHECK(box.attempt("cudaenv exec --cudnn 9 cudaenv doctor").status == 0);
   CHECK(box.output("cudaenv -q each --cuda 12.4,13.2 -- sh -c 'nvcc -cudart shared p/versions.cu "
                    "-o $CUDAENV_PAIR && ./$CUDAENV_PAIR' >&2\n"
                    "cat cudaenv-each/*") == "12040 12040\n13020 13020");

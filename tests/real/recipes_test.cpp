@@ -95,7 +95,7 @@ TEST_CASE("clangd finds the selected toolkit with nothing of cudaenv's in its en
         "cmake_minimum_required(VERSION 3.21)\nproject(k CUDA)\nadd_library(k kernel.cu)\n");
   const std::string check =
       "for file in host.cpp kernel.cu; do clangd-22 --check=$file --tweaks= || exit; done";
-  CHECK(box.run("cudaenv install; " + check).status != 0);
+  CHECK(box.attempt("cudaenv install; " + check).status != 0);
   check_ending(box, "cudaenv env --format clangd > .clangd; " + check, 0, {"0 errors"});
   check_ending(box, "cudaenv exec cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && " + check, 0,
                {"compile_commands.json"});

@@ -13,12 +13,15 @@ TEST_CASE("a conda lock gives a fresh root the same real toolkit, under the umas
   box.pin(".", "12.4\nprofile minimal\n");
   box.output("cudaenv lock; cp cudaenv.lock good");
   CHECK_THAT(read(box.home() / "good"), has("cuda 12.4-conda conda") && !has("/"));
-  box.output("sed -i -E '/archive cuda-cudart /s/[0-9a-f]{8}  #/00000000  #/' cudaenv.lock");
+  box.output(
+      "sed -i -E '/archive cuda-cudart /s/[0-9a-f]{8} subdir/00000000 subdir/' cudaenv.lock");
   check_ending(box, "cudaenv install --locked", 1, {"cuda-cudart", "sha256"});
-  for (const std::string lost : {"cuda-nvcc-impl", "cuda-nvvm-tools"}) {
+  for (const auto& [lost, said] :
+       {std::pair<std::string, std::string>("cuda-nvcc-impl", "`archive cuda-nvcc-impl`"),
+        {"cuda-nvvm-tools", "archives"}}) {
     check_ending(box,
                  "grep -v 'archive " + lost + " ' good > cudaenv.lock; cudaenv install --locked", 1,
-                 {"cudaenv.lock:5", "`archive " + lost + "`"});
+                 {"cudaenv.lock:5", "incomplete", said});
   }
   check_ending(box, "cudaenv install 12.4.1", 1, {"cannot promise", "ask for 12.4"});
   CHECK_THAT(box.output("cp good cudaenv.lock; umask 027; eval \"$(cudaenv ci --locked)\"\n"
@@ -48,11 +51,10 @@ TEST_CASE("a conda lock installs with no index, from the server that conda's set
              has("/noarch/cuda-cudart_linux-64-") && !has("repodata"));
   CHECK(is_file(box.toolkit("12.4-conda") / "lib64/libcudart.so.12"));
 
-  // As an earlier cudaenv wrote it.
-  const std::string key = box.output("cudaenv ci --cache-key");
-  box.output("sed -i 's/  #.*//' cudaenv.lock; " + install);
+  // The first locks did not say where in the channel each file is.
+  box.output("sed -i -E 's/ (archives|subdir)=.*//; s/^schema 2/schema 1/' cudaenv.lock; " +
+             install);
   CHECK_FALSE(box.server().take_requests("repodata").empty());
-  CHECK(box.output("cudaenv ci --cache-key") == key);
 }
 
 TEST_CASE("upgrade and components work with conda's series", "[real]") {
@@ -72,29 +74,30 @@ TEST_CASE("upgrade and components work with conda's series", "[real]") {
                    "[.installed, .size > 1e8]]'") == "[[true,false],[false,true]]");
 }
 
-TEST_CASE("conda's files are linked and its cache keeps its modes", "[real]") {
+constexpr const char* k_ptxas = ".cudaenv/versions/cuda/12.4-conda/bin/ptxas";
+
+TEST_CASE("files from the user's conda cache are linked, and keep their modes", "[real]") {
+  Sandbox box;
+  if (box.output("id -un") != box.output("id -gn")) {
+    skip("this user shares a group, and gets copies");
+  } else if (use_conda(box)) {
+    CHECK(box.output(fmt::format("umask 022; cudaenv install 12.4 --profile minimal\n"
+                                 "find $CONDA_PKGS_DIRS -samefile {} -printf %m",
+                                 k_ptxas)) == "775");
+  }
+}
+
+TEST_CASE("files from the private conda cache are taken over, under the umask", "[real]") {
   Sandbox box;
   if (!use_conda(box)) {
     return;
   }
-  const std::string install = "umask 022; cudaenv install 12.4 --profile minimal\n";
-  const std::string program = ".cudaenv/versions/cuda/12.4-conda/bin/ptxas";
-  SECTION("from a cache of the user's") {
-    if (box.output("id -un") != box.output("id -gn")) {
-      skip("this user shares a group, and gets copies");
-      return;
-    }
-    CHECK(box.output(install + "find $CONDA_PKGS_DIRS -samefile " + program + " -printf %m") ==
-          "775");
-  }
-  SECTION("from the private cache") {
-    CHECK_THAT(box.output("unset CONDA_PKGS_DIRS; umask 022\n"
-                          "strace -f --seccomp-bpf -o trace -z -e trace=link,linkat cudaenv "
-                          "install 12.4 --profile minimal\n"
-                          "cat trace"),
-               has("bin/ptxas"));
-    CHECK(box.output("stat -c '%a %h' " + program) == "755 1");
-  }
+  CHECK_THAT(box.output("unset CONDA_PKGS_DIRS; umask 022\n"
+                        "strace -f --seccomp-bpf -o trace -z -e trace=link,linkat cudaenv "
+                        "install 12.4 --profile minimal\n"
+                        "cat trace"),
+             has("bin/ptxas"));
+  CHECK(box.output(fmt::format("stat -c '%a %h' {}", k_ptxas)) == "755 1");
 }
 
 TEST_CASE("the README's transcript is real", "[real]") {

@@ -11,8 +11,8 @@ void check_project_builds(const Sandbox& box, const std::string& series,
   const std::string expected = number + " " + number;
   const std::string prefix = box.output(enter + "cudaenv prefix");
   CHECK(box.output(enter + "PATH=~/.cudaenv/shims:$PATH; nvcc versions.cu && ./a.out") == expected);
-  const Outcome shimmed = box.run(enter + "~/.cudaenv/shims/nvcc -v x");
-  const Outcome direct = box.run(enter + "cudaenv exec -- $(cudaenv which nvcc) -v x");
+  const Outcome shimmed = box.attempt(enter + "~/.cudaenv/shims/nvcc -v x");
+  const Outcome direct = box.attempt(enter + "cudaenv exec -- $(cudaenv which nvcc) -v x");
   CHECK(shimmed.errors == direct.errors);
   CHECK(shimmed.status == direct.status);
   CHECK(box.output("eval \"$(cudaenv init bash)\"\n" + enter +

@@ -34,7 +34,7 @@ void check_examples(const Sandbox& box, const Path& page, const std::string& pre
   for (const Example& example : examples) {
     script += example.command + "\nprintf 'status %s\\f' $?\n";
   }
-  const Strings answers = split(box.run(script).output, '\f');
+  const Strings answers = split(box.run("set +e +o pipefail\n" + script).output, '\f');
   REQUIRE(answers.size() == examples.size() + 1);
   for (std::size_t index = 0; index < examples.size(); ++index) {
     const auto& [command, shown] = examples[index];

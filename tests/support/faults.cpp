@@ -28,7 +28,8 @@ void publish_with(const Sandbox& box, const Components& extra) {
 }
 
 std::string unfinished_work(const Sandbox& box) {
-  return box.run("find .cudaenv/work -mindepth 1 ! -name '*.lock'").output;
+  return box.run("test ! -d .cudaenv/work || find .cudaenv/work -mindepth 1 ! -name '*.lock'")
+      .output;
 }
 
 std::uint64_t test_setting(const char* name, std::uint64_t usual) {

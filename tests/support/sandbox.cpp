@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <random>
 
 #include "cudaenv/base/error.hpp"
@@ -62,7 +61,12 @@ std::size_t count_of(const std::string& text, const std::string& part) {
   return (text.size() - replace_all(text, part, "").size()) / part.size();
 }
 
-void skip(const std::string& reason) { std::printf("SKIPPED: %s\n", reason.c_str()); }
+Strings& skip_reasons() {
+  static Strings reasons;
+  return reasons;
+}
+
+void skip(const std::string& reason) { add_unique(skip_reasons(), reason); }
 
 void skip_unless_required(const std::string& reason) {
   if (!value_of(process_variables(), "CUDAENV_TEST_NO_SKIPS").empty()) {
@@ -104,21 +108,25 @@ Sandbox::Sandbox(const std::string& home_name)
   }
 }
 
-Outcome Sandbox::run(const std::string& script) const {
+Outcome Sandbox::attempt(const std::string& script) const {
   return run_process(
       {{"/bin/bash", "--norc", "-c", "cd || exit; unset OLDPWD\n" + script}, m_variables});
 }
 
-std::string Sandbox::output(const std::string& script) const {
+Outcome Sandbox::run(const std::string& script, int status) const {
   if (contains_text("\n" + script, "\n! ") || contains_text(script, "; ! ")) {
     throw Error(k_internal, "`set -e` ignores a command after `!`; use check_ending: {}", script);
   }
-  const Outcome outcome = run("set -e -o pipefail\n" + script);
-  if (outcome.status != 0) {
+  Outcome outcome = attempt("set -e -o pipefail\n" + script);
+  if (outcome.status != status) {
     throw Error(k_internal, "`{}` exited with {}:\n{}{}", script, outcome.status, outcome.output,
                 outcome.errors);
   }
-  return std::string(trim(outcome.output));
+  return outcome;
+}
+
+std::string Sandbox::output(const std::string& script) const {
+  return std::string(trim(run(script).output));
 }
 
 Outcome Sandbox::type(const std::string& shell, const Strings& lines) const {
@@ -129,8 +137,8 @@ Outcome Sandbox::type(const std::string& shell, const Strings& lines) const {
   const Path typed = m_scratch.path() / "typed";
   write(typed, loading_line(shell) + prompt + join(lines, prompt) + "\n");
   // In a session of its own, an interactive shell leaves the real terminal alone.
-  Outcome outcome =
-      run(fmt::format("cat '{}' | PS1= setsid -w {}", typed.string(), interactive_command(shell)));
+  Outcome outcome = attempt(
+      fmt::format("cat '{}' | PS1= setsid -w {}", typed.string(), interactive_command(shell)));
   if (shell == "tcsh") {
     // What tcsh says of itself is on stdout.
     const std::size_t first_prompt = outcome.output.find_first_of(">#");

@@ -24,7 +24,9 @@ void write_program(const Path& file, const std::string& script);
 std::string read(const Path& file);
 std::size_t count_of(const std::string& text, const std::string& part);
 
-/// Reports the running test as skipped; the caller then returns.
+/// The reasons that `skip` has been given.
+Strings& skip_reasons();
+/// Reports the running test as skipped, unless a part of it fails; the caller then returns.
 void skip(const std::string& reason);
 /// The same, unless CUDAENV_TEST_NO_SKIPS is set: then the test fails.
 void skip_unless_required(const std::string& reason);
@@ -52,8 +54,11 @@ class Sandbox {
   Variables& variables() { return m_variables; }
 
   /// Runs a script in a plain bash, without the integration, in the home folder.
-  Outcome run(const std::string& script) const;
-  /// The same for a script that has to succeed; returns its output, trimmed.
+  /// The caller has to look at its status.
+  [[nodiscard]] Outcome attempt(const std::string& script) const;
+  /// The same under `set -e` and `pipefail`. Throws unless it ends with `status`.
+  Outcome run(const std::string& script, int status = 0) const;
+  /// The output of a script that has to succeed, trimmed.
   std::string output(const std::string& script) const;
   /// Types lines at the prompt of a real, interactive shell that has the integration.
   Outcome type(const std::string& shell, const Strings& lines) const;

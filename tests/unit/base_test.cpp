@@ -4,12 +4,9 @@
 
 namespace cudaenv::test {
 
-TEST_CASE("fingerprints are those that the first release stored") {
-  CHECK(fingerprint("") == "553e93901e462a6e");
-  CHECK(fingerprint("NVIDIA's server") == "d9a2e9660857f572");
-  CHECK(fingerprint("conda-forge") == "7cc523e131136269");
-  CHECK(fingerprint("12345678") == "8c5b90a33a04dca5");
-  CHECK(fingerprint("café au lait, deux fois") == "ff03ebdc8df6a367");
+TEST_CASE("fingerprints are FNV-1a, and so the same in every build") {
+  CHECK(fingerprint("") == "cbf29ce484222325");
+  CHECK(fingerprint("foobar") == "85944171f73967e8");
 }
 
 TEST_CASE("the depth of JSON is measured whatever its strings and comments hold") {

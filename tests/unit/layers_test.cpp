@@ -23,7 +23,7 @@ TEST_CASE("the build refuses a file that reaches past its layer") {
   CAPTURE(file, line);
   const Sandbox box;
   write(box.home() / file, line + "\n");
-  const Outcome outcome = box.run(
+  const Outcome outcome = box.attempt(
       fmt::format("cmake -DROOT=$HOME -DLAYER={} -DALLOWED=store,model,base -DHEADERS=nlohmann/ -P "
                   "'{}/cmake/CheckLayer.cmake'",
                   contains_text(file, "base") ? "base" : "store", source_directory().string()));

@@ -1,9 +1,10 @@
 // Use cases, called with no command line and no console.
 
-#include "cudaenv/manage/installing.hpp"
-#include "cudaenv/manage/locking.hpp"
-#include "cudaenv/manage/removing.hpp"
-#include "cudaenv/manage/switching.hpp"
+#include "cudaenv/manage/install/install.hpp"
+#include "cudaenv/manage/install/uninstall.hpp"
+#include "cudaenv/manage/report/check.hpp"
+#include "cudaenv/manage/share/lock.hpp"
+#include "cudaenv/manage/switch/use.hpp"
 #include "support/faults.hpp"
 #include "support/testing.hpp"
 
@@ -36,7 +37,7 @@ TEST_CASE("a use case tells its reporter and returns its result") {
   Listener listener;
   const auto done = install_order({parse_specs({"12.4"})}, world_of(box, listener));
   REQUIRE(done.size() == 1);
-  CHECK(done.front().prefix == box.toolkit("12.4.1"));
+  CHECK(done.front().install.prefix == box.toolkit("12.4.1"));
   CHECK_THAT(join(listener.notes, "\n"), has("Installed CUDA 12.4.1"));
 }
 
@@ -86,7 +87,7 @@ TEST_CASE("a failure has the code of its cause") {
   box.pin(".", "12.4");
   write(box.home() / "cudaenv.lock", "schema 1\nnonsense");
   CHECK(locking() == "bad-lock 1");
-  write(box.home() / "cudaenv.lock", "schema 2");
+  write(box.home() / "cudaenv.lock", "schema 3");
   CHECK(locking() == "unknown-schema 1");
 }
 

@@ -60,7 +60,7 @@ TEST_CASE("on Windows a kill and a race leave nothing half installed", "[windows
   CHECK(list_directory(box.installed("cuda")).empty());
   box.server().take_requests();
 
-  const Outcome race = box.run(R"sh(for n in 1 2 3; do cudaenv install 12.4 & done
+  const Outcome race = box.attempt(R"sh(for n in 1 2 3; do cudaenv install 12.4 & done
     for n in 1 2 3; do wait -n || exit; done)sh");
   INFO(race.errors);
   CHECK(race.status == 0);
@@ -122,7 +122,7 @@ TEST_CASE("link uses a toolkit under Program Files where it is", "[windows]") {
   check_ending(box, "cudaenv link", 0, {"Linked CUDA 10.2.89-linked"});
   CHECK(box.lines("shim nvcc; shim nvcc variables CUDA_PATH_V10_2; cudaenv list --bare") ==
         Strings{"nvcc 10.2.89", on_drive(original), "10.2.89-linked"});
-  CHECK_THAT(box.run("cudaenv doctor").output, !has("moved") && !has("activate"));
+  CHECK_THAT(box.run("cudaenv doctor", 1).output, !has("moved") && !has("activate"));
 
   fs::rename(original, original.string() + "-moved");
   check_ending(box, "shim nvcc", 127, {"which is gone"});

@@ -33,7 +33,7 @@ TEST_CASE("a shim outlives Ctrl-C, and takes its program with it when it is kill
   }
   box.offer("12.4.1");
   box.output("cudaenv install 12.4");
-  CHECK(box.run("script -qec 'shim nvcc interrupt' /dev/null").status == 42);
+  CHECK(box.attempt("script -qec 'shim nvcc interrupt' /dev/null").status == 42);
   CHECK(box.lines(R"sh(mkfifo hold; touch file; shim nvcc hold file <hold >said & exec 3>hold
     until [ -s said ]; do sleep 0.1; done
     cudaenv uninstall 12.4 --force 2>&- || :; ls "$OWN_ROOT/shims"
@@ -105,7 +105,7 @@ TEST_CASE("the verdict on Windows is from nvml.dll and vswhere", "[windows]") {
   CHECK_THAT(box.output("cudaenv check 12.1"),
              has("needs MSVC 14.39 or older") && has("-vcvars_ver=14.38"));
   CHECK_THAT(box.output("VCToolsVersion=14.38.33130 cudaenv check 12.1"), has("CUDA 12.1: ok"));
-  CHECK(box.run("cudaenv check 13.0").status == 3);
+  CHECK(box.attempt("cudaenv check 13.0").status == 3);
 }
 
 TEST_CASE("run, detect, explain, lock and ci work on Windows", "[windows]") {

@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "cudaenv/archive/allowance.hpp"
+#include "cudaenv/archive/unpack_limits.hpp"
 #include "cudaenv/base/byte_source.hpp"
 
 struct archive;
@@ -23,7 +23,7 @@ struct Member {
 /// ByteSource it gives the current member's bytes, so archives can be nested.
 class ArchiveReader final : public ByteSource {
  public:
-  ArchiveReader(ByteSource& input, Allowance& allowance);
+  ArchiveReader(ByteSource& input, UnpackLimits& limits);
 
   std::optional<Member> next();
   std::size_t read(std::span<char> buffer) override;
@@ -32,8 +32,8 @@ class ArchiveReader final : public ByteSource {
   std::size_t fill_block();
   [[noreturn]] void fail() const;
 
-  Allowance* m_allowance;
-  Allowance::Level m_level;
+  UnpackLimits* m_limits;
+  UnpackLimits::Level m_level;
   Tap m_input;
   std::unique_ptr<ByteSource> m_decoder;
   std::string m_start;  ///< Read to tell the compression, and still to be handed on.

@@ -31,7 +31,8 @@ class FileLock {
   SystemLock m_lock;
 };
 
-/// Held while a user's file is read and replaced. Unlike a FileLock, it leaves nothing beside it.
+/// InstalledPackage while a user's file is read and replaced. Unlike a FileLock, it leaves nothing
+/// beside it.
 class EditLock {
  public:
   explicit EditLock(const Path& file);

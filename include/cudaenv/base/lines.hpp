@@ -26,6 +26,6 @@ std::string with_plain_blanks(std::string_view text);
 std::string without_quotes(std::string text);
 
 /// Refuses the value of a `schema` line that this release cannot read.
-void require_schema(std::string_view value);
+std::uint64_t require_schema(std::string_view value, std::uint64_t newest = 1);
 
 }  // namespace cudaenv

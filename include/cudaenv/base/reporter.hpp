@@ -29,11 +29,11 @@ class Reporter {
   }
 
   /// Runs `work`, whose failure is worth only a warning.
-  auto tolerate(auto work) {
+  auto warn_on_error(auto work) {
     return unless_failing(work, [&](const Error& error) { warn(error); });
   }
   /// The same, for a failure that only --verbose shows.
-  auto overlook(auto work) {
+  auto log_on_error(auto work) {
     return unless_failing(work, [&](const Error& error) { detail(error.what()); });
   }
 };

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/os/host.hpp"
 
 namespace cudaenv {
 
@@ -12,8 +13,7 @@ struct CaseBlindOrder {
   }
 };
 
-/// Windows takes `Path` for PATH.
-using NameOrder = std::conditional_t<k_is_windows, CaseBlindOrder, std::less<>>;
+using NameOrder = std::conditional_t<k_variables_ignore_case, CaseBlindOrder, std::less<>>;
 
 /// A process's environment variables.
 using Variables = std::map<std::string, std::string, NameOrder>;

@@ -1,12 +1,7 @@
 #pragma once
 
-#include "cudaenv/catalog/source.hpp"
+#include "cudaenv/catalog/offers.hpp"
 namespace cudaenv {
-
-struct Listing {
-  std::string source;
-  std::vector<Release> releases;
-};
 
 /// The releases in the last list that each source gave.
 std::vector<Version> remembered_releases(const Root& root, const Package& package);
@@ -15,24 +10,22 @@ std::vector<Version> remembered_releases(const Root& root, const Package& packag
 Strings named_sources(const Situation& situation, const std::string& option);
 
 /// The configured sources, in order. The next is asked only where one cannot be reached.
-class Catalog {
+class Catalog final : public Offers {
  public:
   /// `source_option` overrules the `source` setting unless it is empty.
   Catalog(const Situation& situation, const std::string& source_option, Reporter& reporter);
 
-  /// The names of the sources that may be asked.
-  Strings order() const;
-  /// Without `fall_back`, only the first source that carries the package is asked.
-  Plan plan(const Want& want, bool fall_back = true);
-  /// The source of an install. A suffix names it whatever the settings say; without one, this
-  /// throws if they leave it out.
-  Source& source_of(const InstallName& name) const;
+  Strings order() const override;
+  bool carries(const Package& package) const override;
+  Listing list(const Package& package) override;
+  Plan plan(const Want& want, bool fall_back) override;
+  Source& source_of(const InstallName& name) const override;
+  std::string title_for(const Package& package) const override {
+    return first_source_of(package).title();
+  }
+
   /// From here on a source that is out of reach is a failure.
   void forbid_fallback() { m_falls_back = false; }
-
-  bool carries(const Package& package) const;
-  /// What can be installed. With no source in reach, the last list that one gave, and a warning.
-  Listing list(const Package& package);
   Source& first_source_of(const Package& package) const { return *carriers_of(package).front(); }
   std::vector<Release> last_list(const Source& source, const Package& package) const;
   /// That of the first source that has ever given one.
@@ -49,7 +42,7 @@ class Catalog {
   /// The same, and throws if there is none.
   std::vector<Source*> carriers_of(const Package& package) const;
   void ask_in_turn(const Package& package, const std::function<void(Source&)>& ask,
-                   bool fall_back = true);
+                   bool fall_back = true, std::optional<Provenance> only = {});
   Path list_file(const Source& source, const Package& package) const;
 
   Root m_root;

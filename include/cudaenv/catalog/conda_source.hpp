@@ -27,7 +27,6 @@ class CondaSource final : public Source {
   std::size_t copy_to_mirror(const Plan& plan, const Path& folder) override;
   std::uint32_t risk_of(const Package& library, const Version& release) override;
   void locate(Plan& locked) override;
-  Strings omitted_archives(const Plan& locked) override;
   void fetch(std::vector<Archive>& archives, const Receiver& receiver) override;
   void refresh() override { m_micromamba.refresh(); }
 
@@ -40,8 +39,6 @@ class CondaSource final : public Source {
   void plan_gcc(Plan& plan, const Version& release);
   /// The packages that pin one of the plan's, such as its -dev, and that it lacks.
   std::vector<Archive> additions_to(const Plan& plan);
-  Strings solved_parts(const Strings& specs, bool (*is_kept)(const CondaRecord&));
-  Strings parts_needed_by(const Plan& locked);
   void plan_library(Plan& plan, const Version& release);
   void plan_runtime(Plan& plan, const Want& want);
   void plan_toolkit(Plan& plan, const Want& want);

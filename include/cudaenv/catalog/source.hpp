@@ -65,7 +65,7 @@ class Source {
   /// Says where the archives of a plan from a lock are. Throws if they are no longer those.
   virtual void locate(Plan& locked) = 0;
   /// The archives that the locked ones do not work without, and that the lock has lost.
-  virtual Strings omitted_archives(const Plan& locked) = 0;
+  virtual Strings omitted_archives(const Plan& /*locked*/) { return {}; }
   /// Hands over the archives, each checked, and notes the hash that it had.
   virtual void fetch(std::vector<Archive>& archives, const Receiver& receiver) = 0;
   /// Makes the next answers come from the server, not from a cached index.

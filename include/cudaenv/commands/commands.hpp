@@ -1,24 +1,20 @@
 #pragma once
 
 #include "cudaenv/commands/context.hpp"
-#include "cudaenv/manage/judging.hpp"
-#include "cudaenv/manage/launching.hpp"
-#include "cudaenv/manage/pruning.hpp"
-#include "cudaenv/manage/switching.hpp"
-#include "cudaenv/manage/upgrading.hpp"
-#include "cudaenv/model/order.hpp"
+#include "cudaenv/manage/install/prune.hpp"
+#include "cudaenv/manage/install/upgrade.hpp"
+#include "cudaenv/manage/report/check.hpp"
+#include "cudaenv/manage/run/run.hpp"
+#include "cudaenv/manage/switch/pin.hpp"
 
 // Each command is a function from a plain options struct, in a file of its own.
-
-namespace cudaenv {
-struct Installation;
-}
 
 namespace cudaenv::commands {
 
 struct InstallOptions {
   Order order;  ///< Its flags and texts; `read` adds what has to be parsed.
   Strings specs;
+  std::string cuda;
   std::string profile;
   Strings with;
   Strings without;
@@ -29,7 +25,7 @@ struct InstallOptions {
   Order read() const;
 };
 void install(const InstallOptions& options, Context& context);
-void show_installs(const std::vector<Installation>& done, const InstallOptions& options,
+void show_installs(const std::vector<Resolved>& done, const InstallOptions& options,
                    const Context& context);
 
 struct LockOptions {
@@ -170,7 +166,7 @@ struct RunOptions {
   ExecOptions exec;
   InstallOptions install;
 
-  Errand read() const;
+  RunRequest read() const;
 };
 void run(const RunOptions& options, Context& context);
 /// For the program that starts quickly. It hands over unless all is in place.
@@ -184,7 +180,7 @@ void detect(const DetectOptions& options, Context& context);
 
 struct EnvOptions {
   Strings specs;
-  std::string format = to_string(k_usual_shell);
+  std::string format = k_own_system.usual_shell;
   bool json = false;
 };
 void env(const EnvOptions& options, Context& context);
@@ -195,9 +191,9 @@ struct ShellOptions {
   bool undo = false;
 
   std::string name(const Variables& variables) const {
-    return !shell.empty() ? shell
-           : k_is_windows ? to_string(k_usual_shell)
-                          : value_of(variables, "SHELL");
+    return !shell.empty()          ? shell
+           : k_own_system.is_posix ? value_of(variables, "SHELL")
+                                   : k_own_system.usual_shell;
   }
 };
 void init(const ShellOptions& options, Context& context);

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "cudaenv/commands/context.hpp"
-#include "cudaenv/manage/listing.hpp"
+#include "cudaenv/manage/report/list.hpp"
 
 namespace cudaenv::commands {
 
 /// Its name, source, size, contents and projects.
-Strings install_row(const Held& held, const char* projects_lead, const Context& context);
+Strings install_row(const InstalledPackage& held, const char* projects_lead,
+                    const Context& context);
 
 }  // namespace cudaenv::commands

@@ -32,15 +32,15 @@ struct Recommendation {
 class Judge {
  public:
   /// Where there are several machines, their `labels` lead their findings.
-  Judge(Matrix matrix, std::vector<Machine> machines, Strings labels, Stock stock = {})
+  Judge(Matrix matrix, std::vector<Machine> machines, Strings labels, IsOffered is_offered = {})
       : m_matrix(std::move(matrix)),
         m_machines(std::move(machines)),
         m_labels(std::move(labels)),
-        m_stock(std::move(stock)) {}
+        m_is_offered(std::move(is_offered)) {}
 
   const Matrix& matrix() const { return m_matrix; }
   const std::vector<Machine>& machines() const { return m_machines; }
-  const Stock& stock() const { return m_stock; }
+  const IsOffered& is_offered() const { return m_is_offered; }
 
   Findings findings(const Subject& subject) const;
   /// Quicker, as it looks for no way out.
@@ -49,13 +49,21 @@ class Judge {
   /// have no say, since another can be installed. Throws `k_incompatible` where none can run.
   Recommendation recommend(const std::vector<Version>& releases,
                            const std::optional<Framework>& framework) const;
+  /// The same. Where only a release that `source` lacks would work, the error says so.
+  Recommendation recommend_among(const std::vector<Version>& offered,
+                                 const std::vector<Version>& all,
+                                 const std::optional<Framework>& framework,
+                                 const std::string& source) const;
   std::vector<GpuTarget> targets(const Version& cuda) const;
 
  private:
   Matrix m_matrix;
   std::vector<Machine> m_machines;
   Strings m_labels;
-  Stock m_stock;
+  IsOffered m_is_offered;
 };
+
+/// Probing the machine takes longer than all else in a `run` that has nothing to choose.
+using LazyJudge = std::function<const Judge&()>;
 
 }  // namespace cudaenv

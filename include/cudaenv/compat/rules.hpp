@@ -36,17 +36,17 @@ struct Subject {
 
 /// Whether the user's source may have a release of a package. Only hints ask, as it can take a
 /// while.
-using Stock = std::function<bool(const std::string& package, const Version& release)>;
+using IsOffered = std::function<bool(const std::string& package, const Version& release)>;
 
 /// All that a rule may look at. A rule is a pure function from this to findings.
 struct Case {
   const Subject& subject;
   const Machine& machine;
   const Matrix& matrix;
-  const Stock* stock = nullptr;
+  const IsOffered* is_offered = nullptr;
 
   bool can_install(const std::string& package, const Version& release) const {
-    return stock == nullptr || !*stock || (*stock)(package, release);
+    return is_offered == nullptr || !*is_offered || (*is_offered)(package, release);
   }
 };
 
@@ -76,7 +76,7 @@ const Jetpack* jetpack_of(const Machine& machine, const Matrix& matrix);
 Finding judge_jetson(const Case& given);
 
 /// The gcc that nvcc would be given.
-std::optional<Version> gcc_in_effect(const Case& given);
+std::optional<Version> gcc_for_nvcc(const Case& given);
 
 /// What is wrong with the driver, or not known of it, whatever the toolkit.
 Findings driver_troubles(const Machine& machine);

@@ -7,7 +7,7 @@
 namespace cudaenv {
 
 /// The real environment, as `doctor` finds it.
-struct Patient {
+struct DoctorInput {
   const Situation& situation;
   const Selection& selection;
   const Machine& machine;
@@ -15,19 +15,19 @@ struct Patient {
   /// The selected toolkit; under `system`, the one on PATH. Empty if there is none.
   Path toolkit;
 
-  static Patient examine(const Situation& situation, const Selection& selection,
-                         const Machine& machine);
+  static DoctorInput examine(const Situation& situation, const Selection& selection,
+                             const Machine& machine);
 };
 
 /// The integration, PATH and the variables that name a toolkit.
-Findings check_shell(const Patient& patient);
-Findings check_loader(const Patient& patient);
+Findings check_shell(const DoctorInput& input);
+Findings check_loader(const DoctorInput& input);
 /// In its place on Windows.
-Findings check_windows(const Patient& patient);
+Findings check_windows(const DoctorInput& input);
 Findings check_torch(const Situation& situation, const Path& toolkit);
-Findings check_python(const Patient& patient);
+Findings check_python(const DoctorInput& input);
 /// Files in which build tools remember a toolkit.
-Findings check_build_files(const Patient& patient);
+Findings check_build_files(const DoctorInput& input);
 
 /// Whether another nvcc comes before the selected one.
 Findings check_path(const Selection& selection, const Variables& variables);

@@ -7,13 +7,13 @@
 namespace cudaenv {
 
 /// Where an error is being explained.
-struct Scene {
+struct ExplainInput {
   const Matrix& matrix;
   Machine machine{};
   Subject subject{};
   std::vector<Install> selected{};
   std::vector<Install> installs{};
-  Stock stock{};
+  IsOffered is_offered{};
 
   const Install* install_of(const Package& package) const {
     return find_by(selected, &package, &Install::package);
@@ -27,9 +27,9 @@ struct Explanation {
   Strings hints;
 };
 
-/// Two sightings that come to the same give one explanation.
-std::vector<Explanation> explain_sightings(const std::vector<Sighting>& sightings,
-                                           const Scene& scene);
+/// Two matches that come to the same give one explanation.
+std::vector<Explanation> explain_matches(const std::vector<LogMatch>& matches,
+                                         const ExplainInput& input);
 
 /// The known errors in Markdown, each explained by its first example.
 std::string tabulate_known_errors();
@@ -37,10 +37,11 @@ std::string tabulate_known_errors();
 // Each adds the facts that data/errors.txt lists, to those that the message has given.
 
 /// What a header, a library or a program belongs to, and how to get that.
-void add_file_facts(Facts& facts, const Scene& scene);
-void add_machine_facts(Facts& facts, const Scene& scene);
+void add_file_facts(Facts& facts, const ExplainInput& input);
+void add_machine_facts(Facts& facts, const ExplainInput& input);
 
 /// The command that selects it, after installing it if need be.
-std::string command_to_switch(const Package& package, const Version& version, const Scene& scene);
+std::string command_to_switch(const Package& package, const Version& version,
+                              const ExplainInput& input);
 
 }  // namespace cudaenv

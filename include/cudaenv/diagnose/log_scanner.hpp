@@ -6,7 +6,7 @@
 
 namespace cudaenv {
 
-struct Sighting {
+struct LogMatch {
   const KnownError* error;
   std::size_t line;
   Facts facts;
@@ -14,7 +14,7 @@ struct Sighting {
 
 struct LogReading {
   /// The causes in their order, then what is harmless. Symptoms only where there is no cause.
-  std::vector<Sighting> sightings;
+  std::vector<LogMatch> matches;
   std::optional<Machine> machine;
 };
 

@@ -6,7 +6,7 @@
 namespace cudaenv {
 
 /// The selected toolkit, ready to build with.
-struct Workplace {
+struct BuildContext {
   Selection selection;
   Install toolkit;
   /// The full environment, with the loader's path whatever the project says.
@@ -30,6 +30,6 @@ using Steps = std::vector<Step>;
 
 Step files_step(const Install& install, const FileCheck& check);
 /// Builds and runs a kernel or, with no compiler, gives the libraries to the command `loader`.
-Steps working_steps(const Workplace& place, const Strings& loader);
+Steps working_steps(const BuildContext& place, const Strings& loader);
 
 }  // namespace cudaenv

@@ -24,10 +24,6 @@ void complete_library(const Path& tree, const Plan& plan);
 
 bool has_shared_library(const Path& tree);
 
-/// The version that the library's own headers declare.
-std::optional<Version> library_header_version(const Package& library,
-                                              const Path& include_directory);
-
 /// The toolkits that a build serves, given the series that it was compiled with.
 Version served_toolkits(const Package& library, const Version& version, const Version& cuda);
 

@@ -23,8 +23,8 @@ struct Piece {
 };
 
 /// Unpacks files and folders of any form that cudaenv takes, told by content, below `scratch`.
-/// `sieving` says which components to keep. Errors name the file.
-std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan& sieving,
+/// `wanted` says which components to keep. Errors name the file.
+std::vector<Piece> unpack_local_files(const std::vector<Path>& files, const Plan& wanted,
                                       const Path& scratch, const Platform& platform,
                                       FileHashes& hashes, Reporter& reporter);
 

@@ -8,7 +8,7 @@ namespace cudaenv {
 /// One toolkit, put together from any number of wheels, .debs or .rpms, NVIDIA's or Debian's.
 class ToolkitPackages {
  public:
-  ToolkitPackages(const Plan& sieving, const Path& tree, const Platform& platform);
+  ToolkitPackages(const Plan& wanted, const Path& tree, const Platform& platform);
 
   /// Where a package's member goes in the package's own folder, if it is a part of a toolkit.
   Placement place(const std::string& member) const;
@@ -19,7 +19,7 @@ class ToolkitPackages {
 
  private:
   Piece m_piece;
-  Sieve m_sieve;
+  MemberFilter m_filter;
   Platform m_platform;
   Layout m_layout;
 };

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+
+#include "cudaenv/model/host_compiler.hpp"
 #include "cudaenv/model/version.hpp"
 
 namespace cudaenv {
@@ -46,7 +49,7 @@ struct Machine {
   std::vector<Version> other_gccs{};  ///< Those that cudaenv may hand to nvcc in its place.
   bool lacks_gxx = false;             ///< There is no g++ on PATH, whatever `other_gccs` holds.
   // These three are the user's, and so in no machine file.
-  std::vector<Version> managed_gccs{};
+  std::map<GccRank, std::vector<Compiler>> found_gccs{};  ///< Overrules the above for its ranks.
   std::optional<NamedGcc> gcc_setting{};
   std::vector<NamedGcc> build_gccs{};  ///< CC, CXX, and what names nvcc's.
   std::optional<Version> clang{};      ///< Only where it is the compiler in use.

@@ -22,13 +22,13 @@ Version tagged_cuda(std::string_view tag);
 std::pair<Version, std::size_t> torch_build_in(std::string_view version_py);
 
 /// From the name of a folder such as torch-2.5.1+cu121.dist-info.
-std::optional<Requirement> distribution_in(const std::string& entry);
+std::optional<PipRequirement> distribution_in(const std::string& entry);
 
 /// Read from the names and texts of files; nothing is imported.
 std::optional<Framework> installed_framework(const std::string& name, const Situation& situation);
 
 /// What the distribution's name, extras and build say: `cupy-cuda12x` is cupy for CUDA 12.
-Framework framework_of(const Requirement& requirement);
+Framework framework_of(const PipRequirement& requirement);
 /// The same for text. Throws a usage error.
 Framework parse_framework(const std::string& text);
 

@@ -14,7 +14,7 @@ struct Bound {
 };
 
 /// A line as pip reads it: `jax[cuda12]>=0.4,<0.5; python_version > "3.9"`.
-struct Requirement {
+struct PipRequirement {
   std::string name;  ///< In lower case, with `-` for `_` and `.`.
   Strings extras{};
   Version version{};  ///< Where `==` gives one.
@@ -23,6 +23,6 @@ struct Requirement {
 };
 
 /// Nothing if it is none. conda's `torch=2.4`, and `torch 2.4`, count.
-std::optional<Requirement> parse_requirement(std::string_view text);
+std::optional<PipRequirement> parse_requirement(std::string_view text);
 
 }  // namespace cudaenv

@@ -15,12 +15,10 @@ struct World : Situation {
 
   void warn_of(const std::vector<Error>& warnings) const;
   /// `select`, with a word for each file that it has passed over.
-  Selection select_aloud(const Specs& overrides = {}) const;
-  /// The path as people write it, with ~ for their home folder.
-  std::string display(const Path& path) const;
+  Selection select_and_warn(const Specs& overrides = {}) const;
 };
 
 /// `open_input`, which asks for `what` if the user has to paste it.
-File open_aloud(const std::string& name, const char* what, const World& world);
+File open_or_prompt(const std::string& name, const char* what, const World& world);
 
 }  // namespace cudaenv

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/model/version.hpp"
 
@@ -20,11 +22,32 @@ inline bool is_admitted(const Version& compiler, const Version& limit) {
   return compiler.first(limit.size()) <= limit;
 }
 
-inline std::optional<Compiler> newest_admitted(std::vector<Compiler> compilers,
-                                               const Version& limit) {
-  std::erase_if(compilers, [&](const Compiler& each) { return !is_admitted(each.version, limit); });
-  return compilers.empty() ? std::nullopt
-                           : std::optional(std::ranges::max(compilers, {}, &Compiler::version));
+/// Where a gcc for nvcc may come from, in the order of precedence.
+enum class GccRank : std::uint8_t { setting, usual, cxx, other, managed };
+
+/// The compilers of one rank, the best first. It is asked only as far as needed.
+using GccFinder = std::function<std::vector<Compiler>(GccRank)>;
+
+/// The first gcc that the limit admits. One that is `selected` takes the usual one's place.
+inline std::optional<std::pair<GccRank, Compiler>> choose_gcc(
+    const Version& limit, const std::optional<Version>& selected, const GccFinder& find) {
+  using enum GccRank;
+  for (const GccRank rank : {setting, usual, cxx, other, managed}) {
+    for (const Compiler& gcc :
+         rank == usual && selected ? std::vector{Compiler{{}, *selected}} : find(rank)) {
+      if (is_admitted(gcc.version, limit)) {
+        return std::pair(rank, gcc);
+      }
+    }
+  }
+  return std::nullopt;
 }
+
+struct CompilerChoice {
+  Version limit{};          ///< The newest gcc that the toolkit admits.
+  Path cxx{};               ///< Empty where nvcc needs to be told of none.
+  bool is_for_all = false;  ///< The gcc on PATH does not fit, so every build tool has to be told.
+  bool is_lacking = false;  ///< None fits, and the user has not taken the matter over.
+};
 
 }  // namespace cudaenv

@@ -9,7 +9,6 @@ struct Order {
   Specs specs{};  ///< None for what the project pins.
   ComponentChoice components{};
   std::optional<Version> cuda{};  ///< The toolkit that libraries are for.
-  std::string cuda_as_typed{};    ///< Cache keys hold this.
   std::string source{};           ///< Overrules the setting.
   std::vector<Path> files{};      ///< In place of any source.
   std::string framework{};        ///< In place of `specs`: whatever suits it.

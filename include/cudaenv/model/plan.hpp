@@ -21,8 +21,8 @@ struct Archive {
   /// Once it is unpacked: a runfile's components, and those, or `static`, that were not wanted.
   Strings parts{};
   Strings left_out{};
-  /// Where conda's channel has it, as in `noarch .conda`: its folder, and how its name ends.
-  Strings whereabouts{};
+  std::string subdir{};          ///< Of conda's channel; empty where it is not known.
+  std::string format = "conda";  ///< How a conda package's name ends: `conda` or `tar.bz2`.
 
   std::string file_name() const { return Path(url).filename(); }
 
@@ -43,11 +43,8 @@ struct Plan {
   std::string manifest_url{};  ///< Where NVIDIA lists the archives, if it does.
 
   bool lacks_addresses = false;  ///< Made from a receipt or a lock, for a tree that was there.
-  bool is_only_for_others =
-      false;  ///< It adds what a library needs, so --force is not meant for it.
-  bool is_for_one_command = false;  ///< It does not become the global toolkit.
   bool is_cut_short = false;  ///< Installed when only a library's headers and libraries were kept.
-  std::optional<std::uint64_t> size{};  ///< Of the tree's files. Earlier receipts lack it.
+  std::uint64_t size = 0;     ///< Of the tree's files, once it is installed.
 
   std::string title() const { return package->title + " " + name.str(); }
   const Archive* find_archive(const std::string& component) const;
@@ -65,6 +62,8 @@ struct Want {
   bool dry_run = false;
   bool insists_on_static = false;  ///< A static library that is named is not done without.
   Version below{};  ///< Releases from this one on have been tried, and cannot be loaded.
+  std::optional<Provenance> source{};           ///< No other is asked.
+  Profile default_profile = Profile::standard;  ///< For a new tree, where `choice` names none.
 
   const Plan* receipt_of(const InstallName& name) const;
   /// `choice`, completed by what the tree `name` was installed with.

@@ -13,7 +13,7 @@ class Request {
 
   const Package& package() const { return *m_package; }
   /// `system` or `none`: cudaenv supplies nothing.
-  bool steps_aside() const { return m_text == "system" || m_text == "none"; }
+  bool is_system_or_none() const { return m_text == "system" || m_text == "none"; }
   /// The parts of a name that were given. The version is empty for `latest`.
   const InstallName& pattern() const { return m_pattern; }
   const Version& version() const { return m_pattern.version; }
@@ -47,6 +47,9 @@ Strings take_libraries(const Strings& words, Specs& specs);
 
 /// `specs`, and a request for none of each library that they do not name.
 Specs with_no_other_library(Specs specs);
+
+/// As `parse_specs` reads them.
+std::string to_string(const Specs& specs);
 
 const Request* find_request(const Specs& specs, const Package& package);
 

@@ -11,7 +11,7 @@ namespace cudaenv {
 std::string build_of_index(std::string_view address);
 
 /// Nothing if it is no requirement, or its marker rules out this system. A wheel's address counts.
-std::optional<Requirement> requirement_here(std::string_view text);
+std::optional<PipRequirement> requirement_here(std::string_view text);
 bool may_hold_here(std::string_view marker);
 /// Whether more than the platform decides it.
 bool leaves_a_choice(std::string_view marker);
@@ -19,11 +19,11 @@ bool leaves_a_choice(std::string_view marker);
 /// Whether pip compiles this against torch, for want of wheels.
 bool is_torch_extension(const std::string& name);
 
-void note_requirement(const Reading& file, std::size_t line, const Requirement& requirement,
+void note_requirement(const Reading& file, std::size_t line, const PipRequirement& requirement,
                       Clue base);
 
 /// For what a venv or a lock holds, where torch, if it says anything, speaks alone.
-void note_resolved(const std::vector<std::pair<Requirement, Evidence>>& packages, Trust trust,
+void note_resolved(const std::vector<std::pair<PipRequirement, Evidence>>& packages, Trust trust,
                    const Reading& file);
 
 /// `pytorch::pytorch-cuda=12.1`, `cuda-version >=12,<13`, `pytorch=2.5.1=cuda126*`.

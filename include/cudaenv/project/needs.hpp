@@ -46,7 +46,7 @@ struct Needs {
   std::vector<Need> parts{};
   std::vector<Evidence> evidence{};
   Findings findings{};
-  std::size_t file_count = 0;
+  bool has_kernels = false;
 
   bool has_contradiction() const {
     return contains(findings, "project-contradiction", &Finding::code);

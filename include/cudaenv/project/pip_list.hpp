@@ -16,7 +16,7 @@ class PipList {
   struct Entry {
     Reading file;
     std::size_t line;
-    Requirement requirement;
+    PipRequirement requirement;
     bool is_conditional;
   };
   struct Index {

@@ -9,7 +9,7 @@
 
 namespace cudaenv {
 
-// The limits that docs/projects.md states.
+// The limits that docs/building.md states.
 inline constexpr std::size_t k_most_project_files = 500'000;
 inline constexpr std::size_t k_deepest_folder = 32;
 inline constexpr std::size_t k_largest_project_file = std::size_t{8} << 20U;
@@ -38,7 +38,6 @@ class Project {
   const Path& top() const { return m_top; }
   /// Each comes after its parent.
   const std::vector<Folder>& folders() const { return m_folders; }
-  std::size_t count() const { return m_count; }
   const Findings& notes() const { return m_notes; }
 
   /// Whether a file that exists is really in the project, wherever links lead.

@@ -8,6 +8,11 @@ namespace cudaenv {
 /// Holds what is needed to undo an activation. Exported, so that child processes can undo it too.
 inline constexpr const char* k_undo_variable = "CUDAENV_UNDO";
 
+/// What `run` has chosen. Inside its command it comes after a pin, and before the global choice.
+inline constexpr const char* k_run_variable = "CUDAENV_RUN_VERSIONS";
+/// The installs of an activation that sends nvcc through the shims, in whatever folder it starts.
+inline constexpr const char* k_shim_variable = "CUDAENV_SHIM_VERSIONS";
+
 /// Undoes any earlier activation, then applies `environment`.
 Variables activate(Variables variables, const Environment& environment);
 

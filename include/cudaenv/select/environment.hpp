@@ -4,10 +4,6 @@
 
 namespace cudaenv {
 
-/// Where the system's compiler and linker look.
-inline constexpr const char* k_header_path = k_is_windows ? "INCLUDE" : "CPATH";
-inline constexpr const char* k_link_path = k_is_windows ? "LIB" : "LIBRARY_PATH";
-
 /// What a selection asks of the environment variables, whatever they hold now.
 struct Environment {
   std::map<std::string, std::string> values;

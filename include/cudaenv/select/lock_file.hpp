@@ -11,13 +11,15 @@ inline constexpr std::string_view k_lock_name = "cudaenv.lock";
 /// `earlier_uploads`.
 struct LockedInstall : Plan {
   std::string platform;
-  std::string place{};      ///< The file and line where its block begins.
-  bool is_counted = false;  ///< It has as many archives as its first line says, so none is lost.
+  std::string place{};  ///< The file and line where its block begins.
+  /// For conda, where only a solve could tell otherwise that a line is lost.
+  std::optional<std::uint64_t> archive_count{};
 
   /// What stands in for `pinned`. A library's build is still left to the toolkit in use.
   Request narrow(const Request& pinned) const;
   /// Throws if its block is `lacking` any lines, such as "archive libcublas".
   void require_lines(const Strings& lacking) const;
+  void require_archive_count() const;
 };
 
 /// A `cudaenv.lock`. Like a pin it is untrusted, so it holds plain words and never an address.
@@ -26,8 +28,9 @@ struct LockFile {
   std::vector<LockedInstall> installs{};
 
   const LockedInstall* find(const std::string& platform, const Package& package) const;
+  bool was_made_for(const Pin& pin) const;
   Strings platforms() const;
-  std::string text(bool with_comments = true) const;
+  std::string text() const;
 };
 
 /// All that a pin says about what to install, whatever its order and comments.

@@ -25,6 +25,7 @@ class PinFiles {
   std::optional<bool> library_path();
   Strings architectures();
   ComponentChoice components() const { return components_of(m_projects); }
+  bool names_toolkit() const;
   const Pin* nearest() const { return m_projects.empty() ? nullptr : &m_projects.front(); }
   /// The first request that the files make, narrowed by the project's lock.
   std::optional<Choice> choose(const Package& package);

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "cudaenv/model/host_compiler.hpp"
 #include "cudaenv/select/lock_file.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 
-/// Where a request was made, from the strongest place to the weakest.
-enum class Scope : std::uint8_t { command, shell, project, user, fallback };
+/// Where a request was made, from the strongest place to the weakest. `run` is what that command
+/// has chosen from the project's files.
+enum class Scope : std::uint8_t { command, shell, project, run, user, fallback };
 
 /// One package's request, who made it, and what came of it.
 struct Choice {
@@ -28,6 +30,8 @@ struct Selection {
   std::optional<Pin> project{};  ///< The nearest `.cuda-version`.
   ComponentChoice components{};  ///< What it and the files that it inherits from ask for.
   Strings architectures{};
+  bool is_pinned = false;  ///< A pin names a toolkit, whether or not that is overruled.
+  std::optional<CompilerChoice> compiler{};  ///< Set by the resolver.
   bool library_path = true;
   bool insists_on_library_path = false;  ///< The pin says `library-path on`.
   std::vector<Path> consulted{};         ///< The files, present or not, that decided this.
@@ -39,6 +43,8 @@ struct Selection {
   /// Null unless one is both chosen and installed.
   const Install* install_of(const Package& package) const;
   bool selects(const Install& install) const;
+  /// The full names of the installs.
+  Specs exact_specs() const;
   /// Throws the first problem that is more than a warning.
   void require_usable() const;
 };
@@ -46,6 +52,10 @@ struct Selection {
 /// Applies the order of precedence, with `overrides` above all. A missing install is recorded in
 /// its Choice; only a faulty file or variable throws.
 Selection select(const Situation& situation, const Specs& overrides = {});
+
+/// The installs that a request may mean beside the toolkit `cuda`, the best first.
+std::vector<Install> usable_installs(const Request& request, const std::optional<Version>& cuda,
+                                     const Root& root);
 
 /// The toolkit that libraries have to fit, if that can be told.
 std::optional<Version> toolkit_version(const Choice& toolkit, const Variables& variables);

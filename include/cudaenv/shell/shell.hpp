@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cudaenv/base/variables.hpp"
+#include "cudaenv/model/system.hpp"
 
 namespace cudaenv {
 
@@ -51,7 +52,7 @@ struct Dialect {
       "# Written by cudaenv (schema 1). After moving its folder, run `cudaenv rehash`.\n";
   std::string_view activation{};
 
-  bool is_for_this_system() const { return k_is_windows ? is_for_windows : is_for_linux; }
+  bool is_for_this_system() const { return k_own_system.is_posix ? is_for_linux : is_for_windows; }
 };
 
 /// In the order of `Shell`.
@@ -62,8 +63,6 @@ inline const Dialect& dialect_of(Shell shell) {
 /// The names of the shells of this system that have this part.
 Strings shells_with(std::string_view Dialect::* part);
 
-/// What scripts are written for, where no shell is named.
-inline constexpr Shell k_usual_shell = k_is_windows ? Shell::powershell : Shell::sh;
 std::optional<Shell> find_shell(std::string_view name);
 /// Takes a name or a path, as in $SHELL. Throws a usage error.
 Shell parse_shell(std::string_view name);

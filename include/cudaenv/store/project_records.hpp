@@ -12,6 +12,8 @@ struct ProjectRecord {
   Specs ran{};     ///< What the last `run` chose besides.
   /// The numbers of the folder and of those above it on the same disk.
   Strings landmarks{};
+  /// What `ran` was chosen for: the files' word on each package, and the `global` toolkit.
+  std::map<std::string, std::string> basis{};
   bool has_modules = false;  ///< It is where `modulefiles` offers every install.
 
   /// Otherwise a folder that is missing may only be waiting for its disk.
@@ -24,6 +26,8 @@ void save_project_record(const Root& root, ProjectRecord record);
 bool remove_project_record(const Root& root, const Path& folder);
 
 std::vector<Path> project_record_files(const Root& root);
+/// Blank where there is none that can be read.
+ProjectRecord find_project_record(const Root& root, const Path& folder);
 ProjectRecord read_project_record(const Path& file);
 
 }  // namespace cudaenv

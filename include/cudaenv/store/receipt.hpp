@@ -14,6 +14,11 @@ Plan read_receipt(const Install& install);
 /// The receipts of a package's installs that can be read.
 std::vector<Plan> read_receipts(const Root& root, const Package& package);
 
+/// Beside the receipt: each file of an install, with its size and sha256.
+inline constexpr const char* k_file_list = ".cudaenv/files";
+/// What the install's own files take together.
+std::uint64_t listed_size(const Path& prefix);
+
 /// The versions that a toolkit's `version.json` states, by component; none if it has no such file.
 std::map<std::string, Version> read_version_file(const Path& tree);
 

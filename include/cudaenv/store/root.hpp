@@ -3,14 +3,12 @@
 #include <memory>
 
 #include "cudaenv/model/request.hpp"
+#include "cudaenv/model/system.hpp"
 #include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 
-/// The file that every shim is another name of, in the root's shims folder.
-inline constexpr std::string_view k_shim_binary =
-    k_is_windows ? ".cudaenv-shim.exe" : ".cudaenv-shim";
-inline constexpr const char* k_nvcc = k_is_windows ? "bin/nvcc.exe" : "bin/nvcc";
+inline constexpr const char* k_automatic_file = ".cudaenv/automatic";
 /// In a linked install that holds no links: the file that names its original.
 inline constexpr const char* k_original_file = ".cudaenv/original";
 
@@ -25,15 +23,19 @@ struct Install {
   /// "CUDA 12.4.1", "cuDNN 9.10.2-cuda12".
   std::string title() const { return package->title + " " + name.str(); }
   std::string spec() const { return package->spec(name.str()); }
+  Request request() const { return {*package, name.str()}; }
   /// Where its receipt and activate scripts are.
   const Path& folder() const { return pointer.empty() ? prefix : pointer; }
-  Path nvcc() const { return prefix / k_nvcc; }
+  Path nvcc() const { return prefix / k_own_system.nvcc; }
   bool is_runtime_only() const { return package->traits().has_nvcc && !is_program(nvcc()); }
   /// For a toolkit that is runtime only: the nvcc that it was linked to, if any.
   Path lost_nvcc() const { return pointer.empty() ? link_target(nvcc()) : nvcc(); }
-  /// A linked library whose original has been removed.
-  bool has_lost_its_library() const;
-  /// "runtime only", "its original is gone", or empty where the toolkit can compile.
+  /// For a linked install whose original is no longer what its name says: "gone", or "now 9.10.2".
+  std::string change_of_original() const;
+  /// An automatic install was fetched for a project, not by name. They are numbered from 1 in the
+  /// order of their arrival; any other has 0.
+  std::uint64_t automatic_number() const;
+  /// "runtime only", "its original is gone", or empty where nothing is wrong.
   std::string shortcoming() const;
 };
 
@@ -65,7 +67,8 @@ class Root {
   Path cache() const { return m_path / "cache"; }
   /// Locks and unfinished trees, on the same file system as the finished ones.
   Path work() const { return m_path / "work"; }
-  /// Held, briefly, by whoever renames a tree into or out of versions/, or goes through them all.
+  /// InstalledPackage, briefly, by whoever renames a tree into or out of versions/, or goes through
+  /// them all.
   Path listing_lock() const { return work() / "rehash.lock"; }
   /// Rewritten whenever the installs change, so that prompts notice.
   Path stamp_file() const { return shims() / ".stamp"; }
@@ -77,6 +80,8 @@ class Root {
   /// The best first: the newest, and NVIDIA's own before others of the same version.
   std::vector<Install> installs(const Package& package, std::string_view prefix = {}) const;
   std::vector<Install> all_installs() const;
+  /// The best first. Automatic installs come last and the earliest of them leads, so that a new one
+  /// never changes what a request means.
   std::vector<Install> matching(const Request& request) const;
 
  private:
@@ -101,6 +106,9 @@ struct Situation {
   Root root;
   Variables variables;
   Path directory;
+
+  /// The path as people write it, with ~ for their home folder.
+  std::string display(const Path& path) const;
 };
 
 }  // namespace cudaenv

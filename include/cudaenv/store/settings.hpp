@@ -42,7 +42,7 @@ class Settings {
 };
 
 /// Adds where a faulty setting comes from, and the command that changes it.
-Error blaming(const Error& error, const Setting& setting);
+Error with_setting_origin(const Error& error, const Setting& setting);
 
 /// Changes one key in `config`, or removes it, and keeps the other lines. Returns whether it was
 /// there.

@@ -21,5 +21,9 @@ std::vector<Path> site_packages(const Situation& situation);
 /// The folders in which NVIDIA's wheels keep an `include` and a `lib`, or only libraries.
 std::vector<Path> wheel_folders(const Path& site_packages);
 Path libraries_of_wheel(const Path& folder);
+/// From the name of its wheel's folder, such as nvidia_cudnn_cu12-9.1.0.70.dist-info.
+std::optional<InstallName> find_wheel(const Package& library, const Path& site_packages);
+/// The same, in the Python environment that holds `file`, if one does.
+std::optional<Version> version_of_wheel_with(const Package& library, const Path& file);
 
 }  // namespace cudaenv

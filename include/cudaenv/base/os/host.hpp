@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cudaenv/base/os/file.hpp"
+#include "cudaenv/base/text.hpp"
 
 namespace cudaenv {
 
@@ -14,6 +15,15 @@ inline constexpr const char* k_default_path =
 inline constexpr const char* k_nowhere = k_is_windows ? "C:/<nowhere>" : "/dev/null";
 /// The keys that end what is typed into a program.
 inline constexpr const char* k_end_of_input = k_is_windows ? "Ctrl-Z and Enter" : "Ctrl-D";
+/// Windows takes `Path` for PATH.
+inline constexpr bool k_variables_ignore_case = k_is_windows;
+/// Otherwise a file's name is just bytes.
+inline constexpr bool k_paths_are_utf8 = k_is_windows;
+
+/// Windows lets an entry of PATH stand in quotes, and an empty one means nothing there.
+inline Path folder_of_path_entry(const std::string& entry) {
+  return k_is_windows ? replace_all(entry, "\"", "") : entry.empty() ? "." : entry;
+}
 
 /// "x86_64", "aarch64".
 std::string processor_name();

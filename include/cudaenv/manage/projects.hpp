@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cudaenv/manage/world.hpp"
+
+namespace cudaenv {
+
+struct KnownProject {
+  Path folder;
+  std::vector<Install> installs;  ///< Those that it selects now.
+  bool is_reachable = true;
+  std::vector<Install> former{};  ///< Those that it selected when it was recorded.
+  std::vector<Error> clashes{};   ///< Its libraries that have no build for its toolkit.
+
+  bool uses(const Install& install) const {
+    return contains(installs, install.prefix, &Install::prefix);
+  }
+};
+
+/// Records the project around the working folder, if it has a pin or `run` has chosen for it. It
+/// never fails, and shims and prompts never call it.
+void remember_project(const World& world, const Selection* ran = nullptr,
+                      const std::map<std::string, std::string>& basis = {});
+/// Has the projects that last ran with `from` go on with `to`.
+void move_projects(const InstallName& from, const Plan& to, const Root& root);
+
+/// The recorded projects, and those at `others`. One that selects nothing any more has no installs.
+std::vector<KnownProject> known_projects(const World& world, const std::vector<Path>& others = {});
+
+/// Those of the pins that apply to the working folder.
+std::vector<Path> pin_folders(const World& world);
+
+Strings folders_using(const Install& install, const std::vector<KnownProject>& projects);
+
+}  // namespace cudaenv

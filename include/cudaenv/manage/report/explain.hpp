@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cudaenv/diagnose/explanation.hpp"
+#include "cudaenv/manage/report/check.hpp"
+
+namespace cudaenv {
+
+/// For the machine that the options describe; else the one that the log does; else as `make_judge`.
+std::vector<Explanation> explain_log(const std::string& file, const MachineOptions& machine,
+                                     const World& world);
+
+/// One block for a bug report, without the user's home folder and name.
+std::string write_report(const std::string& version, const std::string& findings,
+                         const World& world);
+
+}  // namespace cudaenv

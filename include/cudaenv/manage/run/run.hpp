@@ -1,0 +1,29 @@
+#pragma once
+
+#include <variant>
+
+#include "cudaenv/manage/world.hpp"
+#include "cudaenv/resolve/resolution.hpp"
+
+namespace cudaenv {
+
+/// A command, and what the user has asked for with it.
+struct RunRequest {
+  Order order;
+  Strings command;
+};
+
+/// Runs the command if the resolver needs no source for it, and returns its exit code. This is the
+/// part of `run` that is in the program which starts quickly.
+std::optional<int> run_if_installed(const RunRequest& request, const World& world);
+/// Installs what is missing, and runs the command. A dry run returns its installs instead.
+std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& request,
+                                                         const World& world);
+
+// The steps that the two share.
+
+void announce_run(const Resolution& resolution, const World& world);
+int launch(const Strings& command, const Resolution& resolution, const Resolver& resolver,
+           const World& world);
+
+}  // namespace cudaenv

@@ -1,0 +1,152 @@
+#include "cudaenv/manage/install/publish.hpp"
+
+#include "cudaenv/base/file_lock.hpp"
+#include "cudaenv/diagnose/loadability.hpp"
+#include "cudaenv/install/layouts.hpp"
+#include "cudaenv/select/pin_editor.hpp"
+#include "cudaenv/select/programs.hpp"
+#include "cudaenv/shell/activate_scripts.hpp"
+#include "cudaenv/shell/shims.hpp"
+#include "cudaenv/store/receipt.hpp"
+#include "cudaenv/store/this_machine.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// There from just before the first toolkit is published until it has become the global one, so
+/// that the run after a kill finishes the job.
+Path first_toolkit_marker(const Root& root) { return root.work() / "first-toolkit"; }
+
+void make_global_unless_chosen(const Install& toolkit, const World& world) {
+  PinEditor editor(world.root.version_file());
+  const Subject subject = subject_of({Part{toolkit.package, toolkit.name.version}});
+  if (find_request(editor.result().requests, toolkit_package()) == nullptr &&
+      quick_judge(world).verdict(subject) != Verdict::incompatible) {
+    editor.set(Request(toolkit_package(), toolkit.name.str()));
+    editor.save();
+    world.reporter.note(fmt::format(
+        "{} is your first toolkit, so it is now your global one; `cudaenv global` changes that.",
+        toolkit.title()));
+  }
+}
+
+void report(const Plan& plan, const Install& install, InstallResult result, const World& world) {
+  if (result == InstallResult::unchanged) {
+    world.reporter.note(install.title() + " is already installed.");
+  } else if (!plan.adopted_from.empty()) {
+    world.reporter.note(
+        fmt::format("Linked {} from {}", install.title(), world.display(plan.adopted_from)));
+  } else {
+    world.reporter.note(fmt::format("{} {} in {}",
+                                    result == InstallResult::extended ? "Added to" : "Installed",
+                                    install.title(), world.display(install.prefix)));
+    if (is_folder(install.prefix / k_licence_folder)) {
+      world.reporter.note(
+          fmt::format("{} licences apply to it; they are in {}",
+                      install.package == &gcc_package() ? "Its makers'" : "NVIDIA's",
+                      world.display(install.prefix / k_licence_folder)));
+    }
+  }
+  if (install.is_runtime_only()) {
+    world.reporter.warn(runtime_only(install));
+  } else if (!plan.package->file_stem().empty() &&
+             list_directory(install.prefix / "include").empty()) {
+    world.reporter.warn(
+        Error(k_damaged_install, "{} has no headers, so it can run programs but not build them",
+              install.title())
+            .with_hint(
+                "{}",
+                plan.name.provenance == Provenance::conda
+                    ? "conda-forge has none for this build; NVIDIA's has them: `--source nvidia`"
+                    : "add its -dev package with `cudaenv install --from FILE`"));
+  }
+}
+
+void require_loadable(const Path& tree, const Plan& plan, const World& world) {
+  if (const std::string why = why_it_cannot_load(tree, world.variables); !why.empty()) {
+    throw Error(k_cannot_load, "{} cannot be loaded here: {}", plan.title(), why)
+        .with_hint(
+            "`cudaenv install {} {}` installs one that loads, if the source has any; NVIDIA's own "
+            "builds need less than conda-forge's",
+            plan.package->name, plan.name.version.first(1).str())
+        .with_hint("to install it for a newer machine, add `--force`");
+  }
+}
+
+void finish_first_toolkit(const Install& install, const World& world) {
+  const Path marker = first_toolkit_marker(world.root);
+  if (install.package->traits().is_essential && is_present(marker)) {
+    const FileLock one_at_a_time(world.root.listing_lock());
+    world.reporter.warn_on_error([&] { make_global_unless_chosen(install, world); });
+    fs::remove(marker);
+  }
+}
+
+/// A tree that takes another's place keeps that one's number.
+std::uint64_t automatic_number_for(const Plan& plan, const InstallMode& mode, const Root& root) {
+  std::uint64_t last = 0;
+  for (const Install& each :
+       mode.is_automatic ? root.installs(*plan.package) : std::vector<Install>()) {
+    if (each.name == plan.name) {
+      return each.automatic_number();
+    }
+    last = std::max(last, each.automatic_number());
+  }
+  return mode.is_automatic ? last + 1 : 0;
+}
+
+}  // namespace
+
+void confirm_installed(const Plan& plan, const Install& install, const InstallMode& mode,
+                       const World& world) {
+  report(plan, install, InstallResult::unchanged, world);
+  try {
+    if (!mode.is_automatic) {
+      fs::remove(install.prefix / k_automatic_file);
+    }
+    rehash(world.root, world.own);
+    finish_first_toolkit(install, world);
+  } catch (const Error& error) {
+    if (!error.is(k_storage)) {
+      throw;
+    }
+    world.reporter.detail(error.what());
+  } catch (const fs::filesystem_error& error) {
+    world.reporter.detail(error.what());
+  }
+}
+
+void install_and_report(const Plan& plan, const InstallMode& mode,
+                        const std::function<InstallResult(const Installer&)>& change,
+                        const World& world) {
+  if (is_for_windows(world.variables) != is_for_windows({})) {
+    throw Error(k_unsupported,
+                "CUDAENV_PLATFORM names another system, whose files cannot be installed here")
+        .with_hint("`install --dry-run`, `lock` and `mirror` work for it");
+  }
+  const Install install = world.root.install(*plan.package, plan.name);
+  const Path marker = first_toolkit_marker(world.root);
+  const bool is_essential = plan.package->traits().is_essential && mode.may_become_global;
+  const std::uint64_t number = automatic_number_for(plan, mode, world.root);
+  const InstallResult result = change(
+      {world, world.reporter, [&](const Path& tree, const Install& published) {
+         if (install.package->kind == Kind::library && plan.adopted_from.empty() && !mode.force) {
+           require_loadable(tree, plan, world);
+         }
+         if (number > 0) {
+           write_file(tree / k_automatic_file, fmt::format("schema 1\nnumber {}\n", number));
+         }
+         write_activate_scripts(tree, published, world.root);
+         if (is_essential && world.root.installs(toolkit_package()).empty()) {
+           File(marker, File::Use::append).close();
+         }
+       }});
+  if (!mode.is_automatic) {
+    fs::remove(install.prefix / k_automatic_file);
+  }
+  rehash(world.root, world.own);
+  report(plan, world.root.find(*plan.package, plan.name).value_or(install), result, world);
+  finish_first_toolkit(install, world);
+}
+
+}  // namespace cudaenv

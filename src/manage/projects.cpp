@@ -1,0 +1,139 @@
+#include "cudaenv/manage/projects.hpp"
+
+#include "cudaenv/base/files.hpp"
+#include "cudaenv/project/project.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/pin_files.hpp"
+#include "cudaenv/store/project_records.hpp"
+
+namespace cudaenv {
+namespace {
+
+Selection selection_at(const Path& folder, const World& world) {
+  return select({world.root, without_selectors(world.variables), folder});
+}
+
+std::vector<const Choice*> pinned_choices(const Selection& selection) {
+  return filtered(selection.choices(),
+                  [](const Choice* each) { return each->scope == Scope::project; });
+}
+
+/// A library that has no build for the toolkit still wants the builds that it has.
+std::vector<Install> installs_of(const std::vector<const Choice*>& choices, const Root& root) {
+  std::vector<Install> installs;
+  for (const Choice* choice : choices) {
+    append(installs,
+           choice->install ? std::vector{*choice->install} : root.matching(choice->request));
+  }
+  return installs;
+}
+
+std::vector<Install> installs_of(const Specs& specs, const Root& root) {
+  const Selection selection = select({root, {}, {}}, with_no_other_library(specs));
+  return installs_of(
+      filtered(selection.choices(), [](auto* each) { return each->scope == Scope::command; }),
+      root);
+}
+
+KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
+  KnownProject project{
+      .folder = record.folder, .installs = {}, .former = installs_of(record.pinned, world.root)};
+  const std::vector<Install> ran =
+      record.has_modules ? world.root.all_installs() : installs_of(record.ran, world.root);
+  append(project.former, ran);
+  std::error_code hidden;
+  const bool exists = fs::exists(record.folder / ".", hidden);
+  const bool is_mounted = !hidden && record.is_disk_mounted();
+  if (!exists && is_mounted) {
+    return project;
+  }
+  // Where a disk is mounted on the project's folder, that is there without it.
+  project.is_reachable = exists && (is_mounted || !list_directory(record.folder).empty());
+  const auto selection = unless_failing([&] {
+    return project.is_reachable ? std::optional(selection_at(record.folder, world)) : std::nullopt;
+  });
+  if (!selection) {
+    project.installs = project.former;
+    return project;
+  }
+  project.installs = installs_of(pinned_choices(*selection), world.root);
+  append(project.installs, ran);
+  for (const Choice* choice : pinned_choices(*selection)) {
+    if (choice->problem && choice->problem->is(k_incompatible)) {
+      project.clashes.push_back(*choice->problem);
+    }
+  }
+  return project;
+}
+
+}  // namespace
+
+void remember_project(const World& world, const Selection* ran,
+                      const std::map<std::string, std::string>& basis) {
+  world.reporter.log_on_error([&] {
+    const Selection pinned = selection_at(world.directory, world);
+    const Specs chosen = filtered(
+        ran != nullptr ? ran->exact_specs() : Specs(),
+        [&](const Request& each) { return ran->find(each.package())->scope != Scope::project; });
+    // A user who only selects from a site root has nothing to prune, and gets no folder.
+    if (!world.directory.is_absolute() || (!pinned.project && chosen.empty()) ||
+        !is_folder(world.root.path())) {
+      return;
+    }
+    const Path folder = chosen.empty() ? pinned.project->file.parent_path() : project_top(world);
+    ProjectRecord record =
+        pinned.is_pinned ? ProjectRecord() : find_project_record(world.root, folder);
+    record.folder = folder;
+    record.pinned = collect(pinned_choices(pinned), &Choice::request);
+    if (ran != nullptr) {
+      // A library that this command has not used stays, as what was built with it does.
+      const Request* toolkit = find_request(record.ran, toolkit_package());
+      const bool goes_on = toolkit != nullptr && contains(chosen, toolkit->spec(), &Request::spec);
+      const Specs rest = filtered(
+          record.ran, [&](auto& each) { return goes_on && ran->find(each.package()) == nullptr; });
+      record.ran = chosen;
+      append(record.ran, rest);
+      record.basis.erase("cuda");
+      for (const auto& [name, word] : basis) {
+        record.basis[name] = word;
+      }
+    }
+    save_project_record(world.root, record);
+  });
+}
+
+void move_projects(const InstallName& from, const Plan& to, const Root& root) {
+  for (ProjectRecord& record : collect(project_record_files(root), read_project_record)) {
+    if (Request* ran = find_by(record.ran, to.package->spec(from.str()), &Request::spec);
+        ran != nullptr && is_folder(record.folder)) {
+      *ran = Request(*to.package, to.name.str());
+      save_project_record(root, record);
+    }
+  }
+}
+
+std::vector<KnownProject> known_projects(const World& world, const std::vector<Path>& others) {
+  std::vector<ProjectRecord> records =
+      collect(project_record_files(world.root), read_project_record);
+  for (const Path& folder : others) {
+    if (!contains(records, folder, &ProjectRecord::folder)) {
+      records.push_back({folder});
+    }
+  }
+  std::ranges::sort(records, {}, &ProjectRecord::folder);
+  return collect(records, [&](const ProjectRecord& each) { return as_it_is_now(each, world); });
+}
+
+std::vector<Path> pin_folders(const World& world) {
+  return unless_failing([&] {
+    return collect(PinFiles(world).projects(),
+                   [](const Pin& pin) { return pin.file.parent_path(); });
+  });
+}
+
+Strings folders_using(const Install& install, const std::vector<KnownProject>& projects) {
+  return collect(filtered(projects, [&](const KnownProject& each) { return each.uses(install); }),
+                 [](const KnownProject& each) { return each.folder.string(); });
+}
+
+}  // namespace cudaenv

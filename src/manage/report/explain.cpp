@@ -1,0 +1,65 @@
+#include "cudaenv/manage/report/explain.hpp"
+
+namespace cudaenv {
+namespace {
+
+std::string summary_of(const Machine& machine) {
+  Strings parts = distinct(machine.gpus, &Gpu::title);
+  if (machine.driver) {
+    parts.insert(parts.begin(), "driver " + machine.driver->str());
+  }
+  return parts.empty() ? "" : ": " + join(parts, ", ");
+}
+
+void add_own_installs(ExplainInput& input, bool is_this_machine, const Judge& judge,
+                      const World& world) {
+  input.installs = world.root.all_installs();
+  const Selection selection = select(world);
+  for (const Choice* choice : selection.choices()) {
+    if (choice->install) {
+      input.selected.push_back(*choice->install);
+    }
+  }
+  // The nvcc on this machine's PATH says nothing of another machine's.
+  if (is_this_machine || !selection.toolkit.request.is_system_or_none()) {
+    input.subject = subject_selected(selection, judge, world);
+  }
+}
+
+}  // namespace
+
+std::vector<Explanation> explain_log(const std::string& file, const MachineOptions& machine,
+                                     const World& world) {
+  if (machine.files.size() > 1 || (file == "-" && contains(machine.files, "-"))) {
+    throw Error(k_usage, "explain takes one log and one machine, and only one of them from a pipe")
+        .with_hint("name the log first: `cudaenv explain build.log --machine node.txt`");
+  }
+  File log = open_or_prompt(file, "error message", world);
+  const LogReading reading = scan_log(log);
+  if (reading.matches.empty()) {
+    return {};
+  }
+  // A faulty pin or setting may be what the user is fighting, and must not keep the answer back.
+  const auto warn = [&](const Error& error) { world.reporter.warn(error); };
+  std::optional<Judge> judge;
+  if (!machine.empty()) {
+    judge = make_judge(world, machine);
+  } else if (reading.machine) {
+    judge = Judge(load_matrix(world.root, world.reporter), {*reading.machine}, {});
+    world.reporter.note("note: this is for the machine that the log describes" +
+                        summary_of(*reading.machine));
+  } else {
+    judge = unless_failing([&] { return std::optional(make_judge(world)); }, warn)
+                .value_or(Judge(built_in_matrix(), {Machine()}, {}));
+  }
+  ExplainInput input{.matrix = judge->matrix(),
+                     .machine = judge->machines().front(),
+                     .is_offered = judge->is_offered()};
+  // What is installed here says nothing of a log that somebody else has sent.
+  if (!machine.empty() || !reading.machine) {
+    unless_failing([&] { add_own_installs(input, machine.empty(), *judge, world); }, warn);
+  }
+  return explain_matches(reading.matches, input);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,148 @@
+#include "cudaenv/manage/run/run.hpp"
+
+#include "cudaenv/base/os/process.hpp"
+#include "cudaenv/machine/kernel_probe.hpp"
+#include "cudaenv/manage/projects.hpp"
+#include "cudaenv/manage/report/check.hpp"
+#include "cudaenv/manage/run/exec.hpp"
+#include "cudaenv/model/architectures.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/store/receipt.hpp"
+#include "cudaenv/store/settings.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Those of a machine that the user has described; else one whose code runs on most GPUs in use.
+Strings architectures_without_a_gpu(const Version& cuda, const World& world) {
+  Strings numbers;
+  if (Settings(world.root, world.variables).get("machine")) {
+    for (const GpuTarget& each : quick_judge(world).targets(cuda)) {
+      numbers.push_back(each.target ? target_number(*each.target) : "");
+    }
+  }
+  const std::string described(trim(join(numbers, " ")));
+  const std::uint32_t major = cuda.part(0);
+  return parse_architectures(!described.empty() ? described
+                             : major >= 11      ? "80"
+                             : major >= 9       ? "70"
+                                                : "50");
+}
+
+void add_architectures(Environment& environment, const Selection& selection, const World& world) {
+  if (!selection.architectures.empty() || shows_a_gpu(world.variables)) {
+    return;
+  }
+  const Strings architectures =
+      architectures_without_a_gpu(selection.toolkit.install->name.version, world);
+  const Strings names =
+      filtered(add_unless_set(environment, architecture_variables(architectures), world),
+               [](auto& name) { return name == "CUDAARCHS" || name == "TORCH_CUDA_ARCH_LIST"; });
+  if (!names.empty()) {
+    world.reporter.note(
+        fmt::format("No GPU is visible, so {} {} set for sm_{}; an `arch` line in {} changes that.",
+                    enumerate(names), names.size() == 1 ? "is" : "are",
+                    join(architectures, ", sm_"), k_pin_name));
+  }
+}
+
+/// For builds that look in /usr/local/cuda unless a variable of their own says otherwise, or that
+/// expect the plain compiler to find CUDA.
+void add_build_variables(const Install& toolkit, Environment& environment, const World& world) {
+  Variables prefixes;
+  for (const char* name : {"CUDAPATH", "CUDA_BIN_PATH", "CUDA_INSTALL_PATH", "CUDA_TOOLKIT_PATH",
+                           "CUDA_TOOLKIT_ROOT", "CUDA_TOOLKIT_ROOT_DIR"}) {
+    prefixes[name] = native_text(toolkit.prefix);
+  }
+  add_unless_set(environment, prefixes, world);
+  open_toolkit_to_libraries(environment, toolkit);
+  add_unique(environment.leading_entries[k_own_system.link_path],
+             native_text(toolkit.prefix / k_own_system.stubs_folder));
+}
+
+/// What the project's files mention, and the command has not had.
+Strings parts_left_out(const Strings& command, const Selection& selection, const World& world) {
+  const auto& toolkit = selection.toolkit.install;
+  const Strings held = toolkit ? read_receipt(*toolkit).components : Strings();
+  Needs left_out = detect_parts(world, command);
+  std::erase_if(left_out.parts, [&](const Need& need) {
+    return need.library() != nullptr
+               ? selection.install_of(*need.library()) != nullptr
+               : held.empty() || need.is_in_every_toolkit() || names_any(need.name, held);
+  });
+  return collect(left_out.parts, &Need::name);
+}
+
+void hint_after_failure(const Strings& command, const Selection& selection, const World& world) {
+  const Strings names = unless_failing([&] { return parts_left_out(command, selection, world); });
+  world.reporter.note(fmt::format(
+      "hint: `cudaenv run --with NAME` adds a component or a library{}, and `--cuda VERSION` picks "
+      "another toolkit",
+      names.empty() ? "" : " (the project also mentions " + enumerate(names) + ")"));
+}
+
+/// A cudaenv that the command runs finds the same installs, unless it is under another pin.
+Variables variables_for(const Selection& selection, const Specs& named, const World& world) {
+  Variables variables = with_selectors(world.variables, named);
+  variables[k_run_variable] = to_string(filtered(selection.exact_specs(), [&](const Request& each) {
+    return selection.find(each.package())->scope > Scope::project;
+  }));
+  // `--source` may have led to another install than a request selects.
+  const Selection inside = select({world.root, variables, world.directory});
+  return with_selectors(variables, filtered(selection.exact_specs(), [&](const Request& each) {
+                          return find_request(named, each.package()) != nullptr ||
+                                 !inside.selects(*selection.install_of(each.package()));
+                        }));
+}
+
+}  // namespace
+
+void announce_run(const Resolution& resolution, const World& world) {
+  const auto title = [](const Resolved& each) {
+    const bool cannot_compile = each.missing.empty() && each.install.is_runtime_only();
+    return each.plan.title() + (cannot_compile ? " (" + each.install.shortcoming() + ")" : "");
+  };
+  Strings titles = collect(resolution.installs, title);
+  titles.insert(titles.begin(), resolution.toolkit() == nullptr ? 1 : 0, "the system's CUDA");
+  world.reporter.note(fmt::format("Using {}, because {}.", enumerate(titles), resolution.reason));
+}
+
+int launch(const Strings& command, const Resolution& resolution, const Resolver& resolver,
+           const World& world) {
+  const Selection selection = selection_of(resolution, resolver);
+  Environment environment = usable_environment(selection, world);
+  if (selection.toolkit.install) {
+    add_build_variables(*selection.toolkit.install, environment, world);
+    add_architectures(environment, selection, world);
+    environment.values[k_shim_variable] = to_string(selection.exact_specs());
+  }
+  remember_project(world, &selection, resolution.basis);
+  const Variables variables =
+      activate(variables_for(selection, resolver.wanted.order.specs, world), environment);
+  const int status = run_in_foreground(with_program_found(command, variables), variables);
+  if (status != 0) {
+    hint_after_failure(command, selection, world);
+  }
+  return status;
+}
+
+std::optional<int> run_if_installed(const RunRequest& request, const World& world) {
+  if (request.order.dry_run) {
+    return std::nullopt;
+  }
+  const LazyJudge judge = lazy_judge(world);
+  const Requirements wanted = requirements_for_run(request.order, request.command, judge, world);
+  Offers offline;
+  const Resolver resolver{wanted, world, judge, offline};
+  Resolution resolution;
+  try {
+    resolution = resolve(resolver);
+  } catch (const NeedsSource&) {
+    return std::nullopt;
+  }
+  report_resolution(resolution, world);
+  announce_run(resolution, world);
+  return launch(request.command, resolution, resolver, world);
+}
+
+}  // namespace cudaenv

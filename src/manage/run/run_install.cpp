@@ -1,0 +1,89 @@
+#include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/manage/install/execute.hpp"
+#include "cudaenv/manage/install/uninstall.hpp"
+#include "cudaenv/manage/run/run.hpp"
+
+namespace cudaenv {
+namespace {
+
+void mention_unfetched(const Needs& needs, const Resolution& resolution, const World& world) {
+  Strings unfetched;
+  for (const Need& need : needs.parts) {
+    const bool is_planned = std::ranges::any_of(resolution.installs, [&](const Resolved& each) {
+      return each.plan.package == need.library() || contains(each.plan.components, need.name);
+    });
+    if (!is_planned && !need.is_in_every_toolkit() &&
+        (!need.excuse.empty() || need.library() != nullptr)) {
+      unfetched.push_back(
+          fmt::format("{} ({})", need.name,
+                      need.excuse.empty() ? need.evidence.place() + " uses it" : need.excuse));
+    }
+  }
+  if (!unfetched.empty()) {
+    world.reporter.note(
+        fmt::format("Not fetched: {}. `--with NAME` adds one.", join(unfetched, ", ")));
+  }
+}
+
+void mention_unknown_architectures(const Selection& selection, const Plan& toolkit,
+                                   const Matrix& matrix, const World& world) {
+  const Strings known = collect(matrix.targets_of(toolkit.name.version), target_number);
+  for (const std::string& architecture : selection.architectures) {
+    if (!contains(known, leading_version(architecture).str())) {
+      world.reporter.warn(
+          Error(k_incompatible, "{} cannot compile for sm_{}", toolkit.title(), architecture)
+              .with_hint("change the `arch` line in {}, or the toolkit", k_pin_name));
+    }
+  }
+}
+
+void mention_lack_of_nvcc(const Selection& selection, const Plan& toolkit, const World& world) {
+  if (toolkit.choice.profile == Profile::runtime &&
+      selection.components.profile != Profile::runtime) {
+    world.reporter.warn(
+        Error(k_no_compiler, "{} has no nvcc: it runs programs, and builds none", toolkit.title())
+            .with_hint("to build, use another version, or `cudaenv install {} --source nvidia`",
+                       toolkit.name.version.series().str()));
+  }
+}
+
+}  // namespace
+
+std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& request,
+                                                         const World& world) {
+  unwind_on_interrupt();
+  const Order& order = request.order;
+  Catalog catalog(world, order.source, world.reporter);
+  const LazyJudge judge = lazy_judge(world);
+  const Requirements wanted = requirements_for_run(order, request.command, judge, world);
+  const Resolver resolver{wanted, world, judge, catalog};
+  Resolution resolution = resolve(resolver);
+  report_resolution(resolution, world);
+  announce_run(resolution, world);
+  if (order.dry_run || resolution.needs_downloads()) {
+    mention_unfetched(wanted.needs, resolution, world);
+    report_verdict(resolution.installs, judge(), world);
+    if (const Resolved* toolkit = resolution.toolkit()) {
+      mention_unknown_architectures(*wanted.selection, toolkit->plan, judge().matrix(), world);
+      mention_lack_of_nvcc(*wanted.selection, toolkit->plan, world);
+    }
+    if (!order.dry_run) {
+      recover_from_killed_runs(world);
+    }
+  }
+  const auto titles = [&] {
+    return collect(resolution.installs, [](auto& each) { return each.plan.title(); });
+  };
+  const Strings announced = titles();
+  execute(resolution, resolver, catalog, world);
+  throw_if_interrupted();
+  if (order.dry_run) {
+    return resolution.all();
+  }
+  if (titles() != announced) {
+    announce_run(resolution, world);
+  }
+  return launch(request.command, resolution, resolver, world);
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,104 @@
+#include "cudaenv/manage/share/modulefiles.hpp"
+
+#include "cudaenv/store/compilers.hpp"
+#include "cudaenv/store/project_records.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Hidden, so that a library's module shows only once its toolkit's is loaded.
+constexpr const char* k_library_folder = ".for-cuda";
+
+Environment module_environment(const Install& install, Situation situation) {
+  // A module serves users whose variables are not these.
+  situation.variables.erase("CC");
+  situation.variables.erase("CXX");
+  Environment environment = environment_of(install, situation);
+  environment.values[install.package->selector_variable()] = install.name.str();
+  return environment;
+}
+
+std::map<Path, std::string> modulefiles_for(const Path& folder, ModuleFormat format,
+                                            const Situation& situation) {
+  const std::string ending = format == ModuleFormat::lua ? ".lua" : "";
+  const std::vector<Install> installs = situation.root.all_installs();
+  std::map<Path, std::string> files;
+  for (const Install& toolkit : situation.root.installs(toolkit_package())) {
+    const std::string module = "cuda/" + toolkit.name.str();
+    const Path libraries = folder / k_library_folder / toolkit.name.str();
+    Environment environment = module_environment(toolkit, situation);
+    for (const Install& library : installs) {
+      const bool fits =
+          library.package == &gcc_package()
+              ? is_admitted(library.name.version, read_compiler_limits(toolkit.prefix).gcc)
+              : library.name.serves(toolkit.name.version);
+      if (library.package != toolkit.package && fits) {
+        const InstallName name{library.name.version, {}, library.name.provenance};
+        Environment own = module_environment(library, situation);
+        if (library.package->kind == Kind::library) {
+          open_toolkit_to_libraries(own, toolkit);
+        }
+        files.try_emplace(libraries / library.package->name / (name.str() + ending),
+                          render_modulefile(library, own, module, format));
+        environment.leading_entries["MODULEPATH"] = {libraries};
+      }
+    }
+    files[folder / (module + ending)] = render_modulefile(toolkit, environment, "", format);
+  }
+  return files;
+}
+
+bool is_ours(const Path& file) {
+  return is_file(file) && contains_text(read_file(file, 200).value_or(""), k_module_mark);
+}
+
+void remove_stale(const Path& folder, const std::map<Path, std::string>& wanted) {
+  for (const std::string& name : list_directory(folder)) {
+    const Path path = folder / name;
+    if (is_real_folder(path)) {
+      remove_stale(path, wanted);
+    } else if (!wanted.contains(path) && is_ours(path)) {
+      fs::remove(path);
+    }
+  }
+}
+
+}  // namespace
+
+void write_modulefiles(const Path& folder, ModuleFormat format, const World& world) {
+  if (!k_own_system.is_posix) {
+    throw Error(k_unsupported, "modulefiles are for Lmod and Environment Modules on Linux")
+        .with_hint("each install has an activate.cmd and an activate.ps1");
+  }
+  if (folder.string().find_first_of(":\n") != std::string::npos) {
+    throw Error(k_usage, "{} contains a colon or a line break, so it cannot go on MODULEPATH",
+                excerpt(folder.string()))
+        .with_hint("name another folder");
+  }
+  const auto files = modulefiles_for(folder, format, world);
+  for (const auto& [file, text] : files) {
+    if (is_present(file) && !is_ours(file)) {
+      throw Error(k_refused, "{} was not written by cudaenv", file.string())
+          .with_hint("move it away, or choose another folder; nothing was written");
+    }
+  }
+  for (const auto& [file, text] : files) {
+    make_directories(file.parent_path());
+    replace_file(file, text);
+  }
+  remove_stale(folder / "cuda", files);
+  remove_stale(folder / k_library_folder, files);
+  if (files.empty()) {
+    throw Error(k_not_installed, "no toolkit is installed, so there are no modules")
+        .with_hint("install one, as in `cudaenv install 12.4`");
+  }
+  world.reporter.log_on_error([&] {
+    if (is_folder(world.root.path())) {
+      save_project_record(world.root, {.folder = real_path(folder / "cuda"), .has_modules = true});
+    }
+  });
+  world.reporter.note(
+      fmt::format("Wrote the modulefiles; `module use {}` offers them.", world.display(folder)));
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,193 @@
+#include "cudaenv/catalog/components.hpp"
+#include "cudaenv/resolve/inventory.hpp"
+#include "cudaenv/resolve/lock.hpp"
+#include "cudaenv/resolve/resolution.hpp"
+#include "cudaenv/store/receipt.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Whether the source that is asked first could have nothing newer for the request.
+bool is_newest_possible(const Plan& match, const Request& request, const Offers& offers) {
+  return match.name == request.pattern() || request.version().size() >= 3 ||
+         (match.package == &gcc_package() && !request.version().empty()) ||
+         (match.name.version == request.version() && match.name.provenance == Provenance::conda &&
+          match.package->traits().has_components && match.source == offers.order().front());
+}
+
+bool can_be_added_to(const InstallName& name, const Offers& offers) {
+  return name.names_its_origin() || contains(offers.order(), name.origin().name);
+}
+
+/// An adopted toolkit serves a project as it is.
+bool serves(const Plan& receipt, const Want& want) {
+  return !want.reinstall &&
+         (receipt.name.origin().is_adopted || holds_all_of(receipt, want.choice));
+}
+
+/// The receipt of the install that selection would take, unless the sources rule it out.
+std::optional<Plan> installed_match(Want& want, const Resolver& resolver) {
+  const auto& [wanted, inventory, judge, offers] = resolver;
+  const Order& order = wanted.order;
+  for (const Install& install : usable_installs(want.request, want.cuda, inventory.root)) {
+    const Origin& origin = install.name.origin();
+    // Whoever asks for an install wants their own, and the very build.
+    const bool is_makeshift = origin.is_adopted || (want.cuda && !install.name.serves(*want.cuda));
+    if ((is_makeshift && (!order.keep_installed || want.reinstall)) ||
+        (!order.source.empty() && !contains(offers.order(), origin.name))) {
+      continue;
+    }
+    if (wanted.is_for_run && !want.choice.profile && install.is_runtime_only() &&
+        install.name.version.part(0) >= origin.first_major_with_compiler) {
+      want.choice.profile = Profile::minimal;
+    }
+    auto receipt = unless_failing([&] { return std::optional(read_receipt(install)); });
+    if (!receipt || serves(*receipt, want) || can_be_added_to(install.name, offers)) {
+      return receipt;
+    }
+  }
+  return std::nullopt;
+}
+
+Plan plan_want(Want want, const Requirement& requirement, const Resolver& resolver,
+               std::vector<Error>& warnings) {
+  const auto& [wanted, inventory, judge, offers] = resolver;
+  const auto match =
+      requirement.replaces || !want.below.empty() ? std::nullopt : installed_match(want, resolver);
+  const bool is_enough = match && serves(*match, want);
+  if (match && (wanted.order.keep_installed || is_newest_possible(*match, want.request, offers))) {
+    if (is_enough) {
+      return *match;
+    }
+    want.request = Request(*match->package, match->name.str());
+    want.source = match->name.provenance;
+  }
+  want.receipts = filtered(read_receipts(inventory.root, want.request.package()),
+                           [&](const Plan& each) { return each.name != requirement.replaces; });
+  try {
+    // Another source's copy of a series that is installed would be of no use.
+    return offers.plan(
+        want, !is_enough || !match->name.origin().is_original || want.request.version().size() < 2);
+  } catch (const Error& error) {
+    if (!is_enough || !(error.is_out_of_reach() || error.is(k_storage))) {
+      throw;
+    }
+    warnings.push_back(Error(k_unreachable, "{}; there may be a newer release", error.what()));
+    return *match;
+  }
+}
+
+std::optional<Plan> unless_not_offered(const std::function<Plan()>& plan) {
+  try {
+    return plan();
+  } catch (const Error& error) {
+    if (!error.is(k_not_offered) && !error.is(k_incompatible)) {
+      throw;
+    }
+    return std::nullopt;
+  }
+}
+
+/// The shared library may be there where the static one is not.
+Strings without_lacking(const Strings& words, const Strings& lacking) {
+  const auto instead = [&](const std::string& word) {
+    return contains(lacking, word) ? replace_all(word, "_static", "") : word;
+  };
+  return filtered(collect(words, instead), [&](auto& word) { return !contains(lacking, word); });
+}
+
+/// Fills in the plan, and what it lacks.
+void plan_unlocked(Resolved& result, const std::optional<Version>& cuda, const Resolver& resolver) {
+  Requirement& requirement = result.requirement;
+  const Order& order = resolver.wanted.order;
+  Strings& optional = requirement.optional_components;
+  const auto plan_with = [&](const Request& request, const Strings& words) {
+    Want want{.request = request,
+              .cuda = cuda,
+              .choice = requirement.components,
+              .reinstall = result.reinstall,
+              .dry_run = order.dry_run,
+              .insists_on_static = !words.empty(),
+              .below = requirement.below,
+              .source = requirement.source,
+              .default_profile = resolver.wanted.default_profile};
+    want.choice.need(words);
+    if (const InstallName* kept = find_first(requirement.preferred, [&](const InstallName& name) {
+          return request.matches(name) && (!cuda || name.loads_with(*cuda)) && want.below.empty();
+        })) {
+      want.request = Request(request.package(), kept->str());
+      want.source = kept->origin().is_adopted ? want.source : kept->provenance;
+    }
+    return plan_want(want, requirement, resolver, result.warnings);
+  };
+  const Request& first = requirement.choice.request;
+  if (const auto installs = optional.empty()
+                                ? std::vector<Install>()
+                                : usable_installs(first, cuda, resolver.inventory.root);
+      !installs.empty() && order.source.empty() && !requirement.replaces) {
+    optional =
+        without_lacking(optional, known_to_lack(installs.front().name, resolver.inventory.root));
+  }
+  Specs requests{first};
+  append(requests, requirement.alternatives);
+  for (const Request& request : optional.empty() && requests.size() == 1 ? Specs() : requests) {
+    if (auto plan = unless_not_offered([&] { return plan_with(request, optional); })) {
+      result.plan = std::move(*plan);
+      return;
+    }
+  }
+  result.plan = plan_with(first, {});
+  for (std::size_t index = 0; index < optional.size();) {
+    if (unless_not_offered([&] { return plan_with(first, {optional[index]}); })) {
+      ++index;
+    } else {
+      result.lacking.push_back(optional[index]);
+      optional = without_lacking(optional, result.lacking);
+    }
+  }
+  if (!result.lacking.empty()) {
+    result.warnings.push_back(Error(k_not_offered, "{} has no {}; going on without",
+                                    result.plan.title(), enumerate(result.lacking, "or")));
+    result.plan = plan_with(first, optional);
+  }
+}
+
+}  // namespace
+
+Resolved resolve_package(const Requirement& requirement, const std::optional<Version>& cuda,
+                         const Resolver& resolver) {
+  const Root& root = resolver.inventory.root;
+  const Order& order = resolver.wanted.order;
+  const Choice& choice = requirement.choice;
+  if (choice.problem && choice.request.pattern().origin().is_adopted) {
+    throw Error(*choice.problem);
+  }
+  Resolved result{.requirement = requirement,
+                  .plan = {},
+                  .install = {},
+                  .missing = {},
+                  .reinstall = order.force};
+  if (choice.locked && (!cuda || choice.locked->name.loads_with(*cuda))) {
+    result.plan = plan_locked(*choice.locked, order, resolver.offers, root);
+  } else {
+    plan_unlocked(result, cuda, resolver);
+  }
+  result.install = root.install(requirement.package(), result.plan.name);
+  // What a project has fetched for itself does not stand in for the profile that `install` gives.
+  if (requirement.is_named && !order.keep_installed && order.components.empty() &&
+      !requirement.components.profile && result.plan.choice.profile == Profile::minimal &&
+      result.install.automatic_number() > 0) {
+    result.requirement.components.profile = resolver.wanted.default_profile;
+    plan_unlocked(result, cuda, resolver);
+  }
+  result.missing = archives_to_fetch(result.plan, result.reinstall, root);
+  if (result.missing.empty()) {
+    result.install = root.find(requirement.package(), result.plan.name).value_or(result.install);
+  }
+  if (!result.lacking.empty() && !can_be_added_to(result.plan.name, resolver.offers)) {
+    result.lacking.clear();  // Its own source has not been asked.
+  }
+  return result;
+}
+
+}  // namespace cudaenv

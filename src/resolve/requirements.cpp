@@ -1,0 +1,181 @@
+#include "cudaenv/resolve/requirements.hpp"
+
+#include "cudaenv/resolve/lock.hpp"
+#include "cudaenv/select/activation.hpp"
+#include "cudaenv/store/settings.hpp"
+#include "cudaenv/store/this_machine.hpp"
+
+namespace cudaenv {
+namespace {
+
+void check_order(const Order& order, Requirements& wanted) {
+  const auto& [specs, typed] = std::tie(order.specs, order.components);
+  for (const Request& request : specs) {
+    if (request.is_system_or_none() || request.pattern().origin().is_adopted) {
+      throw Error(k_usage, "{} is not something to install", request.title())
+          .with_hint("`cudaenv list --remote` shows what is");
+    }
+  }
+  if (const ComponentChoice usable =
+          specs.empty() ? typed : typed.share_of(specs.front().package());
+      usable.with != typed.with || usable.without != typed.without) {
+    throw Error(k_usage, "{} has no components to choose, except `static`",
+                specs.front().package().title)
+        .with_hint("to change a toolkit's components, name the toolkit");
+  }
+  if (order.locked && (!typed.empty() || order.cuda || !specs.empty())) {
+    throw Error(k_usage, "--locked takes the versions and components from {}", k_lock_name)
+        .with_hint("change {} and run `cudaenv lock`, or leave out --locked", k_pin_name);
+  }
+  if (order.cuda && specs.size() == 1 && specs.front().package().traits().is_cuda_release) {
+    wanted.warnings.push_back(
+        Error(k_usage, "--cuda is for libraries, and none is named").with_hint("leave it out"));
+  }
+}
+
+/// What the files around the working folder ask for; this shell's choice is not the project's.
+Selection pinned_selection(Requirements& wanted, const Situation& situation) {
+  Selection selection =
+      select({situation.root, without_selectors(situation.variables), situation.directory});
+  if (!contains(selection.choices(), Scope::project, &Choice::scope)) {
+    throw Error(k_usage, "no version is given, and no {} here or above names one", k_pin_name)
+        .with_hint(
+            "name one, as in `cudaenv install 12.4`; `cudaenv list --remote` shows them all");
+  }
+  append(wanted.warnings, selection.ignored);
+  const Pin& nearest = selection.project.value();
+  if (is_for_windows(situation.variables)) {
+    wanted.notes = linux_only_notes(nearest.requests);
+  }
+  if (selection.toolkit.locked && selection.toolkit.origin != nearest.file &&
+      !nearest.components.empty()) {
+    wanted.warnings.push_back(
+        Error(k_lock_mismatch, "the toolkit is locked, so the components in {} do not apply to it",
+              situation.display(nearest.file))
+            .with_hint("move them to {}, and run `cudaenv lock` there",
+                       situation.display(selection.toolkit.origin)));
+  }
+  return selection;
+}
+
+/// Components on the command line, or a `--cuda` for libraries, overrule a lock.
+void add_package(Choice choice, ComponentChoice components, Requirements& wanted) {
+  const Order& order = wanted.order;
+  const Package& package = choice.request.package();
+  if (order.cuda ||
+      (!order.components.empty() && (!wanted.is_for_run || package.traits().has_components))) {
+    choice.locked.reset();
+  }
+  components.overlay(order.components);
+  const bool is_named = choice.scope == Scope::command && !wanted.is_for_run;
+  wanted.packages.push_back({.choice = std::move(choice),
+                             .components = components.share_of(package),
+                             .is_named = is_named});
+}
+
+}  // namespace
+
+Requirements requirements_for_exec(const Specs& specs, const Situation& situation) {
+  return {.selection = select(situation, specs)};
+}
+
+Requirements requirements_for_run(const Order& order, const Strings& command,
+                                  const LazyJudge& judge, const Situation& situation,
+                                  bool ignores_pins) {
+  // What an outer `run` has chosen was for its own project.
+  Situation own = ignores_pins
+                      ? Situation{situation.root, without_selectors(situation.variables), {}}
+                      : situation;
+  own.variables.erase(k_run_variable);
+  Requirements wanted{.order = order,
+                      .selection = select(own, order.specs),
+                      .default_profile = Profile::minimal,
+                      .is_for_run = true,
+                      .adds_gcc = !order.without_gcc && is_auto_gcc_on(situation)};
+  wanted.order.keep_installed = true;
+  const Selection& selection = *wanted.selection;
+  for (const Choice* choice : selection.choices()) {
+    if (choice == &selection.toolkit || !choice->request.is_system_or_none()) {
+      add_package(*choice, selection.components, wanted);
+    }
+  }
+  Requirement& toolkit = wanted.packages.front();
+  const bool takes_components = !selection.toolkit.locked && !toolkit.components.profile;
+  if (!selection.is_pinned) {
+    wanted.needs = detect_needs(situation, judge().matrix(), command);
+    wanted.last_run = find_project_record(situation.root, project_top(situation));
+  } else if (takes_components) {
+    wanted.needs = detect_parts(situation, command);
+  }
+  toolkit.optional_components = takes_components ? wanted.needs.component_words() : Strings();
+  if (selection.toolkit.has_stale_lock()) {
+    wanted.warnings.push_back(why_unlocked(selection.toolkit, situation));
+  }
+  return wanted;
+}
+
+Requirements requirements_for_install(const Order& order, const Situation& situation) {
+  Requirements wanted{.order = order,
+                      .adds_gcc = !order.without_gcc && is_auto_gcc_on(situation),
+                      .adds_to_toolkit = true};
+  check_order(order, wanted);
+  if (!order.framework.empty()) {
+    return order.specs.empty() ? wanted
+                               : throw Error(k_usage, "--for chooses the versions itself")
+                                     .with_hint("give either versions or --for");
+  }
+  wanted.order.keep_installed |= order.specs.empty();
+  // A CI step that names only a library still needs the project's toolkit.
+  if (wanted.order.keep_installed && find_request(order.specs, toolkit_package()) == nullptr) {
+    const Selection selection =
+        order.specs.empty() ? pinned_selection(wanted, situation) : select(situation);
+    for (const Choice* choice :
+         order.specs.empty() ? selection.choices() : std::vector{&selection.toolkit}) {
+      if (order.locked && choice->scope == Scope::project && !choice->request.is_system_or_none() &&
+          !choice->locked) {
+        throw why_unlocked(*choice, situation);
+      }
+      if (choice->scope == Scope::project && !choice->request.is_system_or_none()) {
+        add_package(*choice, selection.components, wanted);
+      }
+    }
+  }
+  if (!wanted.packages.empty()) {
+    Requirement& first = wanted.packages.front();
+    if (first.package().traits().has_components && !first.choice.locked) {
+      first.optional_components = detected_components(first.components, situation);
+    }
+    if (order.components.empty() && !order.cuda && first.choice.has_stale_lock()) {
+      wanted.warnings.push_back(why_unlocked(first.choice, situation));
+    }
+  }
+  for (const Request& request : with_needed_packages(order.specs)) {
+    add_package({request, Scope::command, "the command line"}, {}, wanted);
+  }
+  return wanted;
+}
+
+Strings detected_components(const ComponentChoice& named, const Situation& situation) {
+  return named.profile ? Strings() : detect_parts(situation, {}).component_words();
+}
+
+Strings linux_only_notes(const Specs& pinned) {
+  const auto is_left_out = [](const Request& each) {
+    return each.package().is_linux_only && !each.is_system_or_none();
+  };
+  return collect(filtered(pinned, is_left_out), [](const Request& each) {
+    return fmt::format("note: {} is only for Linux, so Windows goes without", each.title());
+  });
+}
+
+bool is_auto_gcc_on(const Situation& situation) {
+  const auto setting = Settings(situation.root, situation.variables).get("auto-gcc");
+  if (setting && setting->value != "on" && setting->value != "off") {
+    throw with_setting_origin(Error(k_bad_setting, "auto-gcc cannot be {}", excerpt(setting->value))
+                                  .with_hint("write `on` or `off`"),
+                              *setting);
+  }
+  return !setting || setting->value == "on";
+}
+
+}  // namespace cudaenv

@@ -1,0 +1,95 @@
+#include "cudaenv/resolve/series_ranking.hpp"
+
+namespace cudaenv {
+
+Fit SeriesRanking::fit_of(const Version& cuda) const {
+  if (m_judge->verdict({.cuda = cuda, .has_compiler = false}) == Verdict::incompatible) {
+    return Fit::fails;
+  }
+  const auto is_left_out = [&](const GpuTarget& each) {
+    return each.gpu.capability && !native_target(*each.gpu.capability, cuda, m_judge->matrix());
+  };
+  return std::ranges::any_of(m_judge->targets(cuda), is_left_out) ? Fit::lacks_a_gpu : Fit::runs;
+}
+
+Match SeriesRanking::match_of(const Version& cuda) const {
+  const auto any_named = [&](std::size_t length) {
+    return std::ranges::any_of(m_need->named, [&](const Clue& clue) {
+      return cuda.starts_with(clue.version.first(length));
+    });
+  };
+  if (!m_need->is_within_limits(cuda)) {
+    return Match::ruled_out;
+  }
+  return m_need->named.empty() || any_named(2) ? Match::named
+         : any_named(1)                        ? Match::same_major
+         : m_need->binds                       ? Match::ruled_out
+                                               : Match::allowed;
+}
+
+bool SeriesRanking::is_ideal(const Version& cuda) const {
+  return match_of(cuda) == Match::named && fit_of(cuda) == Fit::runs;
+}
+
+bool SeriesRanking::can_run_what_is_named(Fit worst) const {
+  return std::ranges::any_of(m_judge->matrix().series(), [&](const Version& cuda) {
+    return match_of(cuda) == Match::named && fit_of(cuda) <= worst;
+  });
+}
+
+Versions SeriesRanking::best_of(const Versions& installed, const Versions& offered,
+                                const Risk& risk) const {
+  Versions all = installed;
+  append(all, offered);
+  std::map<std::pair<Fit, Match>, Versions> ranks;
+  for (const Version& cuda : distinct(all)) {
+    if (const Match match = match_of(cuda); match != Match::ruled_out) {
+      ranks[{fit_of(cuda), match}].push_back(cuda);
+    }
+  }
+  if (ranks.empty() || ranks.begin()->first.first == Fit::fails) {
+    return {};
+  }
+  const auto rank = ranks.begin()->first;
+  Versions equals = ranks.begin()->second;
+  if (risk && distinct(equals, [](auto& each) { return each.part(0); }).size() > 1) {
+    const std::uint32_t least = std::ranges::min(collect(equals, std::cref(risk)));
+    std::erase_if(equals, [&](const Version& each) { return risk(each) > least; });
+  }
+  const Versions at_hand = filtered(equals, [&](auto& each) { return contains(installed, each); });
+  Versions pool = at_hand.empty() ? equals : at_hand;
+  Versions best;
+  constexpr std::size_t k_most_tries = 4;
+  while (!pool.empty() && best.size() < (at_hand.empty() ? k_most_tries : 1)) {
+    best.push_back(rank.second == Match::named ? recommended_among(pool) : nearest_among(pool));
+    std::erase_if(pool, [&](const Version& each) {
+      return each == best.back() || each.part(0) != best.back().part(0);
+    });
+  }
+  return best;
+}
+
+Version SeriesRanking::recommended_among(const Versions& pool) const {
+  const Version best = unless_failing([&] { return m_judge->recommend(pool, {}).cuda; });
+  return best.empty() ? std::ranges::max(pool) : best;
+}
+
+Version SeriesRanking::nearest_among(const Versions& pool) const {
+  const Version named = std::ranges::max(m_need->versions());
+  const Versions later = filtered(pool, [&](const Version& each) { return each > named; });
+  return later.empty() ? std::ranges::max(pool) : std::ranges::min(later);
+}
+
+std::string SeriesRanking::reason_to_take(const Version& cuda, const std::string& own) const {
+  const ToolkitNeed& need = *m_need;
+  if (need.str().empty()) {
+    return "no file names a version, and " + own;
+  }
+  if (match_of(cuda) != Match::named) {
+    return fmt::format("{}, and this is the nearest that {}", need.reason(),
+                       can_run_what_is_named(Fit::runs) ? "is available" : "suits this machine");
+  }
+  return !need.named.empty() ? need.reason() : need.reason() + ", and " + own;
+}
+
+}  // namespace cudaenv
