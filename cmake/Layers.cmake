@@ -63,9 +63,15 @@ function(enforce_layer name allowed headers)
   add_custom_target(check-${name} ALL DEPENDS "${name}.checked")
 endfunction()
 
-# Precompiling them halves a build that ccache does not know yet.
-set(usual_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span>
-  <variant> <vector> <fmt/core.h>)
+# A unity build has one unit for each layer, so it is whole layers in which names must not clash.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+function(precompile_headers target)
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map>
+      <memory> <optional> <set> <span> <variant> <vector> <fmt/core.h> ${ARGN})
+  endif()
+endfunction()
 
 # One library for src/<name>. It may use the layers in USES and whatever those may use, and the
 # outside headers whose names start with one of HEADERS.
@@ -77,7 +83,7 @@ function(add_layer name)
   add_library(cudaenv_${name} STATIC ${sources})
   target_include_directories(cudaenv_${name} PUBLIC include)
   target_link_libraries(cudaenv_${name} PRIVATE ${layer_LINKS})
-  target_precompile_headers(cudaenv_${name} PRIVATE ${usual_headers})
+  precompile_headers(cudaenv_${name})
   if(nlohmann_json::nlohmann_json IN_LIST layer_LINKS)
     list(APPEND layer_HEADERS nlohmann/)
   endif()

@@ -5,8 +5,9 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp cli/*.cpp real/*.cp
 add_executable(cudaenv-tests ${sources})
 target_include_directories(cudaenv-tests PRIVATE .)
 target_compile_options(cudaenv-tests PRIVATE -O0)
-target_precompile_headers(cudaenv-tests PRIVATE ${usual_headers} support/catch.hpp)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+precompile_headers(cudaenv-tests support/catch.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(cudaenv-tests PRIVATE
   cudaenv_commands fmt::fmt LibArchive::LibArchive nlohmann_json::nlohmann_json ${httplib}
   Catch2::Catch2)

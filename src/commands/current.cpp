@@ -4,7 +4,7 @@
 namespace cudaenv::commands {
 namespace {
 
-Json to_json(const Choice& choice) {
+Json choice_json(const Choice& choice) {
   const auto& install = choice.install;
   return Json::object({{"package", choice.request.package().name},
                        {"version", install ? install->name.version.str() : choice.request.str()},
@@ -41,7 +41,7 @@ void current(const CurrentOptions& options, Context& context) {
     if (choice->dropped) {
       context.console.warn(choice->problem.value().in("dropped"));
     } else if (choice == &selection.toolkit || !choice->request.is_system_or_none()) {
-      entries.push_back(to_json(*choice));
+      entries.push_back(choice_json(*choice));
       rows.push_back(to_row(*choice, context));
     }
   }

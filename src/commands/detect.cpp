@@ -5,7 +5,7 @@
 namespace cudaenv::commands {
 namespace {
 
-Json to_json(const Evidence& evidence) {
+Json evidence_json(const Evidence& evidence) {
   return Json::object({{"file", evidence.file},
                        {"line", evidence.line == 0 ? Json() : Json(evidence.line)},
                        {"says", evidence.says}});
@@ -35,7 +35,7 @@ Json::Fields fields_of(const Needs& needs) {
           {"libraries", Json::object(libraries)},
           {"components", collect(needs.components(), &Need::name)},
           {"optional", optional},
-          {"evidence", collect(needs.evidence, to_json)},
+          {"evidence", collect(needs.evidence, evidence_json)},
           verdict_fields(needs.findings).back()};
 }
 

@@ -5,14 +5,14 @@
 namespace cudaenv::commands {
 namespace {
 
-Json to_json(const Explanation& each) {
+Json explanation_json(const Explanation& each) {
   return Json::object({{"code", each.code},
                        {"line", each.line},
                        {"message", each.message},
                        {"hint", join(each.hints, "\n")}});
 }
 
-std::string text_of(const Explanation& each) {
+std::string explanation_text(const Explanation& each) {
   std::string text = fmt::format("line {}: {}", each.line, each.message);
   for (const std::string& hint : each.hints) {
     text += "\n  hint: " + hint;
@@ -30,11 +30,11 @@ void explain(const ExplainOptions& options, Context& context) {
   const auto explanations =
       explain_log(options.file.empty() ? "-" : options.file, options.machine, context);
   context.show(
-      options.json, {{"findings", collect(explanations, to_json)}},
+      options.json, {{"findings", collect(explanations, explanation_json)}},
       explanations.empty()
           ? "There is no CUDA error in this that cudaenv knows.\n  hint: "
             "a build's errors need `2>&1` to get here; `cudaenv doctor` examines the set-up"
-          : join(collect(explanations, text_of), "\n"));
+          : join(collect(explanations, explanation_text), "\n"));
   context.exit_code = explanations.empty() ? 1 : 0;
 }
 

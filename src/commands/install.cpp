@@ -7,7 +7,7 @@
 namespace cudaenv::commands {
 namespace {
 
-Json to_json(const Resolved& done) {
+Json resolved_json(const Resolved& done) {
   const auto archives = collect(done.missing, [](const Archive& archive) {
     return Json::object({{"component", archive.component},
                          {"url", without_credentials(archive.url)},
@@ -75,7 +75,7 @@ void show_installs(const std::vector<Resolved>& done, const InstallOptions& opti
   if (done.size() > 1 && options.from.empty() && download_size(all) > 0) {
     lines.push_back(fmt::format("In total, {} to download.", format_size(download_size(all))));
   }
-  context.show(options.json, {{"installs", collect(done, to_json)}},
+  context.show(options.json, {{"installs", collect(done, resolved_json)}},
                options.order.dry_run ? join(lines, "\n") : "");
 }
 

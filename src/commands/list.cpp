@@ -7,7 +7,7 @@
 namespace cudaenv::commands {
 namespace {
 
-Json to_json(const InstalledPackage& held) {
+Json installed_json(const InstalledPackage& held) {
   const auto& [install, receipt, is_selected, projects] = held;
   const bool has_profile = install.package->traits().has_components && receipt.choice.profile &&
                            receipt.adopted_from.empty();
@@ -43,9 +43,10 @@ void list(const ListOptions& options, Context& context) {
   for (const InstalledPackage& each : held) {
     total += each.install.shared || each.install.name.origin().is_adopted ? 0 : each.receipt.size;
   }
-  context.show(options.json,
-               {{"installed", collect(held, to_json)}, {"size", total}, {"linkable", linkable}},
-               tabulate(collect(held, row)));
+  context.show(
+      options.json,
+      {{"installed", collect(held, installed_json)}, {"size", total}, {"linkable", linkable}},
+      tabulate(collect(held, row)));
   if (total > 0 && !options.bare && !options.json) {
     context.console.note(fmt::format("{} in total, in {}", format_size(total),
                                      context.display(context.root.path())));

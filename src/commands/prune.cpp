@@ -14,7 +14,7 @@ std::uint64_t size_of(const std::vector<InstalledPackage>& installs) {
   return std::reduce(sizes.begin(), sizes.end());
 }
 
-Json to_json(const InstalledPackage& held) {
+Json unused_json(const InstalledPackage& held) {
   return Json::object({{"package", held.install.package->name},
                        {"name", held.install.name.str()},
                        {"prefix", held.install.prefix},
@@ -58,7 +58,8 @@ void prune(const PruneOptions& options, Context& context) {
   }
   context.show(
       options.json,
-      {{"unused", collect(unused, to_json)}, {"size", size_of(unused)}, {"removed", removes}}, "");
+      {{"unused", collect(unused, unused_json)}, {"size", size_of(unused)}, {"removed", removes}},
+      "");
 }
 
 }  // namespace cudaenv::commands

@@ -17,13 +17,13 @@ std::string title_of(const PipRequirement& requirement) {
 }
 
 /// Their versions are CUDA's own, as those of cuBLAS and the others are not.
-bool is_numbered_as_cuda(const std::string& name) {
+bool is_toolkit_wheel(const std::string& name) {
   return name.starts_with("nvidia-cuda-runtime") || name == "cuda-toolkit";
 }
 
 /// From `+cu121`, or from a name such as spconv-cu118.
 Version cuda_spelt_in(const PipRequirement& requirement) {
-  if (is_numbered_as_cuda(requirement.name) && requirement.version.size() >= 2) {
+  if (is_toolkit_wheel(requirement.name) && requirement.version.size() >= 2) {
     return requirement.version.series();
   }
   const std::string tag = requirement.name.substr(requirement.name.rfind('-') + 1);
@@ -120,11 +120,11 @@ void note_requirement(const Reading& file, std::size_t line, const PipRequiremen
     base.version = base.framework->cuda;
     base.is_implied = base.is_implied || base.version.empty();
   }
-  base.sway = is_numbered_as_cuda(requirement.name)   ? Clue::Sway::if_there_is_one
+  base.sway = is_toolkit_wheel(requirement.name)      ? Clue::Sway::if_there_is_one
               : requirement.name.starts_with("torch") ? Clue::Sway::decides
                                                       : Clue::Sway::none;
   // One list often holds the runtimes of several majors, side by side.
-  base.is_alternative = base.is_alternative || is_numbered_as_cuda(requirement.name);
+  base.is_alternative = base.is_alternative || is_toolkit_wheel(requirement.name);
   if (is_plausible_cuda(base.version) || (base.framework && base.version.empty())) {
     file.claim(line, title_of(requirement), std::move(base));
   }

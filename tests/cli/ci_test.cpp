@@ -3,7 +3,7 @@
 namespace cudaenv::test {
 namespace {
 
-constexpr const char* k_awkward_home = "it's 100% \"$HOME\" `x`";
+constexpr const char* k_awkward_ci_home = "it's 100% \"$HOME\" `x`";
 
 /// Defines `step COMMAND...`, which runs a step and then reads its files as GitHub's runner does.
 constexpr const char* k_runner = R"sh(
@@ -24,7 +24,7 @@ void publish_project(const Sandbox& box) {
 }
 
 TEST_CASE("ci hands the environment to later steps on GitHub, also after a switch") {
-  const Sandbox box(k_awkward_home);
+  const Sandbox box(k_awkward_ci_home);
   publish_project(box);
   box.publish("11.8.0");
   const std::string output = box.output(std::string(k_runner) + R"sh(
@@ -41,7 +41,7 @@ TEST_CASE("ci hands the environment to later steps on GitHub, also after a switc
 }
 
 TEST_CASE("ci speaks to Azure, CircleCI and GitLab") {
-  const Sandbox box(k_awkward_home);
+  const Sandbox box(k_awkward_ci_home);
   publish_project(box);
   const std::string prefix = box.toolkit("12.4.1");
   const std::string escaped = replace_all(prefix, "%", "%AZP25");

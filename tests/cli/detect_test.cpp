@@ -22,14 +22,6 @@ std::string flat(const std::string& json, const std::string& pointer) {
   return join(split_words(replace_all(json_at(json, pointer), "\"", "")), "");
 }
 
-std::string utf16(const std::string& text) {
-  std::string wide = "\xFF\xFE";
-  for (const char character : text) {
-    wide += {character, '\0'};
-  }
-  return wide;
-}
-
 TEST_CASE("each kind of file gives its CUDA, with the line that says so") {
   const auto [name, text, cuda, line] = GENERATE(table<std::string, std::string, std::string, int>({
       {k_torch, "__version__ = '2.5.1'\ncuda: Optional[str] = '12.4'\n", "12.4", 2},

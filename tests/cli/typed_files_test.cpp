@@ -5,17 +5,6 @@
 #include "support/testing.hpp"
 
 namespace cudaenv::test {
-namespace {
-
-std::string utf16(const std::string& ascii, bool low_first = true) {
-  std::string bytes = low_first ? "\xFF\xFE" : "\xFE\xFF";
-  for (const char letter : ascii) {
-    bytes += low_first ? std::string{letter, '\0'} : std::string{'\0', letter};
-  }
-  return bytes;
-}
-
-}  // namespace
 
 TEST_CASE("a pin means what its author meant") {
   const std::string typed = GENERATE(

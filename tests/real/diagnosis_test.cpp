@@ -64,7 +64,7 @@ nvcc -arch=sm_75 k.o -cudart shared -o program; ar rc libk.a k.o; nvcc -dc -arch
   CHECK(code_on("--gpu 'RTX 4090'") == "code-native");
   CHECK(code_on("--gpu 'RTX 5090'") == "code-jit");
   CHECK(code_on("--gpu A100 --driver 535", 3) == "code-ptx-too-new");
-  CHECK(code_on("--gpu 'GTX 1070'") == "code-none");
+  CHECK(code_on("--gpu 'GTX 1070'", 3) == "code-none");
   CHECK_THAT(box.output("cudaenv exec cudaenv inspect program --gpu A100"),
              has("-conda/lib64/libcudart.so") && has("arch=compute_80,code=sm_80"));
   CHECK_THAT(box.output("cudaenv inspect program"), has("is not found"));

@@ -77,6 +77,14 @@ bool use_powershell(const Sandbox& box) {
   return true;
 }
 
+void hide_compilers(Sandbox& box) {
+  box.output(R"sh(mkdir tools; ln -s /usr/bin/* tools; cd tools
+    rm -f ./*gcc* ./*g++* ./*clang* ./*-linux-gnu-* c++ cc cpp* as ld ld.* ar ranlib nvcc)sh");
+  box.variables()["PATH"] = fmt::format("{}:{}/tools", box.bin().string(), box.home().string());
+  box.variables().erase("CUDAENV_MACHINE");
+  fs::copy(source_directory() / "tests/real/toolchain", box.home() / "project");
+}
+
 void copy_project(const Sandbox& box, const std::string& folder) {
   fs::copy(source_directory() / "tests/real/project", box.home() / folder);
 }

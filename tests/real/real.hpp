@@ -21,6 +21,10 @@ void use_repacked_mirror(Sandbox& box, const Strings& releases);
 /// skipped and returns false.
 bool use_powershell(const Sandbox& box);
 
+/// Leaves on PATH all of the system's programs but its compilers and binutils, and copies
+/// tests/real/toolchain to `project`.
+void hide_compilers(Sandbox& box);
+
 /// Copies the sources in tests/real/project into a folder of the sandbox's home.
 void copy_project(const Sandbox& box, const std::string& folder);
 

@@ -5,14 +5,6 @@
 namespace cudaenv::test {
 namespace {
 
-/// Leaves every compiler off PATH.
-void hide_compilers(Sandbox& box) {
-  box.output(
-      "for each in sh jq sed grep cut rm ls cat mkdir uname dirname readlink; do ln -s $(command "
-      "-v $each) ../bin; done");
-  box.variables()["PATH"] = box.bin();
-}
-
 TEST_CASE("with --source conda every command names conda's toolkit, beside NVIDIA's", "[real]") {
   Sandbox box;
   box.install({"12.4.1"});

@@ -4,15 +4,6 @@
 namespace cudaenv::test {
 namespace {
 
-/// Leaves on PATH all of the system's programs but its compilers and binutils.
-void hide_compilers(Sandbox& box) {
-  box.output(R"sh(mkdir tools; ln -s /usr/bin/* tools; cd tools
-    rm -f ./*gcc* ./*g++* ./*clang* ./*-linux-gnu-* c++ cc cpp* as ld ld.* ar ranlib nvcc)sh");
-  box.variables()["PATH"] = fmt::format("{}:{}/tools", box.bin().string(), box.home().string());
-  box.variables().erase("CUDAENV_MACHINE");
-  fs::copy(source_directory() / "tests/real/toolchain", box.home() / "project");
-}
-
 TEST_CASE("real nvcc builds where there is no compiler, or only one that is too new", "[real]") {
   Sandbox box;
   if (!use_conda(box)) {

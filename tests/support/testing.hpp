@@ -12,6 +12,14 @@ namespace cudaenv::test {
 
 inline Strings lines_of(const std::string& text) { return split(trim(text), '\n'); }
 
+inline std::string utf16(const std::string& ascii, bool low_first = true) {
+  std::string bytes = low_first ? "\xFF\xFE" : "\xFE\xFF";
+  for (const char letter : ascii) {
+    bytes += low_first ? std::string{letter, '\0'} : std::string{'\0', letter};
+  }
+  return bytes;
+}
+
 /// The script ends with this status and says all of `parts`.
 inline void check_ending(const Sandbox& box, const std::string& script, int status,
                          const Strings& parts) {

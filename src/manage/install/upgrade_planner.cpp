@@ -9,7 +9,7 @@
 namespace cudaenv {
 namespace {
 
-Request request_for(const Package& package, const Version& version) {
+Request request_for_version(const Package& package, const Version& version) {
   return {package, version.empty() ? "latest" : version.str()};
 }
 
@@ -91,7 +91,8 @@ std::optional<Resolved> UpgradePlanner::plan(const CurrentInstall& now, const Ve
   }
   try {
     return if_newer(
-        now, plan_release(now, request_for(package, patch_series(package, from.version)), served));
+        now, plan_release(now, request_for_version(package, patch_series(package, from.version)),
+                          served));
   } catch (const Error& error) {
     throw_if_interrupted();
     if (error.is_out_of_reach()) {
@@ -127,7 +128,7 @@ Resolved UpgradePlanner::plan_other_build(const CurrentInstall& now, const Versi
   for (const Version& wanted :
        distinct(std::vector{version, version.series(), now.request.version().series()})) {
     try {
-      return plan_release(now, request_for(package, wanted), cuda);
+      return plan_release(now, request_for_version(package, wanted), cuda);
     } catch (const Error& error) {
       if (!error.is(k_incompatible) && !error.is(k_not_offered)) {
         throw;
