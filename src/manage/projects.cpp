@@ -9,10 +9,6 @@
 namespace cudaenv {
 namespace {
 
-Selection selection_at(const Path& folder, const World& world) {
-  return select({world.root, without_selectors(world.variables), folder});
-}
-
 std::vector<const Choice*> pinned_choices(const Selection& selection) {
   return filtered(selection.choices(),
                   [](const Choice* each) { return each->scope == Scope::project; });
@@ -50,7 +46,8 @@ KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
   // Where a disk is mounted on the project's folder, that is there without it.
   project.is_reachable = exists && (is_mounted || !list_directory(record.folder).empty());
   const auto selection = unless_failing([&] {
-    return project.is_reachable ? std::optional(selection_at(record.folder, world)) : std::nullopt;
+    return project.is_reachable ? std::optional(select_by_files(world, record.folder))
+                                : std::nullopt;
   });
   if (!selection) {
     project.installs = project.former;
@@ -68,10 +65,10 @@ KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
 
 }  // namespace
 
-void remember_project(const World& world, const Selection* ran,
+void remember_project(const World& world, const Selection* ran, const Path& part,
                       const std::map<std::string, std::string>& basis) {
   world.reporter.log_on_error([&] {
-    const Selection pinned = selection_at(world.directory, world);
+    const Selection pinned = select_by_files(world, world.directory);
     const Specs chosen = filtered(
         ran != nullptr ? ran->exact_specs() : Specs(),
         [&](const Request& each) { return ran->find(each.package())->scope != Scope::project; });
@@ -80,7 +77,9 @@ void remember_project(const World& world, const Selection* ran,
         !is_folder(world.root.path())) {
       return;
     }
-    const Path folder = chosen.empty() ? pinned.project->file.parent_path() : project_top(world);
+    const Path folder = chosen.empty() ? pinned.project->file.parent_path()
+                        : part.empty() ? project_top(world)
+                                       : part;
     ProjectRecord record =
         pinned.is_pinned ? ProjectRecord() : find_project_record(world.root, folder);
     record.folder = folder;
@@ -102,13 +101,15 @@ void remember_project(const World& world, const Selection* ran,
   });
 }
 
-void move_projects(const InstallName& from, const Plan& to, const Root& root) {
-  for (ProjectRecord& record : collect(project_record_files(root), read_project_record)) {
-    if (Request* ran = find_by(record.ran, to.package->spec(from.str()), &Request::spec);
-        ran != nullptr && is_folder(record.folder)) {
-      *ran = Request(*to.package, to.name.str());
-      save_project_record(root, record);
-    }
+void edit_records(const std::function<void(ProjectRecord&)>& edit, const World& world) {
+  for (const Path& file : project_record_files(world.root)) {
+    world.reporter.log_on_error([&] {
+      if (ProjectRecord record = read_project_record(file);
+          !record.ran.empty() && is_folder(record.folder)) {
+        edit(record);
+        save_project_record(world.root, record);
+      }
+    });
   }
 }
 

@@ -89,7 +89,9 @@ Needs detect_needs(const Situation& situation, const Matrix& matrix, const Strin
   if (const auto venv = find_venv(situation)) {
     read_venv(*venv, survey);
   }
-  Needs needs{.parts = weigh_uses(survey.uses), .has_kernels = survey.has_kernels};
+  Needs needs{.parts = weigh_uses(survey.uses),
+              .has_kernels = survey.has_kernels,
+              .part = survey.project.part()};
   weigh_versions(survey, matrix, needs);
   for (const Need& need : needs.parts) {
     add_unique(needs.evidence, need.evidence);

@@ -126,6 +126,7 @@ void Project::measure_distances() {
       own = folder.path;
     }
   }
+  m_part = own.empty() ? m_top : (m_top / own).parent_path();
   for (Folder& folder : m_folders) {
     if (own.starts_with(folder.path)) {
       folder.distance =

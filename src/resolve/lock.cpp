@@ -8,6 +8,12 @@
 namespace cudaenv {
 namespace {
 
+Strings lines_for(const char* key, const Strings& names) {
+  return collect(names, [&](const std::string& name) { return fmt::format("{} {}", key, name); });
+}
+
+}  // namespace
+
 void require_same_archives(const Plan& receipt, const LockedInstall& locked) {
   for (const Archive& entry : locked.archives) {
     const Archive* held = receipt.find_archive(entry.component);
@@ -18,12 +24,6 @@ void require_same_archives(const Plan& receipt, const LockedInstall& locked) {
     }
   }
 }
-
-Strings lines_for(const char* key, const Strings& names) {
-  return collect(names, [&](const std::string& name) { return fmt::format("{} {}", key, name); });
-}
-
-}  // namespace
 
 void require_whole(const LockedInstall& locked) {
   if (!locked.package->traits().has_components) {

@@ -152,6 +152,24 @@ void plan_unlocked(Resolved& result, const std::optional<Version>& cuda, const R
   }
 }
 
+/// The user's copy hides the site's from their other projects, so it needs all that one has.
+void include_site_components(Resolved& result, const Plan& site, const Resolver& resolver) {
+  Requirement& requirement = result.requirement;
+  Strings more = added_components(site);
+  append(more, site.components);
+  std::erase_if(more, [&](auto& word) { return contains(result.plan.components, word); });
+  if (!more.empty()) {
+    requirement.choice.request = result.install.request();
+    requirement.components = result.plan.choice;
+    requirement.optional_components = distinct(more);
+    plan_unlocked(result, {}, resolver);
+    result.missing = result.plan.archives;
+  }
+  if (requirement.choice.locked) {
+    require_same_archives(result.plan, *requirement.choice.locked);
+  }
+}
+
 }  // namespace
 
 Resolved resolve_package(const Requirement& requirement, const std::optional<Version>& cuda,
@@ -176,13 +194,16 @@ Resolved resolve_package(const Requirement& requirement, const std::optional<Ver
   // What a project has fetched for itself does not stand in for the profile that `install` gives.
   if (requirement.is_named && !order.keep_installed && order.components.empty() &&
       !requirement.components.profile && result.plan.choice.profile == Profile::minimal &&
-      result.install.automatic_number() > 0) {
+      result.install.arrival().is_automatic) {
     result.requirement.components.profile = resolver.wanted.default_profile;
     plan_unlocked(result, cuda, resolver);
   }
   result.missing = archives_to_fetch(result.plan, result.reinstall, root);
-  if (result.missing.empty()) {
-    result.install = root.find(requirement.package(), result.plan.name).value_or(result.install);
+  const auto held = root.find(requirement.package(), result.plan.name);
+  if (held && result.missing.empty()) {
+    result.install = *held;
+  } else if (held && held->shared && !result.reinstall) {
+    include_site_components(result, read_receipt(*held), resolver);
   }
   if (!result.lacking.empty() && !can_be_added_to(result.plan.name, resolver.offers)) {
     result.lacking.clear();  // Its own source has not been asked.

@@ -35,8 +35,7 @@ void check_order(const Order& order, Requirements& wanted) {
 
 /// What the files around the working folder ask for; this shell's choice is not the project's.
 Selection pinned_selection(Requirements& wanted, const Situation& situation) {
-  Selection selection =
-      select({situation.root, without_selectors(situation.variables), situation.directory});
+  Selection selection = select_by_files(situation, situation.directory);
   if (!contains(selection.choices(), Scope::project, &Choice::scope)) {
     throw Error(k_usage, "no version is given, and no {} here or above names one", k_pin_name)
         .with_hint(
@@ -103,7 +102,11 @@ Requirements requirements_for_run(const Order& order, const Strings& command,
   const bool takes_components = !selection.toolkit.locked && !toolkit.components.profile;
   if (!selection.is_pinned) {
     wanted.needs = detect_needs(situation, judge().matrix(), command);
-    wanted.last_run = find_project_record(situation.root, project_top(situation));
+    // A part that has not been built by itself may have been built from the top.
+    ProjectRecord own_record = find_project_record(situation.root, wanted.needs.part);
+    wanted.last_run = own_record.ran.empty()
+                          ? find_project_record(situation.root, project_top(situation))
+                          : own_record;
   } else if (takes_components) {
     wanted.needs = detect_parts(situation, command);
   }

@@ -24,15 +24,12 @@ std::string reason_for(const Choice& toolkit, const Situation& situation) {
 
 Request request_of(const Version& series) { return {toolkit_package(), series.str()}; }
 
-/// With a compiler, and from a source that the user allows; in the order in which they are
-/// selected.
-std::vector<Install> installed_toolkits(const Resolver& resolver) {
-  return filtered(usable_installs({toolkit_package(), "latest"}, {}, resolver.inventory.root),
-                  [&](const Install& each) {
-                    return !each.is_runtime_only() &&
-                           (resolver.wanted.order.source.empty() ||
-                            contains(resolver.offers.order(), each.name.origin().name));
-                  });
+/// From a source that the user allows, in the order in which they are selected.
+std::vector<Install> allowed_installs(const Request& request, const Resolver& resolver) {
+  return filtered(usable_installs(request, {}, resolver.inventory.root), [&](const Install& each) {
+    return resolver.wanted.order.source.empty() ||
+           contains(resolver.offers.order(), each.name.origin().name);
+  });
 }
 
 Version series_of(const Install& toolkit) { return toolkit.name.version.series(); }
@@ -124,7 +121,9 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
                                Resolution& resolution) {
   const ToolkitNeed& need = resolver.wanted.needs.cuda;
   const SeriesRanking ranking(need, resolver.judge());
-  const std::vector<Install> installs = installed_toolkits(resolver);
+  const std::vector<Install> installs =
+      filtered(allowed_installs({toolkit_package(), "latest"}, resolver),
+               std::not_fn(&Install::is_runtime_only));
   const Choice global = toolkit.choice;
   const auto take = [&](const Request& request, const std::string& reason) {
     toolkit.choice = {request, Scope::run, global.origin};
@@ -165,7 +164,8 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
   }
   if (kept != nullptr) {
     return take(kept->request(),
-                ranking.reason_to_take(series_of(*kept), "the last run here used it"));
+                ranking.reason_to_take(series_of(*kept),
+                                       "the last run here used it (`--cuda` changes that)"));
   }
   const Versions best = best_series(ranking, distinct(installs, series_of), resolver, resolution);
   if (best.empty()) {
@@ -183,15 +183,16 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
 /// `12` means the newest 12.x that this machine supports best, and none below an installed one.
 void rank_within_major(Requirement& toolkit, const Resolver& resolver) {
   const Request major = toolkit.choice.request;
-  const auto installs = usable_installs(major, {}, resolver.inventory.root);
+  const auto installs = allowed_installs(major, resolver);
   if (contains(toolkit.preferred, true, [&](auto& name) { return major.matches(name); }) ||
-      (!installs.empty() && resolver.wanted.order.keep_installed &&
-       resolver.wanted.order.source.empty())) {
+      (!installs.empty() && resolver.wanted.order.keep_installed)) {
     return;
   }
   const Judge& judge = resolver.judge();
+  const Version floor =
+      toolkit.floor.starts_with(major.version()) ? toolkit.floor.series() : Version();
   Versions pool = filtered(judge.matrix().series(), [&](const Version& series) {
-    return series.starts_with(major.version()) &&
+    return series.starts_with(major.version()) && series >= floor &&
            (installs.empty() || series >= series_of(installs.front()));
   });
   Specs ranked;
@@ -218,11 +219,12 @@ std::vector<Version> offered_series(Offers& offers) {
 }
 
 Requirement choose_toolkit(Requirement toolkit, const Resolver& resolver, Resolution& resolution) {
-  resolution.reason = reason_for(toolkit.choice, resolver.inventory);
+  const auto& selection = resolver.wanted.selection;
+  resolution.reason =
+      reason_for(selection ? selection->toolkit : toolkit.choice, resolver.inventory);
   if (resolver.wanted.last_run) {
-    const Situation& situation = resolver.inventory;
-    resolution.basis["global"] =
-        select({situation.root, without_selectors(situation.variables), {}}).toolkit.request.str();
+    const Choice global = select_by_files(resolver.inventory, {}).toolkit;
+    resolution.basis["global"] = global.scope == Scope::user ? global.request.str() : "none";
   }
   if (resolver.wanted.last_run && toolkit.choice.scope > Scope::project) {
     append(resolution.findings, resolver.wanted.needs.findings);

@@ -32,9 +32,11 @@ std::optional<Choice> choose(const Package& package, const Specs& overrides, con
   }
   auto choice = pins.choose(package);
   const Request* request = find_request(of_run, package);
-  return request != nullptr && (!choice || choice->scope > Scope::run)
-             ? Choice{*request, Scope::run, k_run_variable}
-             : choice;
+  const bool applies =
+      request != nullptr && (!choice || choice->scope > Scope::run ||
+                             (choice->origin == value_of(variables, k_run_pin_variable) &&
+                              choice->request.matches(request->pattern())));
+  return applies ? Choice{*request, Scope::run, k_run_variable} : choice;
 }
 
 std::string chosen_by(const Choice& choice) {
@@ -125,8 +127,9 @@ void select_library(Choice& library, const Choice& toolkit, const Situation& sit
   if (builds.empty()) {
     return;
   }
-  const bool one_variant = std::ranges::all_of(
-      builds, [&](const Install& build) { return build.name.cuda == builds.front().name.cuda; });
+  const bool one_variant = std::ranges::all_of(builds, [&](const Install& build) {
+    return build.yields || build.name.cuda == builds.front().name.cuda;
+  });
   if ((toolkit.request.is_system_or_none() && one_variant) ||
       builds.front().name == library.request.pattern()) {
     library.install = builds.front();
@@ -206,8 +209,10 @@ void Selection::require_usable() const {
 Selection select(const Situation& situation, const Specs& overrides) {
   PinFiles pins(situation);
   const Specs of_run = failing_in(k_run_variable, [&] {
-    return pins.names_toolkit() ? Specs()
-                                : parse_specs({value_of(situation.variables, k_run_variable)});
+    return pins.names_toolkit() &&
+                   pins.projects().back().file != value_of(situation.variables, k_run_pin_variable)
+               ? Specs()
+               : parse_specs({value_of(situation.variables, k_run_variable)});
   });
   Selection selection{
       choose(toolkit_package(), overrides, of_run, situation.variables, pins)
@@ -240,6 +245,10 @@ Selection select(const Situation& situation, const Specs& overrides) {
     const Settings must_be_sound(situation.root, situation.variables);
   }
   return selection;
+}
+
+Selection select_by_files(const Situation& situation, const Path& folder) {
+  return select({situation.root, without_selectors(situation.variables), folder});
 }
 
 std::vector<Install> usable_installs(const Request& request, const std::optional<Version>& cuda,

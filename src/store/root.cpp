@@ -12,6 +12,8 @@
 namespace cudaenv {
 namespace {
 
+constexpr const char* k_arrival_file = ".cudaenv/arrival";
+
 // conda has no release numbers, so toolkits compete by series before their origin counts.
 auto rank(const Install& install) {
   const InstallName& name = install.name;
@@ -77,9 +79,16 @@ std::string Install::change_of_original() const {
   return now && !now->agrees_with(name.version) ? "now " + now->str() : "";
 }
 
-std::uint64_t Install::automatic_number() const {
-  const std::vector<Line> lines = parse_lines(read_or_empty(folder() / k_automatic_file));
-  return lines.empty() ? 0 : parse_number(lines.back().value).value_or(1);
+void Arrival::write(const Path& tree) const {
+  replace_file(tree / k_arrival_file,
+               fmt::format("schema 1\n{} {}\n", is_automatic ? "automatic" : "named", number));
+}
+
+Arrival Install::arrival() const {
+  const auto lines = parse_lines(shared ? "" : read_or_empty(folder() / k_arrival_file));
+  return lines.empty() ? Arrival()
+                       : Arrival{parse_number(lines.back().value).value_or(0),
+                                 lines.back().key == "automatic"};
 }
 
 std::string Install::shortcoming() const {
@@ -198,11 +207,18 @@ std::vector<Install> Root::all_installs() const {
 std::vector<Install> Root::matching(const Request& request) const {
   std::vector<Install> found = installs(request.package(), name_prefix(request));
   std::erase_if(found, [&](const Install& each) { return !request.matches(each.name); });
-  std::map<Path, std::uint64_t> numbers;
-  for (const Install& each : found.size() > 1 ? std::span(found) : std::span<Install>()) {
-    numbers[each.prefix] = each.automatic_number();
+  if (found.size() > 1) {
+    std::map<Path, Arrival> arrivals;
+    const auto number_of = [&](const Install& each) {
+      return (arrivals[each.prefix] = each.arrival()).number;
+    };
+    const std::uint64_t first = std::ranges::min(collect(found, number_of));
+    for (Install& each : found) {
+      each.yields = arrivals[each.prefix].is_automatic && arrivals[each.prefix].number > first;
+    }
+    std::ranges::stable_sort(
+        found, {}, [&](auto& each) { return each.yields ? arrivals[each.prefix].number : 0; });
   }
-  std::ranges::stable_sort(found, {}, [&](const Install& each) { return numbers[each.prefix]; });
   // A full name selects exactly, whatever else it matches.
   std::ranges::stable_partition(
       found, [&](const Install& each) { return each.name == request.pattern(); });

@@ -125,6 +125,48 @@ TEST_CASE("of installs that only projects have fetched, the first keeps a reques
   CHECK(is_file(box.toolkit("12.9.1") / "include/cublas.h"));
 }
 
+TEST_CASE("an older install that comes by name does not take a project's place") {
+  const Projects box;
+  box.pin("p", "12");
+  box.output("cd p; cudaenv install; cd; cudaenv install 12.4 --profile runtime");
+  CHECK(box.output("cd p; cudaenv exec nvcc") == "nvcc 12.9.1");
+}
+
+TEST_CASE("a run leaves other projects their library's build, and the site's components") {
+  Projects box;
+  box.output("CUDAENV_ROOT=site cudaenv install 12.4 --profile minimal --with cublas");
+  box.output("cudaenv install cudnn 9.1 --cuda 12; cudaenv global system cudnn 9");
+  box.variables()["CUDAENV_SITE_ROOTS"] = box.home() / "site";
+  box.pin("q", "12.4\nprofile minimal\nwith curand");
+  box.output(GENERATE("cd q; cudaenv run true", "cd q; cudaenv lock; cudaenv run true"));
+  CHECK_THAT(box.output("cudaenv exec --cuda 12.4 sh -c 'ls $CUDA_HOME/lib64'"),
+             has("libcublas") && has("libcurand"));
+  box.output("cd q; cudaenv run --cuda 11.8 --cudnn 9 true");
+  CHECK(box.output("cudaenv exec printenv CUDNN_HOME") == box.cudnn("9.1.0-cuda12"));
+}
+
+TEST_CASE("a bare major never takes a project back") {
+  const Projects box;
+  box.pin("p", "12");
+  box.pin("q", "12.9");
+  box.output("cd p; cudaenv install --profile default; cudaenv lock; rm -r ~/.cudaenv");
+  box.set_driver("550.54.15");
+  CHECK_THAT(box.output("cd p; cudaenv lock --update; cat cudaenv.lock"),
+             has("cuda 12.9.1") && has("  profile default"));
+  CHECK(box.output("cd q; cudaenv upgrade 12 >&2; cat .cuda-version") == "12.9");
+  box.output("rm -r .cudaenv p/cudaenv.lock; cudaenv install 12.1");
+  CHECK(box.nvcc_in("p", "--source nvidia") == "12.1.1");
+}
+
+TEST_CASE("check judges what is selected, and also what run would use in its place") {
+  const Projects box;
+  box.output("cudaenv install 12.4; echo FROM nvidia/cuda:11.8.0-devel > p/Dockerfile");
+  box.set_driver("520.61.05");
+  CHECK_THAT(box.run("cd p; cudaenv check", 3).output,
+             has("CUDA 12.4.1: incompatible") && has("run` here uses CUDA 11.8: ok"));
+  CHECK(json_at(box.run("cd p; cudaenv check --json", 3).output, "/run/verdict") == "ok");
+}
+
 TEST_CASE("a project keeps its toolkit until its files, the machine or the user say otherwise") {
   const auto [why, change, expected] = GENERATE(table<std::string, std::string, std::string>({
       {"another project's run", "cd q; cudaenv run --cuda 12.9 true", "12.4.0"},
@@ -137,6 +179,12 @@ TEST_CASE("a project keeps its toolkit until its files, the machine or the user 
        "11.8.0"},
       {"a new global choice", "cudaenv install 12.1; cudaenv global 12.1", "12.1.1"},
       {"--cuda", "cd p; cudaenv run --cuda 12.1 true", "12.1.1"},
+      {"the same global choice again",
+       "cudaenv install 12.1; cudaenv global 12.1; (cd p; cudaenv run --cuda 12.4.0 true); cudaenv "
+       "global 12.1",
+       "12.1.1"},
+      {"another part's run",
+       "mkdir p/old; cd p/old; echo 'F = -arch=sm_35' > Makefile; cudaenv run true", "12.4.0"},
       {"an upgrade", "cudaenv upgrade", "12.4.1"},
   }));
   INFO(why);
@@ -145,7 +193,7 @@ TEST_CASE("a project keeps its toolkit until its files, the machine or the user 
   CHECK(box.nvcc_in("p") == "12.4.0");
   box.output(change);
   CHECK(box.nvcc_in("p") == expected);
-  CHECK(box.output("ls -A p | grep -v 'Dockerfile\\|CMake'") == ".git\na.cu");
+  CHECK(box.output("ls -A p | grep -v 'Dockerfile\\|CMake\\|old'") == ".git\na.cu");
 }
 
 TEST_CASE("a project keeps the nearest toolkit and its library, and needs no source for that") {

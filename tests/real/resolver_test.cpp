@@ -17,6 +17,9 @@ TEST_CASE("with --source conda every command names conda's toolkit, beside NVIDI
   CHECK(box.output("cd p; cudaenv run -n --json --source conda true | jq "
                    "'[.installs[].archives[].size] | add < 2e8'") == "true");
   box.pin("p", "12.4\nprofile minimal\nwith nvrtc");
+  box.pin("p/sub", "12.4.1");
+  CHECK(box.output("cd p; cudaenv run --source conda sh -c 'cd sub; cudaenv exec nvcc'") ==
+        "nvcc 12.4.1");
   check_agreement(box, "--source conda", {"cuda 12.4-conda"}, "release 12.4");
 }
 

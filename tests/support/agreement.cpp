@@ -41,7 +41,10 @@ void check_agreement(const Sandbox& box, const std::string& source, const String
   CHECK_THAT(dry.errors, has(announcement));
   const std::string series =
       "CUDA " + leading_version(split_words(expected.front()).back()).series().str();
-  CHECK_THAT(box.output("cd p; cudaenv check"), has(series));
+  const std::string verdicts = box.output("cd p; cudaenv check");
+  CHECK_THAT(verdicts, has(series));
+  // Which release of a library's series the source has is not asked.
+  CHECK(contains_text(verdicts, "with cuDNN") == contains_text(announcement, "cuDNN"));
 
   const bool is_pinned = is_file(box.home() / "p/.cuda-version");
   const std::string pin = is_pinned ? "cd p; " : "cd p; cudaenv local --detect; ";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cudaenv/manage/world.hpp"
+#include "cudaenv/store/project_records.hpp"
 
 namespace cudaenv {
 
@@ -18,10 +19,10 @@ struct KnownProject {
 
 /// Records the project around the working folder, if it has a pin or `run` has chosen for it. It
 /// never fails, and shims and prompts never call it.
-void remember_project(const World& world, const Selection* ran = nullptr,
+void remember_project(const World& world, const Selection* ran = nullptr, const Path& part = {},
                       const std::map<std::string, std::string>& basis = {});
-/// Has the projects that last ran with `from` go on with `to`.
-void move_projects(const InstallName& from, const Plan& to, const Root& root);
+/// Changes the records of the projects that `run` has chosen for. It never fails.
+void edit_records(const std::function<void(ProjectRecord&)>& edit, const World& world);
 
 /// The recorded projects, and those at `others`. One that selects nothing any more has no installs.
 std::vector<KnownProject> known_projects(const World& world, const std::vector<Path>& others = {});

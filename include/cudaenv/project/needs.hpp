@@ -47,6 +47,7 @@ struct Needs {
   std::vector<Evidence> evidence{};
   Findings findings{};
   bool has_kernels = false;
+  Path part{};  ///< The folder that all this holds for.
 
   bool has_contradiction() const {
     return contains(findings, "project-contradiction", &Finding::code);

@@ -36,6 +36,8 @@ class Project {
   explicit Project(const Situation& situation);
 
   const Path& top() const { return m_top; }
+  /// The nearest folder, at or above the user's, that has a build; else the top.
+  const Path& part() const { return m_part; }
   /// Each comes after its parent.
   const std::vector<Folder>& folders() const { return m_folders; }
   const Findings& notes() const { return m_notes; }
@@ -56,6 +58,7 @@ class Project {
   void measure_distances();
 
   Path m_top;
+  Path m_part;
   std::string m_here;
   std::vector<Folder> m_folders;
   std::size_t m_count = 0;

@@ -10,6 +10,8 @@ inline constexpr const char* k_undo_variable = "CUDAENV_UNDO";
 
 /// What `run` has chosen. Inside its command it comes after a pin, and before the global choice.
 inline constexpr const char* k_run_variable = "CUDAENV_RUN_VERSIONS";
+/// The pin whose requests those have settled, where `--source` has led to other installs.
+inline constexpr const char* k_run_pin_variable = "CUDAENV_RUN_PIN";
 /// The installs of an activation that sends nvcc through the shims, in whatever folder it starts.
 inline constexpr const char* k_shim_variable = "CUDAENV_SHIM_VERSIONS";
 

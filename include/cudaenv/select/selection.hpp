@@ -53,6 +53,9 @@ struct Selection {
 /// its Choice; only a faulty file or variable throws.
 Selection select(const Situation& situation, const Specs& overrides = {});
 
+/// What the files select in `folder`, whatever this shell has chosen; in none, the global choice.
+Selection select_by_files(const Situation& situation, const Path& folder);
+
 /// The installs that a request may mean beside the toolkit `cuda`, the best first.
 std::vector<Install> usable_installs(const Request& request, const std::optional<Version>& cuda,
                                      const Root& root);

@@ -8,9 +8,16 @@
 
 namespace cudaenv {
 
-inline constexpr const char* k_automatic_file = ".cudaenv/automatic";
 /// In a linked install that holds no links: the file that names its original.
 inline constexpr const char* k_original_file = ".cudaenv/original";
+
+/// When an install came, among those of its package, and why.
+struct Arrival {
+  std::uint64_t number = 0;
+  bool is_automatic = false;  ///< It was fetched for a project, and not asked for by name.
+
+  void write(const Path& tree) const;
+};
 
 /// A tree under versions/.
 struct Install {
@@ -18,6 +25,7 @@ struct Install {
   InstallName name;
   Path prefix;
   bool shared = false;  ///< It stands in a site root, and is not this user's to change.
+  bool yields = false;  ///< It is automatic, and an earlier install matches the same request.
   Path pointer{};  ///< Its folder under versions/, where `prefix` is the original that this names.
 
   /// "CUDA 12.4.1", "cuDNN 9.10.2-cuda12".
@@ -32,9 +40,7 @@ struct Install {
   Path lost_nvcc() const { return pointer.empty() ? link_target(nvcc()) : nvcc(); }
   /// For a linked install whose original is no longer what its name says: "gone", or "now 9.10.2".
   std::string change_of_original() const;
-  /// An automatic install was fetched for a project, not by name. They are numbered from 1 in the
-  /// order of their arrival; any other has 0.
-  std::uint64_t automatic_number() const;
+  Arrival arrival() const;
   /// "runtime only", "its original is gone", or empty where nothing is wrong.
   std::string shortcoming() const;
 };
@@ -80,8 +86,8 @@ class Root {
   /// The best first: the newest, and NVIDIA's own before others of the same version.
   std::vector<Install> installs(const Package& package, std::string_view prefix = {}) const;
   std::vector<Install> all_installs() const;
-  /// The best first. Automatic installs come last and the earliest of them leads, so that a new one
-  /// never changes what a request means.
+  /// The best first, but those that yield come last: no project's download changes what a request
+  /// means to the others.
   std::vector<Install> matching(const Request& request) const;
 
  private:

@@ -39,7 +39,10 @@ void announce(const Resolution& resolution, const World& world) {
 void fetch(const Resolved& resolved, const Requirements& wanted, Catalog& catalog,
            const World& world) {
   const Plan& plan = resolved.plan;
-  const InstallMode mode{resolved.reinstall, !resolved.requirement.is_named, !wanted.is_for_run};
+  // Who takes whatever is installed has not asked for that one.
+  const bool is_named = resolved.requirement.is_named &&
+                        !(wanted.order.keep_installed && is_present(resolved.install.prefix));
+  const InstallMode mode{resolved.reinstall, !is_named, !wanted.is_for_run};
   const auto show_packages = [&](const std::vector<Archive>& needed) {
     for (const std::string& line : split(describe(plan, needed), '\n')) {
       world.reporter.detail(line);

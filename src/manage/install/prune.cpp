@@ -50,7 +50,7 @@ std::vector<Path> pinned_folders_in(const Strings& folders, const World& world) 
   }
   // A pin that cannot be read might select anything.
   for (const Path& folder : found) {
-    select({world.root, without_selectors(world.variables), folder});
+    select_by_files(world, folder);
   }
   return found;
 }
@@ -80,8 +80,7 @@ std::vector<Install> unused_by(const std::vector<KnownProject>& projects, const 
   for (const KnownProject& project : projects) {
     append(used, project.installs);
   }
-  for (const Selection& selection :
-       {select(world), select({world.root, without_selectors(world.variables), {}})}) {
+  for (const Selection& selection : {select(world), select_by_files(world, {})}) {
     for (const Choice* choice : selection.choices()) {
       if (choice->install) {
         used.push_back(*choice->install);

@@ -73,6 +73,25 @@ void require_loadable(const Path& tree, const Plan& plan, const World& world) {
   }
 }
 
+/// A tree that takes another's place keeps its number, and is named once either has been.
+Arrival arrival_of(const Plan& plan, const InstallMode& mode, const Root& root) {
+  std::uint64_t last = 0;
+  for (const Install& each : root.installs(*plan.package)) {
+    const Arrival arrival = each.arrival();
+    if (each.name == plan.name) {
+      return {arrival.number, arrival.is_automatic && mode.is_automatic};
+    }
+    last = std::max(last, arrival.number);
+  }
+  return {last + 1, mode.is_automatic};
+}
+
+void note_if_named(const Install& install, const InstallMode& mode) {
+  if (const Arrival arrival = install.arrival(); arrival.is_automatic && !mode.is_automatic) {
+    Arrival{arrival.number}.write(install.prefix);
+  }
+}
+
 void finish_first_toolkit(const Install& install, const World& world) {
   const Path marker = first_toolkit_marker(world.root);
   if (install.package->traits().is_essential && is_present(marker)) {
@@ -82,28 +101,13 @@ void finish_first_toolkit(const Install& install, const World& world) {
   }
 }
 
-/// A tree that takes another's place keeps that one's number.
-std::uint64_t automatic_number_for(const Plan& plan, const InstallMode& mode, const Root& root) {
-  std::uint64_t last = 0;
-  for (const Install& each :
-       mode.is_automatic ? root.installs(*plan.package) : std::vector<Install>()) {
-    if (each.name == plan.name) {
-      return each.automatic_number();
-    }
-    last = std::max(last, each.automatic_number());
-  }
-  return mode.is_automatic ? last + 1 : 0;
-}
-
 }  // namespace
 
 void confirm_installed(const Plan& plan, const Install& install, const InstallMode& mode,
                        const World& world) {
   report(plan, install, InstallResult::unchanged, world);
   try {
-    if (!mode.is_automatic) {
-      fs::remove(install.prefix / k_automatic_file);
-    }
+    note_if_named(install, mode);
     rehash(world.root, world.own);
     finish_first_toolkit(install, world);
   } catch (const Error& error) {
@@ -127,23 +131,18 @@ void install_and_report(const Plan& plan, const InstallMode& mode,
   const Install install = world.root.install(*plan.package, plan.name);
   const Path marker = first_toolkit_marker(world.root);
   const bool is_essential = plan.package->traits().is_essential && mode.may_become_global;
-  const std::uint64_t number = automatic_number_for(plan, mode, world.root);
   const InstallResult result = change(
       {world, world.reporter, [&](const Path& tree, const Install& published) {
          if (install.package->kind == Kind::library && plan.adopted_from.empty() && !mode.force) {
            require_loadable(tree, plan, world);
          }
-         if (number > 0) {
-           write_file(tree / k_automatic_file, fmt::format("schema 1\nnumber {}\n", number));
-         }
+         arrival_of(plan, mode, world.root).write(tree);
          write_activate_scripts(tree, published, world.root);
          if (is_essential && world.root.installs(toolkit_package()).empty()) {
            File(marker, File::Use::append).close();
          }
        }});
-  if (!mode.is_automatic) {
-    fs::remove(install.prefix / k_automatic_file);
-  }
+  note_if_named(install, mode);
   rehash(world.root, world.own);
   report(plan, world.root.find(*plan.package, plan.name).value_or(install), result, world);
   finish_first_toolkit(install, world);

@@ -29,8 +29,7 @@ struct Batch {
 
 Selection selection_by(const Pin& pin, const World& world) {
   const bool is_global = pin.file == world.root.version_file();
-  return select({world.root, without_selectors(world.variables),
-                 is_global ? Path() : pin.file.parent_path()});
+  return select_by_files(world, is_global ? Path() : pin.file.parent_path());
 }
 
 Batch plan_pin(const Pin& pin, const UpgradePlanner& planner, const World& world) {
@@ -242,7 +241,14 @@ void execute_batch(Batch& batch, const Specs& named, const Resolver& outer, Cata
     const bool is_of_a_project = batch.pin && batch.pin->file != world.root.version_file();
     if (!is_of_a_project && patch_series(*to.package, to.name.version) ==
                                 patch_series(*to.package, upgrade.from.version)) {
-      world.reporter.log_on_error([&] { move_projects(upgrade.from, to, world.root); });
+      edit_records(
+          [&](ProjectRecord& record) {
+            if (Request* ran =
+                    find_by(record.ran, to.package->spec(upgrade.from.str()), &Request::spec)) {
+              *ran = upgrade.to.install.request();
+            }
+          },
+          world);
     }
   }
   if (batch.pin && !wanted.order.dry_run) {

@@ -159,6 +159,7 @@ Resolved UpgradePlanner::plan_release(const CurrentInstall& now, const Request& 
                           held, [&](auto& word) { return !contains(components.with, word); }),
                       .source = keeps_source ? std::optional(from.provenance) : std::nullopt,
                       .replaces = from,
+                      .floor = from.version,
                       .is_named = true}};
   wanted.adds_gcc = false;  // That waits for the whole set.
   const Resolution resolution =

@@ -19,6 +19,9 @@ class ProbedOffers final : public Offers {
                                  [&](auto& each) { return m_probe.may_have(package.name, each); });
     return {"", collect(series, [](const Version& each) { return Release{each}; })};
   }
+  Plan plan(const Want& want, bool /*fall_back*/) override {
+    return {&want.request.package(), want.request.pattern(), ""};
+  }
 
  private:
   const Matrix* m_matrix;
@@ -71,37 +74,49 @@ Subject subject_named(const Specs& specs, const Judge& judge, const World& world
   return subject;
 }
 
-Subject subject_to_check(Specs specs, const Judge& judge, const World& world,
-                         const std::optional<Framework>& framework) {
+CheckSubjects subjects_to_check(const Specs& specs, const std::optional<Framework>& framework,
+                                const Judge& judge, const World& world) {
   const LazyJudge same = [&]() -> const Judge& { return judge; };
-  const Choice selected = select(world, specs).toolkit;
-  Requirements wanted{{.keep_installed = true}};
-  if (selected.scope > Scope::run && !framework) {
-    wanted = unless_failing([&] { return requirements_for_run({specs}, {}, same, world); });
-  }
-  if (wanted.last_run && wanted.last_run->ran.empty() && wanted.needs.evidence.empty() &&
-      !wanted.needs.has_kernels) {
-    wanted.last_run.reset();  // This is no CUDA project.
-  }
   ProbedOffers offers(judge.matrix(), world);
+  const Selection selection = select(world, specs);
+  // Of the resolver's steps it takes those that choose, since nothing is to be fetched.
+  const auto subject_for = [&](const Requirements& wanted, Resolution& resolution) {
+    const Resolver resolver{wanted, world, same, offers};
+    Specs chosen{choose_toolkit({selection.toolkit}, resolver, resolution).choice.request};
+    resolve_libraries(chosen.front().version(), resolver, resolution);
+    for (const Resolved& each : resolution.installs) {
+      chosen.push_back(is_folder(each.install.prefix) ? each.install.request()
+                                                      : each.requirement.choice.request);
+    }
+    std::erase_if(chosen, [&](const Request& each) {
+      return each.spec() == selection.toolkit.request.spec();
+    });
+    const auto settled = collect(specs, [&](const Request& each) {
+      return find_request(chosen, each.package()) != nullptr ? *find_request(chosen, each.package())
+                                                             : each;
+    });
+    return subject_named(settled, judge,
+                         {{world.root, with_selectors(world.variables, chosen), world.directory},
+                          world.reporter,
+                          world.own},
+                         framework);
+  };
+  CheckSubjects subjects;
   Resolution resolution;
-  const Request toolkit =
-      choose_toolkit({selected}, {wanted, world, same, offers}, resolution).choice.request;
-  if (toolkit.str() == selected.request.str()) {
-    return subject_named(specs, judge, world, framework);
+  if (!selection.is_pinned && specs.empty() && !framework) {
+    world.reporter.warn_on_error([&] {
+      Requirements wanted = requirements_for_run({}, {}, same, world);
+      wanted.packages.clear();
+      if (!wanted.last_run->ran.empty() || !wanted.needs.evidence.empty() ||
+          wanted.needs.has_kernels) {
+        subjects.of_run = subject_for(wanted, resolution);
+      }
+    });
   }
-  world.reporter.note(wanted.last_run ? fmt::format("note: `cudaenv run` uses {} here, because {}",
-                                                    toolkit.title(), resolution.reason)
-                                      : fmt::format("note: of {}, {} suits this machine best",
-                                                    selected.request.title(), toolkit.str()));
-  if (Request* named = find_by(specs, selected.request.spec(), &Request::spec)) {
-    *named = toolkit;
+  if (!subjects.of_run || toolkit_version(selection.toolkit, world.variables)) {
+    subjects.selected = subject_for({{.keep_installed = true}}, resolution = {});
   }
-  return subject_named(specs, judge,
-                       {{world.root, with_selectors(world.variables, {toolkit}), world.directory},
-                        world.reporter,
-                        world.own},
-                       framework);
+  return subjects;
 }
 
 Findings judge_selection(const Selection& selection, const Judge& judge, const World& world) {

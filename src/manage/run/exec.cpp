@@ -89,7 +89,7 @@ Path find_prefix(const Strings& words, const World& world) {
     throw Error(k_usage, "prefix takes one package").with_hint("ask for each in turn");
   }
   // With one match there is nothing to choose, whichever toolkit is selected.
-  const std::vector<Install> matches = world.root.matching(specs.front());
+  const std::vector<Install> matches = usable_installs(specs.front(), {}, world.root);
   return matches.size() == 1 ? matches.front().prefix
                              : prefix_of(specs.front().package(), select(world, specs));
 }

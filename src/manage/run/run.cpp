@@ -81,18 +81,30 @@ void hint_after_failure(const Strings& command, const Selection& selection, cons
       names.empty() ? "" : " (the project also mentions " + enumerate(names) + ")"));
 }
 
+bool selects_first(const Choice& choice, const std::optional<Version>& cuda, const Root& root) {
+  const auto installs = usable_installs(choice.request, cuda, root);
+  return installs.empty() || installs.front().name == choice.install->name;
+}
+
 /// A cudaenv that the command runs finds the same installs, unless it is under another pin.
-Variables variables_for(const Selection& selection, const Specs& named, const World& world) {
-  Variables variables = with_selectors(world.variables, named);
-  variables[k_run_variable] = to_string(filtered(selection.exact_specs(), [&](const Request& each) {
-    return selection.find(each.package())->scope > Scope::project;
-  }));
-  // `--source` may have led to another install than a request selects.
-  const Selection inside = select({world.root, variables, world.directory});
-  return with_selectors(variables, filtered(selection.exact_specs(), [&](const Request& each) {
-                          return find_request(named, each.package()) != nullptr ||
-                                 !inside.selects(*selection.install_of(each.package()));
-                        }));
+Variables variables_for(const Selection& selection, const Resolver& resolver, const World& world) {
+  Variables variables = with_selectors(world.variables, resolver.wanted.order.specs);
+  variables.erase(k_run_pin_variable);
+  const auto cuda = toolkit_version(selection.toolkit, world.variables);
+  Specs chosen;
+  for (const Request& exact : selection.exact_specs()) {
+    const Choice& choice = *selection.find(exact.package());
+    if (choice.scope < Scope::project) {
+      variables[exact.package().selector_variable()] = exact.str();
+    } else if (choice.scope > Scope::project) {
+      chosen.push_back(exact);
+    } else if (!choice.locked && !selects_first(choice, cuda, world.root)) {
+      chosen.push_back(exact);
+      variables[k_run_pin_variable] = choice.origin;
+    }
+  }
+  variables[k_run_variable] = to_string(chosen);
+  return variables;
 }
 
 }  // namespace
@@ -116,9 +128,8 @@ int launch(const Strings& command, const Resolution& resolution, const Resolver&
     add_architectures(environment, selection, world);
     environment.values[k_shim_variable] = to_string(selection.exact_specs());
   }
-  remember_project(world, &selection, resolution.basis);
-  const Variables variables =
-      activate(variables_for(selection, resolver.wanted.order.specs, world), environment);
+  remember_project(world, &selection, resolver.wanted.needs.part, resolution.basis);
+  const Variables variables = activate(variables_for(selection, resolver, world), environment);
   const int status = run_in_foreground(with_program_found(command, variables), variables);
   if (status != 0) {
     hint_after_failure(command, selection, world);

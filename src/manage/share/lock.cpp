@@ -61,8 +61,9 @@ LockedInstall lock_entry(const Plan& plan, const std::string& platform) {
 
 /// What a lock is made from.
 struct LockInput {
-  std::vector<Pin> pins;    ///< The nearest first.
-  const LockFile* earlier;  ///< Null where nothing is to be kept.
+  std::vector<Pin> pins;  ///< The nearest first.
+  const LockFile* earlier;
+  bool keeps_versions = true;
   std::vector<Plan> moved_to{};
 };
 
@@ -83,20 +84,18 @@ Requirement requirement_to_lock(const Request& request, const LockFile& lock,
                           components.share_of(package)};
   std::vector<Plan> known(lock.installs.begin(), lock.installs.end());
   append(known, input.moved_to);
-  if (input.earlier != nullptr) {
-    append(known, input.earlier->installs);
-  }
-  const std::vector<Plan> installed = fetched_installs(request, situation.root);
-  append(known, input.earlier != nullptr ? installed : std::vector<Plan>());
-  for (const Plan& plan : known) {
+  const std::size_t kept = known.size();
+  append(known, input.earlier->installs);
+  append(known, fetched_installs(request, situation.root));
+  for (const Plan& plan : std::span(known).first(input.keeps_versions ? known.size() : kept)) {
     if (plan.package == &package && (!is_windows || plan.name.origin().is_original)) {
       requirement.preferred.push_back(plan.name);
     }
   }
-  append(known, installed);
+  const Plan* used = find_by(known, &package, &Plan::package);
+  requirement.floor = used != nullptr ? used->name.version : Version();
   if (package.traits().has_components && !components.profile) {
     // As for `run`: what the sources use, unless the project has a larger profile already.
-    const Plan* used = find_by(known, &package, &Plan::package);
     const bool is_larger = used != nullptr && (used->choice.profile == Profile::standard ||
                                                used->choice.profile == Profile::full);
     requirement.components.profile = is_larger ? Profile::standard : Profile::minimal;
@@ -109,7 +108,7 @@ Requirement requirement_to_lock(const Request& request, const LockFile& lock,
 /// The earlier lock's block, unless the pin or an upgrade has changed what it is for.
 const LockedInstall* earlier_block(const Request& request, const std::string& platform,
                                    const LockInput& input) {
-  const bool stays = input.earlier != nullptr && input.earlier->was_made_for(input.pins.front()) &&
+  const bool stays = input.keeps_versions && input.earlier->was_made_for(input.pins.front()) &&
                      !contains(input.moved_to, &request.package(), &Plan::package);
   const LockedInstall* block = stays ? input.earlier->find(platform, request.package()) : nullptr;
   if (block != nullptr) {
@@ -224,8 +223,8 @@ void lock_project(const Strings& platforms, const std::string& source, bool upda
   if (platforms.empty() || !update) {
     append(wanted, earlier.platforms());
   }
-  const LockFile lock = lock_for({files.projects(), update || !source.empty() ? nullptr : &earlier},
-                                 wanted, source, world);
+  const LockFile lock =
+      lock_for({files.projects(), &earlier, !update && source.empty()}, wanted, source, world);
   const bool changed = earlier.text() != lock.text();  // One of an earlier schema stays, if it can.
   if (changed) {
     replace_file(file, lock.text());
@@ -250,7 +249,7 @@ void lock_project(const Strings& platforms, const std::string& source, bool upda
 LockFile moved_lock(const Pin& pin, const std::vector<Plan>& moved_to, const World& world) {
   const LockFile earlier = earlier_lock(lock_file_beside(pin.file), false);
   LockInput input{PinFiles({world.root, world.variables, pin.file.parent_path()}).projects(),
-                  &earlier, moved_to};
+                  &earlier, true, moved_to};
   input.pins.at(0) = pin;
   Strings sources = distinct(earlier.installs, &Plan::source);
   append(sources, collect(moved_to, &Plan::source));

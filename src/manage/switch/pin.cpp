@@ -133,6 +133,9 @@ std::string change_pin(const Path& file, Scope scope, const SwitchOptions& optio
   set_requests(file, scope, options, additions, world);
   if (scope == Scope::project) {
     remember_project(world);
+  } else if (find_request(parse_specs(options.specs), toolkit_package()) != nullptr) {
+    // Even the same choice is the user's new word for the projects that have kept another.
+    edit_records([](ProjectRecord& record) { record.basis["global"] = "renewed"; }, world);
   }
   return update_shell(world.variables, {.reapply = true}, world);
 }

@@ -7,7 +7,7 @@ namespace cudaenv {
 
 struct InstallMode {
   bool force = false;
-  bool is_automatic = false;      ///< See `Install::automatic_number`.
+  bool is_automatic = false;      ///< See `Arrival`.
   bool may_become_global = true;  ///< If it is the user's first toolkit, and can run here.
 };
 /// Runs `change` with an installer, then rewrites the shims and tells the user what came of it.

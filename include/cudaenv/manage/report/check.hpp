@@ -11,10 +11,12 @@ Subject subject_selected(const Selection& selection, const Judge& judge, const W
 /// wheel, or throws a usage error.
 Subject subject_named(const Specs& specs, const Judge& judge, const World& world,
                       const std::optional<Framework>& framework = {});
-/// What `check` judges: as above, but a toolkit that nobody has named exactly is the one that `run`
-/// would take.
-Subject subject_to_check(Specs specs, const Judge& judge, const World& world,
-                         const std::optional<Framework>& framework);
+struct CheckSubjects {
+  std::optional<Subject> selected;  ///< What `exec` gives; absent where that is no toolkit at all.
+  std::optional<Subject> of_run;    ///< Only in a CUDA project with no pin.
+};
+CheckSubjects subjects_to_check(const Specs& specs, const std::optional<Framework>& framework,
+                                const Judge& judge, const World& world);
 
 /// For a switch: under `system` cudaenv has no say in the toolkit.
 Findings judge_selection(const Selection& selection, const Judge& judge, const World& world);
