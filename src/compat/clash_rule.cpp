@@ -61,12 +61,10 @@ std::vector<Culprit> culprits_of(const Clash& clash, const Case& given) {
 
 Findings judge_clashes(const Case& given) {
   using Effect = Clash::Effect;
-  const bool builds_with_gcc = given.subject.has_compiler && given.machine.os != System::windows &&
-                               given.machine.os != System::macos;
   Findings findings;
   for (const Clash& clash : given.matrix.clashes) {
     if (!clash.cuda.holds(given.subject.cuda) ||
-        (clash.effect != Effect::run && !builds_with_gcc)) {
+        (clash.effect != Effect::run && !given.builds_with_gcc())) {
       continue;
     }
     const std::vector<Culprit> culprits = culprits_of(clash, given);

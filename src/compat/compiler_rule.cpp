@@ -115,7 +115,7 @@ std::optional<Version> gcc_for_nvcc(const Case& given) {
 Findings judge_compilers(const Case& given) {
   const Machine& machine = given.machine;
   Findings findings;
-  if (!given.subject.has_compiler || machine.os == System::windows || machine.os == System::macos) {
+  if (!given.builds_with_gcc()) {
     return findings;
   }
   const CompilerLimits listed = given.matrix.limits_of(given.subject.cuda);

@@ -150,12 +150,6 @@ Finding missing_driver(const Machine& machine) {
   }
 }
 
-Finding unjudged_driver() {
-  return {"driver-not-judged", Verdict::unknown,
-          "drivers for macOS are not numbered like the others, and are not checked",
-          "their release notes say which toolkits they run"};
-}
-
 Finding unknown_toolkit(const Version& cuda, const Matrix& matrix) {
   const std::vector<Version> all = matrix.series();
   const Version* before = find_first(all, [&](const Version& each) { return each < cuda; });
@@ -208,8 +202,7 @@ std::optional<Version> driver_ceiling(const Machine& machine, const Matrix& matr
     return machine.driver_cuda;
   }
   for (const Version& series : matrix.series()) {
-    const Needs needs = needs_of(series, machine, matrix).value();
-    if (machine.driver->first(1) >= needs.seen_on.first(1)) {
+    if (machine.driver->first(1) >= needs_of(series, machine, matrix).value().seen_on.first(1)) {
       return series;
     }
   }
@@ -235,8 +228,12 @@ Findings judge_driver(const Case& given) {
   } else if (machine.os == System::macos && cuda.series() > Version("10.2")) {
     findings.push_back(
         {"os-unsupported", Verdict::incompatible, "CUDA 10.2 is the last toolkit for macOS"});
-  } else if (machine.jetson || machine.os == System::macos) {
-    findings.push_back(machine.jetson ? judge_jetson(given) : unjudged_driver());
+  } else if (machine.jetson) {
+    findings.push_back(judge_jetson(given));
+  } else if (machine.os == System::macos) {
+    findings.push_back({"driver-not-judged", Verdict::unknown,
+                        "drivers for macOS are not numbered like the others, and are not checked",
+                        "their release notes say which toolkits they run"});
   } else if (!machine.driver && machine.driver_cuda && machine.is_pasted) {
     findings.push_back(judge_ceiling(*machine.driver_cuda, *needs, given));
   } else if (!machine.driver) {

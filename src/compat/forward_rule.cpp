@@ -16,26 +16,24 @@ Version version_of(const ForwardDriver& forward, const Matrix& matrix) {
   return forward.driver.empty() ? paired : forward.driver;
 }
 
-void judge_eligibility(const Machine& machine, Findings& findings) {
-  for (const Gpu& gpu : machine.gpus) {
-    const auto eligible = is_data_centre_gpu(gpu);
-    if (eligible == false) {
-      findings.push_back(
-          {"forward-gpu-not-eligible", Verdict::incompatible,
-           fmt::format("cuda-compat is for data-centre GPUs; on {} programs stop with error 804",
-                       gpu.title()),
-           k_let_go});
-      return;
-    }
-    if (!eligible) {
-      findings.push_back({"forward-gpu-uncertain", Verdict::limited,
-                          fmt::format("cuda-compat works on data-centre GPUs and a few workstation "
-                                      "ones; {} may not be one",
-                                      gpu.title()),
-                          std::string("if programs stop with error 804, ") + k_let_go});
-      return;
-    }
+Findings judge_eligibility(const Machine& machine) {
+  const Gpu* gpu =
+      find_first(machine.gpus, [](const Gpu& each) { return is_data_centre_gpu(each) != true; });
+  if (gpu == nullptr) {
+    return {};
   }
+  if (is_data_centre_gpu(*gpu) == false) {
+    return {{"forward-gpu-not-eligible", Verdict::incompatible,
+             fmt::format("cuda-compat is for data-centre GPUs; on {} programs stop with error 804",
+                         gpu->title()),
+             k_let_go}};
+  }
+  return {
+      {"forward-gpu-uncertain", Verdict::limited,
+       fmt::format(
+           "cuda-compat works on data-centre GPUs and a few workstation ones; {} may not be one",
+           gpu->title()),
+       std::string("if programs stop with error 804, ") + k_let_go}};
 }
 
 void judge_kernel_driver(const Version& kernel, const Version& forward, const Case& given,
@@ -60,26 +58,25 @@ void judge_kernel_driver(const Version& kernel, const Version& forward, const Ca
 }  // namespace
 
 Findings judge_forward_driver(const Case& given) {
-  Findings findings;
   // Jetson's packages are made for its own driver.
   if (!given.subject.forward || given.machine.jetson) {
-    return findings;
+    return {};
   }
   const Version forward = version_of(*given.subject.forward, given.matrix);
-  judge_eligibility(given.machine, findings);
-  if (given.machine.driver && !forward.empty()) {
+  const bool knows_both_drivers = given.machine.driver && !forward.empty();
+  Findings findings = judge_eligibility(given.machine);
+  if (knows_both_drivers) {
     judge_kernel_driver(*given.machine.driver, forward, given, findings);
   }
-  if (findings.empty()) {
-    const bool known = given.machine.driver && !forward.empty() && !given.machine.gpus.empty();
-    findings.push_back(
-        known ? Finding{"forward-ok", Verdict::ok,
-                        fmt::format("cuda-compat acts as driver {}", forward.str())}
-              : Finding{"forward-unknown", Verdict::unknown,
-                        "cuda-compat needs a data-centre GPU and an older driver, which cannot be "
-                        "checked here"});
+  if (!findings.empty()) {
+    return findings;
   }
-  return findings;
+  if (knows_both_drivers && !given.machine.gpus.empty()) {
+    return {{"forward-ok", Verdict::ok, "cuda-compat acts as driver " + forward.str()}};
+  }
+  return {
+      {"forward-unknown", Verdict::unknown,
+       "cuda-compat needs a data-centre GPU and an older driver, which cannot be checked here"}};
 }
 
 std::optional<Version> forward_driver_in_effect(const Case& given) {

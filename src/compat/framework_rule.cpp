@@ -44,13 +44,10 @@ std::string hints_for_mismatch(const Wheel& wheel, const Case& given, bool same_
            (!same_series || each.own_cuda() == given.subject.cuda.series());
   });
   const std::string cuda = given.subject.framework.value().cuda.str();
-  Strings hints{fmt::format("`cudaenv recommend --for {}=={}{}` gives a set that fits",
-                            wheel.build->name, wheel.version.str(),
-                            cuda.empty() ? "" : "+cu" + replace_all(cuda, ".", ""))};
-  if (!other.empty()) {
-    hints.push_back(other);
-  }
-  return join(hints, "\n");
+  return fmt::format("`cudaenv recommend --for {}=={}{}` gives a set that fits{}",
+                     wheel.build->name, wheel.version.str(),
+                     cuda.empty() ? "" : "+cu" + replace_all(cuda, ".", ""),
+                     other.empty() ? "" : "\n" + other);
 }
 
 Finding mismatch(const std::vector<Wheel>& wheels, const Case& given) {
@@ -127,15 +124,13 @@ Finding unknown_build(const Case& given) {
   const Framework& framework = given.subject.framework.value();
   Framework any = framework;
   any.cuda = {};
-  if (!framework.version.empty() && !wheels_of(any, given.matrix).empty()) {
-    return {"framework-unknown", Verdict::unknown,
-            fmt::format("this cudaenv knows no wheel of {} {} for CUDA {}", framework.name,
-                        framework.version.str(), framework.cuda.str()),
-            "see its installation notes"};
-  }
+  const bool knows_release = !framework.version.empty() && !wheels_of(any, given.matrix).empty();
   return {"framework-unknown", Verdict::unknown,
-          fmt::format("this cudaenv does not know what {} {} needs", framework.name,
-                      framework.version.empty() ? "in that range" : framework.version.str()),
+          knows_release
+              ? fmt::format("this cudaenv knows no wheel of {} {} for CUDA {}", framework.name,
+                            framework.version.str(), framework.cuda.str())
+              : fmt::format("this cudaenv does not know what {} {} needs", framework.name,
+                            framework.version.empty() ? "in that range" : framework.version.str()),
           "see its installation notes"};
 }
 
@@ -164,13 +159,11 @@ Findings judge_framework(const Case& given) {
   if (const Wheel* wheel = find_first(fitting, is_clear)) {
     return judge_fitting(*wheel, given);
   }
-  if (!fitting.empty()) {
-    return {with_way_out(obstacle_to(fitting.front(), given).value(), given)};
-  }
-  if (std::ranges::any_of(wheels, is_clear)) {
+  if (fitting.empty() && std::ranges::any_of(wheels, is_clear)) {
     return {mismatch(wheels, given)};
   }
-  return {with_way_out(obstacle_to(wheels.front(), given).value(), given)};
+  const Wheel& nearest = fitting.empty() ? wheels.front() : fitting.front();
+  return {with_way_out(obstacle_to(nearest, given).value(), given)};
 }
 
 }  // namespace cudaenv

@@ -100,18 +100,15 @@ Finding judge_jetson(const Case& given) {
   };
   const auto rows = filtered(given.matrix.jetpacks, is_for_board);
   const Jetpack* row = jetpack_of(machine, given.matrix);
-  // A JetPack that was never made for this board is a slip, and the board speaks.
-  if (row != nullptr && !rows.empty() && row->cuda > rows.back().cuda) {
-    return judge_board(gpu, rows, given);
-  }
-  if (row != nullptr) {
+  // A JetPack that was never made for this board is a slip, and then the board speaks.
+  if (row != nullptr && (rows.empty() || row->cuda <= rows.back().cuda)) {
     return judge_on(*row,
                     machine.jetpack ? "JetPack " + machine.jetpack->str()
                     : machine.l4t   ? "the JetPack of L4T " + machine.l4t->str()
                                     : "this driver's JetPack",
                     given);
   }
-  if (rows.empty() || machine.jetpack || machine.l4t) {
+  if (row == nullptr && (rows.empty() || machine.jetpack || machine.l4t)) {
     return {"driver-not-judged", Verdict::unknown,
             "this cudaenv does not know this Jetson's JetPack",
             "its release notes say which toolkit it runs"};

@@ -8,6 +8,7 @@ struct Demand {
   std::vector<Machine> machines;
   std::optional<Framework> framework;
   const Matrix& matrix;
+  std::vector<Wheel> wheels{};  ///< The framework's.
 };
 
 /// Counts of what is wrong, the weightiest first, so that the least array is the best.
@@ -45,10 +46,7 @@ Findings faults_found(const Subject& subject, const Demand& demand) {
 
 /// Whether the framework's makers tested this set, where they name one.
 bool is_tested(const Subject& subject, const Demand& demand) {
-  if (!demand.framework) {
-    return true;
-  }
-  return std::ranges::any_of(wheels_of(*demand.framework, demand.matrix), [&](const Wheel& wheel) {
+  return !demand.framework || std::ranges::any_of(demand.wheels, [&](const Wheel& wheel) {
     return subject.cudnn ? subject.cudnn->starts_with(wheel.build->tested_cudnn)
                          : subject.cuda.starts_with(wheel.build->tested_cuda);
   });
@@ -69,11 +67,9 @@ Subject subject_for(const Version& cuda, const Demand& demand) {
 
 std::vector<Version> fitting_cudnns(const Version& cuda, const Demand& demand) {
   // A wheel that brings its own cuDNN is better off with none on the loader's path.
-  if (demand.framework) {
-    const auto wheels = wheels_of(*demand.framework, demand.matrix);
-    if (!wheels.empty() && (wheels.front().brings_cuda || !wheels.front().build->cudnn)) {
-      return {};
-    }
+  if (const auto& wheels = demand.wheels;
+      !wheels.empty() && (wheels.front().brings_cuda || !wheels.front().build->cudnn)) {
+    return {};
   }
   std::vector<std::pair<Faults, Version>> ranked;
   for (const CudnnBuild& build : demand.matrix.cudnn) {
@@ -104,9 +100,7 @@ std::vector<Version> fitting_cudnns(const Version& cuda, const Demand& demand) {
 
 /// Any toolkit will do for a framework that is not known.
 bool has_a_build_for(const Version& cuda, const Demand& demand) {
-  const auto wheels =
-      demand.framework ? wheels_of(*demand.framework, demand.matrix) : std::vector<Wheel>();
-  return wheels.empty() || std::ranges::any_of(wheels, [&](const Wheel& wheel) {
+  return demand.wheels.empty() || std::ranges::any_of(demand.wheels, [&](const Wheel& wheel) {
            return Range{wheel.cuda.from.first(1), wheel.cuda.to.first(1)}.holds(cuda);
          });
 }
@@ -142,17 +136,12 @@ Framework framework_that_runs(const Framework& asked, const Demand& demand) {
       return obstacle_to(wheel, {nothing, machine, demand.matrix}).has_value();
     });
   };
-  const auto is_allowed = [&](const Wheel& wheel) {
-    return wheel.version.starts_with(asked.version) &&
-           std::ranges::all_of(asked.bounds,
-                               [&](auto& bound) { return bound.admits(wheel.version); });
-  };
   if (!asked.cuda.empty() || std::ranges::any_of(wheels_of(asked, demand.matrix), runs)) {
     return asked;
   }
   const std::vector<Wheel> others = other_wheels(asked, demand.matrix);
-  const Wheel* other =
-      find_first(others, [&](auto& wheel) { return is_allowed(wheel) && runs(wheel); });
+  const Wheel* other = find_first(
+      others, [&](auto& wheel) { return admits_release(asked, wheel.version) && runs(wheel); });
   return other != nullptr ? other->as_framework() : asked;
 }
 
@@ -164,6 +153,7 @@ Demand demand_for(std::vector<Machine> machines, const std::optional<Framework>&
   Demand demand{std::move(machines), framework, matrix};
   if (framework) {
     demand.framework = framework_that_runs(*framework, demand);
+    demand.wheels = wheels_of(*demand.framework, matrix);
   }
   return demand;
 }
@@ -185,12 +175,11 @@ Recommendation Judge::recommend(const std::vector<Version>& releases,
   auto known = filtered(distinct(releases, &Version::series),
                         [&](const Version& cuda) { return contains(m_matrix.series(), cuda); });
   std::ranges::sort(known, std::greater());
-  const auto faults = [&](const Version& cuda) {
+  const std::vector<Faults> ranks = collect(known, [&](const Version& cuda) {
     Faults found = faults_of(subject_for(cuda, demand), demand);
     found.front() += has_a_build_for(cuda, demand) ? 0 : 1;
     return found;
-  };
-  const std::vector<Faults> ranks = collect(known, faults);
+  });
   const auto least = std::ranges::min_element(ranks);
   if (least == ranks.end() || least->front() > 0) {
     throw nothing_runs(demand);

@@ -64,6 +64,11 @@ Framework Wheel::as_framework() const {
           brings_cuda};
 }
 
+bool admits_release(const Framework& framework, const Version& release) {
+  return release.starts_with(framework.version) &&
+         std::ranges::all_of(framework.bounds, [&](auto& bound) { return bound.admits(release); });
+}
+
 Version release_of(const Framework& framework, const Matrix& matrix) {
   if (framework.version.size() >= 2) {
     return framework.version;
@@ -73,12 +78,8 @@ Version release_of(const Framework& framework, const Matrix& matrix) {
     std::vector<Version> candidates = collect(framework.bounds, newest_within);
     candidates.push_back(last_known(*build));
     for (const Version& candidate : candidates) {
-      const bool is_wanted = candidate.starts_with(framework.version) &&
-                             std::ranges::all_of(framework.bounds, [&](auto& bound) {
-                               return bound.admits(candidate);
-                             });
-      if (!candidate.empty() && is_wanted && build->versions.holds(candidate) &&
-          is_built_for(*build, framework.cuda) &&
+      if (!candidate.empty() && admits_release(framework, candidate) &&
+          build->versions.holds(candidate) && is_built_for(*build, framework.cuda) &&
           (!build->is_prerelease || !framework.version.empty())) {
         newest = std::max(newest, candidate);
       }

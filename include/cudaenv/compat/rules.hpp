@@ -48,6 +48,9 @@ struct Case {
   bool can_install(const std::string& package, const Version& release) const {
     return is_offered == nullptr || !*is_offered || (*is_offered)(package, release);
   }
+  bool builds_with_gcc() const {
+    return subject.has_compiler && machine.os != System::windows && machine.os != System::macos;
+  }
 };
 
 Findings judge_driver(const Case& given);
@@ -92,5 +95,7 @@ std::optional<Version> native_target(const Version& capability, const Version& c
 
 /// "sm_61" is "sm_" and this.
 std::string target_number(const Version& capability);
+/// 6.1 for 61.
+Version capability_of_target(std::uint32_t number);
 
 }  // namespace cudaenv

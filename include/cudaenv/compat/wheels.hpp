@@ -22,6 +22,9 @@ struct Wheel {
   Framework as_framework() const;
 };
 
+/// Whether a release has the version that is named, and meets the bounds.
+bool admits_release(const Framework& framework, const Version& release);
+
 /// The version that is named, or else the newest that meets the bounds. Empty if none is known.
 Version release_of(const Framework& framework, const Matrix& matrix);
 
