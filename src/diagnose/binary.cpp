@@ -1,15 +1,50 @@
 #include "cudaenv/diagnose/binary.hpp"
 
 #include "cudaenv/compat/rules.hpp"
-#include "cudaenv/diagnose/elf.hpp"
-
-// NVIDIA documents no more of the fat binary than its magic number. The offsets here agree with
-// cuobjdump on the output of nvcc 12.4 and 13.2.
 
 namespace cudaenv {
 namespace {
 
-using namespace elf;
+// The records of a 64-bit ELF file and of an `ar` archive, which are read on any system.
+
+constexpr std::string_view k_elf_magic = "\177ELF";
+constexpr std::string_view k_archive_magic = "!<arch>\n";
+
+struct ElfHeader {
+  std::uint32_t magic;
+  std::uint8_t word_size, byte_order, format, abi, abi_version;
+  std::array<std::uint8_t, 9> unused_1;
+  std::uint16_t machine;
+  std::array<std::uint32_t, 5> unused_2;
+  std::uint64_t sections_at;
+  std::uint32_t flags;
+  std::array<std::uint16_t, 4> unused_3;
+  std::uint16_t section_count, names_section;
+};
+
+struct ElfSection {
+  std::uint32_t name, type;
+  std::uint64_t flags, address, offset, size;
+  std::uint32_t link, info;
+  std::uint64_t alignment, entry_size;
+};
+
+struct ElfDynamicEntry {
+  std::uint64_t tag, value;
+};
+
+struct ArchiveHeader {
+  std::array<char, 48> unused;
+  std::array<char, 10> size;
+  std::array<char, 2> end;
+};
+
+constexpr std::uint8_t k_64_bits = 2, k_little_endian = 1;
+constexpr std::uint32_t k_dynamic_section = 6, k_empty_section = 8, k_many_sections = 0xFFFF;
+constexpr std::uint64_t k_needed_tag = 1, k_rpath_tag = 15, k_runpath_tag = 29;
+
+// NVIDIA documents no more of the fat binary than its magic number. The offsets here agree with
+// cuobjdump on the output of nvcc 12.4 and 13.2.
 
 constexpr std::uint32_t k_fatbin_magic = 0xBA55ED50;
 constexpr std::uint16_t k_ptx_entry = 1;
@@ -63,17 +98,13 @@ std::string text_at(std::string_view table, std::uint64_t offset) {
   return std::string(rest.substr(0, rest.find('\0')));
 }
 
-Version capability_of(std::uint32_t number) {
-  return Version(fmt::format("{}.{}", number / 10, number % 10));
-}
-
 void read_entries(std::string_view bytes, Binary& binary) {
   while (!bytes.empty()) {
     const auto entry = record_at<FatbinEntry>(bytes, 0);
     if (entry.header_size < sizeof entry) {
       throw damaged();
     }
-    const CodeTarget target{capability_of(entry.architecture),
+    const CodeTarget target{capability_of_target(entry.architecture),
                             (entry.flags & k_own_capability_flag) != 0 ? "a"
                             : (entry.flags & k_family_flag) != 0       ? "f"
                                                                        : ""};
@@ -131,18 +162,16 @@ void read_elf(std::string_view bytes, Binary& binary) {
   if (header.machine == k_cuda_machine) {
     // From ABI 8 the architecture is the flags' second byte.
     binary.machine_code.insert(
-        {capability_of((header.flags >> (header.abi_version >= 8 ? 8U : 0U)) & 0xFFU)});
+        {capability_of_target((header.flags >> (header.abi_version >= 8 ? 8U : 0U)) & 0xFFU)});
     return;
   }
   if (header.sections_at == 0) {
     throw Error(k_bad_file, "its section table has been removed")
         .with_hint("inspect a copy that has not been through sstrip");
   }
+  const auto table = bytes.substr(std::min<std::uint64_t>(header.sections_at, bytes.size()));
   const auto section = [&](std::uint64_t index) {
-    return record_at<ElfSection>(
-        slice(bytes, header.sections_at,
-              bytes.size() - std::min<std::uint64_t>(header.sections_at, bytes.size())),
-        index * sizeof(ElfSection));
+    return record_at<ElfSection>(table, index * sizeof(ElfSection));
   };
   const auto content = [&](const ElfSection& of) { return slice(bytes, of.offset, of.size); };
   // A file with very many sections keeps these two numbers in the first.

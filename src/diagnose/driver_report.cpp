@@ -9,9 +9,9 @@ namespace {
 std::optional<Version> newest_that_runs(const Machine& machine, const Matrix& matrix) {
   for (const Version& series :
        machine.driver || machine.is_pasted ? matrix.series() : std::vector<Version>()) {
-    const Findings findings = judge_driver({{series}, machine, matrix});
-    if (findings.back().verdict != Verdict::unknown && findings.back().code != "driver-too-old" &&
-        findings.back().verdict != Verdict::incompatible) {
+    const Finding finding = judge_driver({{series}, machine, matrix}).back();
+    if (finding.verdict != Verdict::unknown && finding.code != "driver-too-old" &&
+        finding.verdict != Verdict::incompatible) {
       return series;
     }
   }
@@ -113,21 +113,18 @@ DriverReport report_on_driver(const Machine& machine, const Matrix& matrix,
   DriverReport report{driver_ceiling(machine, matrix), newest_that_runs(machine, matrix)};
   add_loaded_driver(report, machine, matrix);
   add_gpus(report, machine, matrix);
-  const bool is_linux = machine.os.value_or(System::gnu_linux) == System::gnu_linux;
-  if (is_linux && !machine.jetson) {
+  if (machine.os.value_or(System::gnu_linux) == System::gnu_linux && !machine.jetson) {
     // This system's packages say nothing of a stranger's.
     if (!machine.is_pasted) {
       add_offers(report, machine, matrix, variables);
     }
+    add_next_step(report, machine, matrix);
   } else {
     report.sentences.emplace_back(
         machine.jetson ? "Its driver comes with JetPack."
         : machine.os == System::windows
             ? "NVIDIA's app, or its download page, has the newest driver."
             : "Update the driver in the host system, and never install one for Linux there.");
-  }
-  if (is_linux && !machine.jetson) {
-    add_next_step(report, machine, matrix);
   }
   return report;
 }

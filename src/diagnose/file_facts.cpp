@@ -1,4 +1,3 @@
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/diagnose/explanation.hpp"
 #include "cudaenv/diagnose/log_words.hpp"
 #include "cudaenv/model/component.hpp"

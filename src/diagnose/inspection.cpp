@@ -142,8 +142,7 @@ Findings judge_code(const Binary& binary, const Case& given) {
   }
   Findings findings =
       distinct(given.machine.gpus, [&](const Gpu& gpu) { return judge_gpu(gpu, binary, given); });
-  if (std::ranges::any_of(
-          findings, [](const Finding& each) { return each.verdict != Verdict::incompatible; })) {
+  if (std::ranges::min(findings, {}, &Finding::verdict).verdict != Verdict::incompatible) {
     for (Finding& finding : findings) {
       finding.verdict = std::min(finding.verdict, Verdict::limited);
     }

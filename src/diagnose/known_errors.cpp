@@ -2,7 +2,6 @@
 
 #include <embedded/errors.hpp>
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/lines.hpp"
 
 namespace cudaenv {

@@ -1,6 +1,5 @@
 #include "cudaenv/diagnose/log_words.hpp"
 
-#include "cudaenv/base/collections.hpp"
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/model/component.hpp"
 #include "cudaenv/model/owners.hpp"
@@ -22,32 +21,21 @@ std::string_view base_name(std::string_view word) {
 
 /// The library that has a function, as `-l` names it. One with its parameters is the user's C++.
 Value library_of(std::string_view symbol) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 18> k_starts{
-      {{"cublasLt", "cublasLt"},
-       {"cublas", "cublas"},
-       {"cufft", "cufft"},
-       {"curand", "curand"},
-       {"cusparseLt", "cusparseLt"},
-       {"cusparse", "cusparse"},
-       {"cusolver", "cusolver"},
-       {"cutensor", "cutensor"},
-       {"cudnn", "cudnn"},
-       {"nccl", "nccl"},
-       {"nvrtc", "nvrtc"},
-       {"nvJitLink", "nvJitLink"},
-       {"nvjpeg", "nvjpeg"},
-       {"nvml", "nvidia-ml"},
-       {"nvtx", "nvToolsExt"},
-       {"cupti", "cupti"},
-       {"cuda", "cudart"},
-       {"cu", "cuda"}}};
+  static const Strings k_starts{"cublasLt", "cublas",    "cufft",    "curand", "cusparseLt",
+                                "cusparse", "cusolver",  "cutensor", "cudnn",  "nccl",
+                                "nvrtc",    "nvJitLink", "nvjpeg",   "nvml",   "nvtx",
+                                "cupti",    "cuda",      "cu"};
+  static const std::map<std::string, std::string> k_named_otherwise{
+      {"nvml", "nvidia-ml"}, {"nvtx", "nvToolsExt"}, {"cuda", "cudart"}, {"cu", "cuda"}};
   consume(symbol, "__");
-  const auto* found = find_first(k_starts, [&](const auto& each) {
-    const std::string_view rest = symbol.substr(std::min(each.first.size(), symbol.size()));
-    return symbol.starts_with(each.first) && !rest.empty() && rest.front() >= 'A' &&
-           rest.front() <= 'Z';
+  const std::string* start = find_first(k_starts, [&](const std::string& each) {
+    std::string_view rest = symbol;
+    return consume(rest, each) && !rest.empty() && rest.front() >= 'A' && rest.front() <= 'Z';
   });
-  return found != nullptr && symbol.find('(') == symbol.npos ? Value(found->second) : Value();
+  if (start == nullptr || contains(symbol, '(')) {
+    return std::nullopt;
+  }
+  return k_named_otherwise.contains(*start) ? k_named_otherwise.at(*start) : *start;
 }
 
 /// `compute_90a` has 90a here.
@@ -79,11 +67,9 @@ LibraryName read_library_name(std::string_view name) {
       leading_version(name.substr(std::min(end + (is_dll ? 3 : 4), name.size())));
   // cuDNN and TensorRT come in parts: libcudnn_ops.
   std::string owner = stem == "cuda" || stem == "nvidia-ml" ? "" : owner_of_library(stem);
-  if (const std::string whole = owner.empty() && stem.find('_') != stem.npos
-                                    ? owner_of_library(stem.substr(0, stem.find('_')))
-                                    : "";
-      find_package(whole) != nullptr) {
-    owner = whole;
+  if (owner.empty() && contains(stem, '_')) {
+    const std::string whole = owner_of_library(stem.substr(0, stem.find('_')));
+    owner = find_package(whole) != nullptr ? whole : "";
   }
   return {owner, is_dll && !number.empty() ? cuda_of_tag(number) : number};
 }
@@ -109,13 +95,11 @@ std::optional<std::string> recognise_word(const std::string& hole, std::string_v
     return only_if(lower != "cuda" && lower != "nvidia-ml" && !owner_of_library(lower).empty(),
                    word == uppercase(word) ? lower : word);
   }
-  if (hole == "soname") {
-    return only_if(!read_library_name(base_name(word)).owner.empty(), base_name(word));
+  if (hole == "versioned" && !contains(word, '@')) {
+    return std::nullopt;
   }
-  if (hole == "versioned") {
-    return contains(word, '@') && !read_library_name(base_name(word)).owner.empty()
-               ? only_if(true, base_name(word))
-               : Value();
+  if (hole == "soname" || hole == "versioned") {
+    return only_if(!read_library_name(base_name(word)).owner.empty(), base_name(word));
   }
   if (hole == "program") {
     return only_if(!owner_of_program(std::string(base_name(word))).empty(), base_name(word));

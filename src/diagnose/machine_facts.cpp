@@ -1,5 +1,4 @@
 #include "cudaenv/compat/arch_flags.hpp"
-#include "cudaenv/compat/judge.hpp"
 #include "cudaenv/compat/wheels.hpp"
 #include "cudaenv/diagnose/explanation.hpp"
 
@@ -65,16 +64,11 @@ void add_gpus(Facts& facts, const ExplainInput& input) {
   }
 }
 
-Version capability_of(const std::string& target) {
-  const std::uint32_t number = leading_version(target).part(0);
-  return Version(fmt::format("{}.{}", number / 10, number % 10));
-}
-
 /// Whether the selected toolkit predates the target, has dropped it, or has it.
 void add_target(Facts& facts, const ExplainInput& input) {
   const std::string target = facts.at("target");
-  const auto* row =
-      find_by(input.matrix.architectures, capability_of(target), &Architecture::capability);
+  const Version capability = capability_of_target(version_in(facts, "target").part(0));
+  const auto* row = find_by(input.matrix.architectures, capability, &Architecture::capability);
   if (row == nullptr) {
     facts["no-such-target"] = target;
     return;
@@ -119,7 +113,7 @@ void add_wanted_toolkit(Facts& facts, const ExplainInput& input) {
 void add_wheel(Facts& facts, const ExplainInput& input) {
   Machine machine = input.machine;
   if (facts.contains("target")) {
-    machine.gpus = {{"", capability_of(facts.at("target"))}};
+    machine.gpus = {{"", capability_of_target(version_in(facts, "target").part(0))}};
   }
   if (machine.jetson || (machine.gpus.empty() && !machine.driver)) {
     return;

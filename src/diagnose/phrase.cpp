@@ -1,6 +1,5 @@
 #include "cudaenv/diagnose/phrase.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace cudaenv {

@@ -10,13 +10,10 @@ struct WheelLibrary {
 };
 
 /// A wheel's libraries carry only their soname; the version is the distribution's.
-Version distribution_version(const Path& packages, const Strings& entries,
+Version distribution_version(const Path& packages, const Strings& records,
                              const std::string& folder, const std::string& name) {
-  for (const std::string& entry : entries) {
+  for (const std::string& entry : records) {
     const Strings parts = split(entry, '-');
-    if (!entry.starts_with("nvidia_") || !entry.ends_with(".dist-info")) {
-      continue;
-    }
     // From CUDA 13 all wheels share one folder, and only their records tell whose a file is.
     const bool owns =
         matches_glob(folder, "cu[0-9]*")
@@ -30,20 +27,19 @@ Version distribution_version(const Path& packages, const Strings& entries,
 }
 
 std::vector<WheelLibrary> wheel_libraries(const Path& packages) {
-  const Strings entries = list_directory(packages);
+  const Strings records = filtered(list_directory(packages, "nvidia_"),
+                                   [](auto& each) { return each.ends_with(".dist-info"); });
   std::vector<WheelLibrary> libraries;
   for (const std::string& folder : list_directory(packages / "nvidia")) {
     const Path lib = packages / "nvidia" / folder / "lib";
     for (const std::string& name : list_directory(lib)) {
       if (matches_glob(name, "lib*.so.*")) {
-        libraries.push_back({lib / name, distribution_version(packages, entries, folder, name)});
+        libraries.push_back({lib / name, distribution_version(packages, records, folder, name)});
       }
     }
   }
-  for (const std::string& name : list_directory(packages / "torch/lib")) {
-    if (name.starts_with("libcudnn.so.")) {
-      libraries.push_back({packages / "torch/lib" / name, {}});
-    }
+  for (const std::string& name : list_directory(packages / "torch/lib", "libcudnn.so.")) {
+    libraries.push_back({packages / "torch/lib" / name, {}});
   }
   return libraries;
 }
@@ -98,16 +94,14 @@ void check_libdevice(const DoctorInput& input, Findings& findings) {
 }  // namespace
 
 Findings check_wheel_shadowing(const Situation& situation) {
-  const Variables& variables = situation.variables;
   Findings findings;
-  const Strings folders = list_in(variables, "LD_LIBRARY_PATH");
+  const Strings folders = list_in(situation.variables, "LD_LIBRARY_PATH");
   for (const Path& packages : site_packages(situation)) {
     for (const WheelLibrary& wheel : wheel_libraries(packages)) {
       const Path name = wheel.file.filename();
-      const auto folder = std::ranges::find_if(
-          folders, [&](const std::string& each) { return is_file(each / name); });
+      const auto* folder = find_first(folders, [&](auto& each) { return is_file(each / name); });
       // One of cuDNN's parts speaks for all.
-      if (folder == folders.end() || lies_in(*folder / name, packages) ||
+      if (folder == nullptr || lies_in(*folder / name, packages) ||
           name.string().starts_with("libcudnn_") || !is_harmful(*folder / name, wheel)) {
         continue;
       }

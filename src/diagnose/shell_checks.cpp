@@ -1,4 +1,3 @@
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/select/activation.hpp"
 

@@ -1,4 +1,3 @@
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/base/os/profile.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/store/windows_folders.hpp"

@@ -2,7 +2,6 @@
 
 #include "cudaenv/compat/judge.hpp"
 #include "cudaenv/diagnose/log_scanner.hpp"
-#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/variables.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {

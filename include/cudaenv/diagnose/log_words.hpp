@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "cudaenv/model/version.hpp"
 
 namespace cudaenv {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
 #include <map>
-#include <optional>
 
 #include "cudaenv/base/text.hpp"
 
