@@ -1,10 +1,7 @@
 #include "cudaenv/machine/gpu_names.hpp"
 
 #include <embedded/gpus.hpp>
-#include <map>
 #include <nlohmann/json.hpp>
-
-#include "cudaenv/base/files.hpp"
 
 namespace cudaenv {
 namespace {
@@ -197,10 +194,8 @@ Error question(const std::string& text, const std::map<std::string, std::string>
   return Error(k_option_needed, "which {} is it? That name has been given to GPUs of capability {}",
                excerpt(text), enumerate(options, "or"))
       .with_hint(
-          "give its whole name in quotes, as `nvidia-smi -L` prints it, its capability (`--gpu "
-          "{}`), "
-          "or its line from `lspci`",
-          "X.Y");
+          "give its whole name in quotes, as `nvidia-smi -L` prints it, its capability "
+          "(`--gpu X.Y`), or its line from `lspci`");
 }
 
 }  // namespace

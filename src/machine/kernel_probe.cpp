@@ -1,6 +1,5 @@
 #include "cudaenv/machine/kernel_probe.hpp"
 
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/windows_probe.hpp"
 #include "cudaenv/model/system.hpp"

@@ -1,7 +1,5 @@
 #include "cudaenv/machine/machine.hpp"
 
-#include "cudaenv/base/error.hpp"
-
 namespace cudaenv {
 
 void notice_jetson(Machine& machine) {

@@ -1,6 +1,5 @@
 #include "cudaenv/machine/machine_file.hpp"
 
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "cudaenv/base/lines.hpp"

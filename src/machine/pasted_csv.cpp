@@ -1,4 +1,3 @@
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/machine/pasted_words.hpp"
 

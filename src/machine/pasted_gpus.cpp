@@ -1,6 +1,5 @@
 // The ways in which pastes list GPUs.
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/pasted_words.hpp"
 
@@ -170,11 +169,8 @@ class Lists {
 
 std::vector<Gpu> gpus_in(const PastedWords& words) {
   Lists lists(words);
-  std::vector<std::vector<Gpu>> found{lists.numbered()};
-  for (const char* lead : {"product name", "product_name"}) {
-    found.push_back(lists.each_after(lead));
-  }
-  found.push_back(lists.tabulated());
+  std::vector<std::vector<Gpu>> found{lists.numbered(), lists.each_after("product name"),
+                                      lists.each_after("product_name"), lists.tabulated()};
   found.push_back(lists.each_after("compatible controller nvidia corporation"));
   append(found.back(), lists.each_after("3d controller nvidia corporation"));
   found.push_back(lists.each_after("model"));

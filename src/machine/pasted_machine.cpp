@@ -1,7 +1,5 @@
 #include "cudaenv/machine/pasted_machine.hpp"
 
-#include "cudaenv/base/error.hpp"
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/log_lines.hpp"
 #include "cudaenv/base/typed_file.hpp"

@@ -1,6 +1,5 @@
 #include "cudaenv/machine/pasted_words.hpp"
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 
 namespace cudaenv {

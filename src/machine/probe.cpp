@@ -1,7 +1,6 @@
 #include "cudaenv/machine/probe.hpp"
 
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/kernel_probe.hpp"
@@ -58,7 +57,7 @@ struct DriverQuestions {
     return told;
   }
 
-  std::optional<Machine> ask_nvidia_smi() {
+  Machine ask_nvidia_smi() {
     Variables search = variables;
     search["PATH"] += k_list_separator + (system_root(search) / "usr/lib/wsl/lib").string();
     const auto program = find_program("nvidia-smi", search);
@@ -74,7 +73,7 @@ struct DriverQuestions {
         return from_smi(outcome);
       }
     }
-    return std::nullopt;
+    return {};
   }
 
   static Machine from_smi(const Outcome& outcome) {
@@ -177,11 +176,8 @@ Machine probe_machine(const Root& root, const Variables& variables, const Path& 
   Machine machine = probe_kernel(variables);
   if (needs_the_driver_asked(machine)) {
     DriverQuestions questions{variables, reporter};
-    auto told = questions.ask_nvml(own_program);
-    if (!told) {
-      told = questions.ask_nvidia_smi();
-    }
-    take_over(machine, told.value_or(Machine()));
+    const auto told = questions.ask_nvml(own_program);
+    take_over(machine, told ? *told : questions.ask_nvidia_smi());
   }
   if (!k_own_system.uses_gcc) {
     add_visual_studio(machine, variables);

@@ -2,20 +2,8 @@
 
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
+
 namespace cudaenv {
-namespace {
-
-Version torch_cuda(const Path& packages) {
-  return torch_build_in(read_file(packages / "torch/version.py", k_typed_file_limit).value_or(""))
-      .first;
-}
-
-std::optional<Framework> framework_in(const std::string& entry) {
-  const auto requirement = distribution_in(entry);
-  return requirement ? std::optional(framework_of(*requirement)) : std::nullopt;
-}
-
-}  // namespace
 
 Version tagged_cuda(std::string_view tag) {
   const auto number = version_after(tag, contains_text(tag, "cuda") ? "cuda" : "cu", 1);
@@ -45,19 +33,21 @@ std::optional<Framework> installed_framework(const std::string& name, const Situ
     std::optional<Framework> found;
     for (const std::string& entry :
          filtered(entries, [&](auto& each) { return lowercase(each).starts_with(name); })) {
+      const auto package = distribution_in(entry);
+      const auto framework = package ? std::optional(framework_of(*package)) : std::nullopt;
       // Of jax, jaxlib and jax-cuda12-plugin, the one that names a CUDA speaks.
-      if (auto framework = framework_in(entry);
-          framework && framework->name == name && (!found || found->cuda.empty())) {
+      if (framework && framework->name == name && (!found || found->cuda.empty())) {
         found = framework;
       }
     }
     if (found) {
-      const Version stated = name == "torch" ? torch_cuda(packages) : Version();
+      const Path version_py = packages / "torch/version.py";
+      const auto text = name == "torch" ? read_file(version_py, k_typed_file_limit) : std::nullopt;
+      const Version stated = torch_build_in(text.value_or("")).first;
       found->cuda = stated.empty() ? found->cuda : stated;
       found->is_for_cpu =
           found->is_for_cpu ||
-          (found->cuda.empty() &&
-           (name == "jax" || (name == "torch" && is_file(packages / "torch/version.py"))));
+          (found->cuda.empty() && (name == "jax" || (name == "torch" && is_file(version_py))));
       found->has_extra = std::ranges::any_of(
           entries, [](auto& entry) { return entry.starts_with("nvidia_cublas"); });
       return found;

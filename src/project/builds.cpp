@@ -26,14 +26,8 @@ bool has_kernels(const Folder& folder) {
 
 /// Whether all the project's kernels are in examples, tests or other people's code.
 bool has_only_kernels_aside(const std::vector<Folder>& folders) {
-  std::vector<bool> is_aside;
-  for (const Folder& folder : folders) {
-    is_aside.push_back(folder.is_aside || (!is_aside.empty() && is_aside[folder.parent]));
-    if (!is_aside.back() && has_kernels(folder)) {
-      return false;
-    }
-  }
-  return std::ranges::any_of(folders, has_kernels);
+  const auto is_main = [](auto& each) { return !each.is_within_aside && has_kernels(each); };
+  return std::ranges::none_of(folders, is_main) && std::ranges::any_of(folders, has_kernels);
 }
 
 }  // namespace

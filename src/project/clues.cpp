@@ -56,7 +56,7 @@ void Reading::link(std::size_t line, const std::string& word, const Condition& w
     note_use(*this, line, "a link to " + plain(word), {owner, true, is_static, when});
     if (word == "nvToolsExt" && when.truth == Truth::yes) {
       claim(line, "a link to nvToolsExt, which needs CUDA 12.8 or earlier",
-            {.claim = Clue::Claim::at_most, .version = Version("12.8"), .is_implied = true});
+            {.claim = Claim::at_most, .version = Version("12.8"), .is_implied = true});
     }
   }
 }
@@ -83,7 +83,7 @@ void Reading::compile_for(std::size_t line, std::string_view architecture) const
       number.size() == 2 ? (number.part(0) * 10) + number.part(1) : number.part(0);
   if (digits >= 10) {
     claim(line, fmt::format("sm_{}", digits),
-          {Clue::Claim::architecture, Version(fmt::format("{}.{}", digits / 10, digits % 10))});
+          {Claim::architecture, Version(fmt::format("{}.{}", digits / 10, digits % 10))});
   }
 }
 

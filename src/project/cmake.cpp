@@ -1,10 +1,8 @@
-#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
 namespace {
 
-using Claim = Clue::Claim;
 using Words = std::span<const std::string>;
 
 struct Call {

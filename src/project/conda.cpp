@@ -1,11 +1,8 @@
-#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/pip_list.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
 namespace {
-
-using Claim = Clue::Claim;
 
 bool is_numbered_as_cuda(const std::string& name) {
   return contains(Strings{"pytorch-cuda", "cuda-version", "cudatoolkit", "cudatoolkit-dev", "cuda",
@@ -41,6 +38,13 @@ void note_bounds(const Reading& file, std::size_t line, const PipRequirement& re
   }
 }
 
+void note_channel(const Reading& file, std::size_t line, std::string_view channel, Clue base) {
+  base.version = version_after(channel, "label/cuda-").value_or(Version()).series();
+  if (is_plausible_cuda(base.version)) {
+    file.claim(line, "the channel of CUDA " + base.version.str(), base);
+  }
+}
+
 void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
   for (const Node& entry : table["dependencies"].children) {
     note_conda_spec(
@@ -50,7 +54,7 @@ void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
             entry.children.empty() || !entry["version"].text.empty() ? entry["version"].text : "*",
             entry["build"].text),
         base);
-    note_conda_channel(file, entry.line, entry["channel"].text, base);
+    note_channel(file, entry.line, entry["channel"].text, base);
   }
   for (const Node& entry : table["pypi-dependencies"].children) {
     const std::string version = entry.text + entry["version"].text;
@@ -62,7 +66,7 @@ void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
   }
   for (const Node* holder : {&table, &table["project"], &table["workspace"]}) {
     (*holder)["channels"].visit(
-        [&](const Node& channel) { note_conda_channel(file, channel.line, channel.text, base); });
+        [&](const Node& channel) { note_channel(file, channel.line, channel.text, base); });
   }
   // This is the driver that the solver may assume.
   const Node& driver = table["system-requirements"]["cuda"];
@@ -79,18 +83,10 @@ void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
 
 }  // namespace
 
-void note_conda_channel(const Reading& file, std::size_t line, std::string_view channel,
-                        Clue base) {
-  base.version = version_after(channel, "label/cuda-").value_or(Version()).series();
-  if (is_plausible_cuda(base.version)) {
-    file.claim(line, "the channel of CUDA " + base.version.str(), base);
-  }
-}
-
 void note_conda_spec(const Reading& file, std::size_t line, std::string_view spec, Clue base) {
   spec = trim(spec.substr(0, 200));
   if (const std::size_t colons = spec.find("::"); colons != spec.npos) {
-    note_conda_channel(file, line, spec.substr(0, colons), base);
+    note_channel(file, line, spec.substr(0, colons), base);
     spec.remove_prefix(colons + 2);
   }
   const auto [requirement, build] = parse_spec(spec);
@@ -110,7 +106,6 @@ void note_conda_spec(const Reading& file, std::size_t line, std::string_view spe
     file.claim(line, says, base);
   } else if (contains(Strings{"pytorch", "pytorch-gpu", "libtorch"}, requirement->name)) {
     // conda's builds are not pip's, so only the build string tells.
-    base.claim = Claim::framework;
     base.version = tagged_cuda(build);
     base.framework = {"torch"};
     if (is_plausible_cuda(base.version) || base.version.empty()) {
@@ -124,7 +119,7 @@ void read_environment_yml(const Reading& file) {
   const Node top = parse_yaml(file);
   const Clue base{.is_alternative = is_one_variant(file.path)};
   for (const Node& channel : top["channels"].children) {
-    note_conda_channel(file, channel.line, channel.text, base);
+    note_channel(file, channel.line, channel.text, base);
   }
   PipList list;
   for (const Node& entry : top["dependencies"].children) {

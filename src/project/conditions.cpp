@@ -1,7 +1,6 @@
 #include "cudaenv/project/conditions.hpp"
 
 #include "cudaenv/model/component.hpp"
-#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/project.hpp"
 
 namespace cudaenv {

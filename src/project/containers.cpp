@@ -86,7 +86,7 @@ void note_image(const Reading& file, std::size_t line, std::string_view image, T
     }
   } else if (contains_text(repository, "nvidia/") && matches_glob(tag, "[12][0-9].[01][0-9]-*")) {
     file.claim(line, "NVIDIA's image of " + tag.substr(0, 5) + ", which is a date and no CUDA",
-               {.claim = Clue::Claim::nothing, .trust = trust});
+               {.claim = Claim::nothing, .trust = trust});
   }
 }
 

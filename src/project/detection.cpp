@@ -1,6 +1,5 @@
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/model/architectures.hpp"
-#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/needs.hpp"
 #include "cudaenv/project/readers.hpp"
 
@@ -41,7 +40,7 @@ void read_pin_file(const Reading& file) {
         file.compile_for(line.number, architecture);
       }
     } else if (is_digit(line.key.empty() ? ' ' : line.key.front()) || line.key == "cuda") {
-      file.claim(line.number, "a pin, which overrules all other files", {Clue::Claim::nothing});
+      file.claim(line.number, "a pin, which overrules all other files", {Claim::nothing});
     }
   }
 }
@@ -78,12 +77,9 @@ Needs detect_needs(const Situation& situation, const Matrix& matrix, const Strin
   const std::vector<bool> is_main = survey_builds(survey);
   const std::vector<Folder>& folders = survey.project.folders();
   // What an example or somebody else's code was written for does not bind the project.
-  std::vector<bool> is_aside;
-  for (const Folder& folder : folders) {
-    const bool is_built = is_main[is_aside.size()];
-    is_aside.push_back(folder.is_aside || (!is_aside.empty() && is_aside[folder.parent]));
-    if (is_built && !is_aside.back()) {
-      read_folder(k_readers, folder, {}, survey);
+  for (std::size_t index = 0; index < folders.size(); ++index) {
+    if (is_main[index] && !folders[index].is_within_aside) {
+      read_folder(k_readers, folders[index], {}, survey);
     }
   }
   if (const auto venv = find_venv(situation)) {

@@ -14,12 +14,13 @@ void add_need(Needs& needs, Need need) {
 }
 
 /// A wheel that brings no CUDA loads the toolkit's libraries.
-void add_loaded_libraries(const Clue& clue, bool has_kernels, const Matrix& matrix, Needs& needs) {
+void add_loaded_libraries(const Clue& clue, const Matrix& matrix, Needs& needs) {
   Framework framework = clue.framework.value();
   framework.cuda = framework.cuda.empty() ? clue.version.first(1) : framework.cuda;
   const std::vector<Wheel> wheels = wheels_of(framework, matrix);
-  const bool is_loaded = clue.trust == Trust::installed ||
-                         (!has_kernels && (!clue.is_alternative || clue.trust == Trust::locked));
+  const bool is_loaded =
+      clue.trust == Trust::installed ||
+      (!needs.has_kernels && (!clue.is_alternative || clue.trust == Trust::locked));
   if (wheels.empty() || wheels.front().brings_cuda || framework.has_extra || !is_loaded) {
     return;
   }
@@ -36,8 +37,7 @@ void add_loaded_libraries(const Clue& clue, bool has_kernels, const Matrix& matr
 
 }  // namespace
 
-void weigh_libraries(const std::vector<Clue>& clues, bool has_kernels, const Matrix& matrix,
-                     Needs& needs) {
+void weigh_libraries(const Clues& clues, const Matrix& matrix, Needs& needs) {
   const bool has_torch = std::ranges::any_of(
       clues, [](auto& clue) { return clue.framework && clue.framework->name == "torch"; });
   Strings frameworks;
@@ -45,10 +45,10 @@ void weigh_libraries(const std::vector<Clue>& clues, bool has_kernels, const Mat
     // Beside torch, another framework finds the libraries that torch has loaded.
     if (clue.framework && !has_torch && !contains(frameworks, clue.framework->name)) {
       frameworks.push_back(clue.framework->name);
-      add_loaded_libraries(clue, has_kernels, matrix, needs);
+      add_loaded_libraries(clue, matrix, needs);
     } else if (clue.package != &toolkit_package()) {
       // An image may just happen to hold one.
-      const bool is_unused = has_kernels && clue.trust != Trust::declared;
+      const bool is_unused = needs.has_kernels && clue.trust != Trust::declared;
       add_need(needs, {.name = clue.package->name,
                        .evidence = clue.evidence,
                        .version = clue.version,

@@ -1,4 +1,3 @@
-#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {

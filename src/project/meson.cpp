@@ -39,8 +39,7 @@ void read_meson(const Reading& file) {
     for (std::string_view word : std::span(words).first(is_toolkit ? words.size() : 1)) {
       if (const Version floor = consume(word, ">=") ? leading_version(word) : Version();
           !floor.empty()) {
-        file.claim(line, "CUDA " + floor.str() + " or later",
-                   {Clue::Claim::at_least, floor.series()});
+        file.claim(line, "CUDA " + floor.str() + " or later", {Claim::at_least, floor.series()});
       }
       link(line, word, words);
     }

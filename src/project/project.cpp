@@ -1,7 +1,6 @@
 #include "cudaenv/project/project.hpp"
 
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/base/typed_file.hpp"
 
 namespace cudaenv {
@@ -141,6 +140,7 @@ void Project::measure_distances() {
     folder.distance = is_settings ? parent.distance : std::max(parent.distance + 1, k_further_down);
     folder.is_above = is_settings && parent.is_above;
     folder.is_aside = !is_settings && (is_beside || is_aside_work(name));
+    folder.is_within_aside = folder.is_aside || parent.is_within_aside;
   }
 }
 

@@ -1,6 +1,4 @@
-#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/dependencies.hpp"
-#include "cudaenv/project/document.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -50,7 +48,7 @@ class Indexes {
 class Pyproject {
  public:
   Pyproject(const Reading& file, const Node& tool)
-      : m_file(&file), m_sources(&tool["uv"]["sources"]), m_indexes(tool) {}
+      : m_file(&file), m_torch_sources(&tool["uv"]["sources"]["torch"]), m_indexes(tool) {}
 
   void read_list(const Node& list, bool is_optional) {
     for (const Node& entry : list.children) {
@@ -97,7 +95,7 @@ class Pyproject {
 
   void note(std::size_t line, PipRequirement requirement, bool is_optional) {
     const bool is_open = requirement.name == "torch" && requirement.build.empty();
-    if (is_open && !(*m_sources)["torch"].children.empty()) {
+    if (is_open && !m_torch_sources->children.empty()) {
       note_sources(requirement, is_optional);
       return;
     }
@@ -109,9 +107,7 @@ class Pyproject {
   }
 
   void note_sources(PipRequirement torch, bool is_optional) {
-    for (const Node& way : std::exchange(m_has_read_sources, true)
-                               ? std::span<const Node>()
-                               : one_or_more((*m_sources)["torch"])) {
+    for (const Node& way : std::exchange(m_unread_sources, {})) {
       torch.build = m_indexes.build_of(way["index"].text);
       const bool is_chosen = !way["extra"].text.empty() || !way["group"].text.empty();
       if (may_hold_here(way["marker"].text)) {
@@ -123,9 +119,9 @@ class Pyproject {
   }
 
   const Reading* m_file;
-  const Node* m_sources;
+  const Node* m_torch_sources;
+  std::span<const Node> m_unread_sources = one_or_more(*m_torch_sources);
   Indexes m_indexes;
-  bool m_has_read_sources = false;
 };
 
 }  // namespace

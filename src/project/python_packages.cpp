@@ -1,11 +1,7 @@
-#include "cudaenv/base/os/host.hpp"
-#include "cudaenv/model/system.hpp"
 #include "cudaenv/project/dependencies.hpp"
 
 namespace cudaenv {
 namespace {
-
-using Claim = Clue::Claim;
 
 std::string title_of(const PipRequirement& requirement) {
   const auto bound = [](const Bound& each) { return each.relation + each.version.str(); };
@@ -116,7 +112,6 @@ void note_requirement(const Reading& file, std::size_t line, const PipRequiremen
   base.framework = gpu_framework_of(requirement);
   base.version = cuda_spelt_in(requirement);
   if (base.framework) {
-    base.claim = Claim::framework;
     base.version = base.framework->cuda;
     base.is_implied = base.is_implied || base.version.empty();
   }

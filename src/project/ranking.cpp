@@ -4,9 +4,6 @@
 namespace cudaenv {
 namespace {
 
-using Claim = Clue::Claim;
-using Clues = std::vector<Clue>;
-
 /// What pip's default wheel is built for, where the requirement keeps it from moving on.
 void add_default_build(Clue& clue, const Matrix& matrix) {
   const Framework& framework = clue.framework.value();
@@ -35,8 +32,7 @@ void settle_torch(Clues& clues, const Matrix& matrix) {
   const Clue torch = *found;
   const auto is_a_rival = [&](const Clue& clue) {
     return clue.trust == torch.trust && !clue.is_implied && !clue.version.empty() &&
-           clue.package == torch.package &&
-           (clue.claim == Claim::is || clue.claim == Claim::framework);
+           clue.package == torch.package && clue.claim == Claim::is;
   };
   std::erase_if(clues, [&](const Clue& clue) {
     Framework asked = torch.framework.value();

@@ -10,9 +10,7 @@ namespace {
 
 constexpr std::size_t k_read_of_a_source = std::size_t{256} * 1024;
 
-using Endings = std::initializer_list<std::string_view>;
-
-bool has_ending(std::string_view name, Endings endings) {
+bool has_ending(std::string_view name, std::initializer_list<std::string_view> endings) {
   return contains(endings, name.substr(std::min(name.rfind('.'), name.size())));
 }
 

@@ -3,12 +3,8 @@
 namespace cudaenv {
 namespace {
 
-using Claim = Clue::Claim;
-using Clues = std::vector<Clue>;
-
 bool states_a_toolkit(const Clue& clue) {
-  return clue.package == &toolkit_package() && !clue.version.empty() &&
-         (clue.claim == Claim::is || clue.claim == Claim::framework);
+  return clue.package == &toolkit_package() && !clue.version.empty() && clue.claim == Claim::is;
 }
 
 /// The nearest build files' architectures, as the first and the last toolkit that has them. A list
@@ -183,7 +179,7 @@ void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs) {
                                 "`cudaenv recommend --for torch` tells which wheel runs here"});
     }
   }
-  weigh_libraries(clues, survey.has_kernels, matrix, needs);
+  weigh_libraries(clues, matrix, needs);
 }
 
 }  // namespace cudaenv

@@ -17,10 +17,9 @@ void read_venv(const Venv& venv, Survey& survey) {
   }
   std::vector<std::pair<PipRequirement, Evidence>> packages;
   for (const std::string& entry : list_directory(folder)) {
-    if (auto package = distribution_in(entry); package && package->name != "torch") {
-      packages.emplace_back(*package, Evidence{name_of(folder / entry), 0, ""});
-    } else if (package) {
-      packages.insert(packages.begin(), {*package, {name_of(folder / entry), 0, ""}});
+    if (const auto package = distribution_in(entry)) {
+      packages.insert(package->name == "torch" ? packages.begin() : packages.end(),
+                      {*package, {name_of(folder / entry), 0, ""}});
     }
   }
   // PyPI's wheel has no suffix in its name.
@@ -38,7 +37,7 @@ void read_venv(const Venv& venv, Survey& survey) {
     place = {name_of(version_py), line, ""};
     if (cuda.empty()) {
       Reading{survey, file.folder, place.file}.claim(
-          line, "a torch without CUDA", {.claim = Clue::Claim::nothing, .trust = Trust::installed});
+          line, "a torch without CUDA", {.claim = Claim::nothing, .trust = Trust::installed});
     }
   }
   note_resolved(packages, Trust::installed, file);

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "cudaenv/model/host_compiler.hpp"
-#include "cudaenv/model/version.hpp"
 
 namespace cudaenv {
 

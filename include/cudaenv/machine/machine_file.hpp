@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/machine/machine.hpp"
 
 namespace cudaenv {

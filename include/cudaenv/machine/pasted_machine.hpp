@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/os/file.hpp"
 #include "cudaenv/machine/machine.hpp"
 
 namespace cudaenv {

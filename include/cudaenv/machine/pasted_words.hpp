@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "cudaenv/machine/machine.hpp"
 
 namespace cudaenv {

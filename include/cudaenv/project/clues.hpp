@@ -1,10 +1,8 @@
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "cudaenv/machine/python_environment.hpp"
-#include "cudaenv/model/package.hpp"
 #include "cudaenv/project/conditions.hpp"
 #include "cudaenv/project/project.hpp"
 
@@ -25,10 +23,11 @@ struct Evidence {
 /// Who states a version, from the most to the least trusted.
 enum class Trust : std::uint8_t { installed, locked, declared, image, hint };
 
+/// What a clue's version stands for.
+enum class Claim : std::uint8_t { is, at_least, at_most, architecture, nothing };
+
 /// What one line says of a version.
 struct Clue {
-  enum class Claim : std::uint8_t { is, at_least, at_most, architecture, framework, nothing };
-
   /// How it bears on which build of torch pip takes.
   enum class Sway : std::uint8_t { decides, if_there_is_one, none };
 
@@ -46,6 +45,7 @@ struct Clue {
   /// The least counts most.
   auto rank() const { return std::tuple(trust, distance, is_implied); }
 };
+using Clues = std::vector<Clue>;
 
 /// One line's use of a component or a library.
 struct Use {
@@ -66,7 +66,7 @@ struct Survey {
   Variables defaults{};
   /// The folders that a build file, or the command, enters.
   std::map<std::string, Condition> entered{};
-  std::vector<Clue> clues{};
+  Clues clues{};
   std::vector<Use> uses{};
   std::set<std::string> known_uses{};
   bool has_kernels = false;

@@ -28,7 +28,6 @@ void note_resolved(const std::vector<std::pair<PipRequirement, Evidence>>& packa
 
 /// `pytorch::pytorch-cuda=12.1`, `cuda-version >=12,<13`, `pytorch=2.5.1=cuda126*`.
 void note_conda_spec(const Reading& file, std::size_t line, std::string_view spec, Clue base);
-void note_conda_channel(const Reading& file, std::size_t line, std::string_view channel, Clue base);
 
 /// `nvidia/cuda:12.1.1-cudnn8-devel-ubuntu22.04`, and any other whose tag names a CUDA.
 void note_image(const Reading& file, std::size_t line, std::string_view image, Trust trust);

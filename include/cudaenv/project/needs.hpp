@@ -26,7 +26,7 @@ Request request_for(const Need& library);
 /// What the files say of the toolkit's version.
 struct ToolkitNeed {
   /// The series, or bare majors, that the most trusted files name. More than one is a set.
-  std::vector<Clue> named{};
+  Clues named{};
   /// A framework's build: what is compiled for it has to share its major.
   bool binds = false;
   std::optional<Clue> floor{};
@@ -72,12 +72,11 @@ Needs detect_parts(const Situation& situation, const Strings& command);
 
 /// The weightiest first, with the builds that pip would take. Of a file's lines that agree, one is
 /// kept.
-std::vector<Clue> ranked_clues(const Survey& survey, const Matrix& matrix);
+Clues ranked_clues(const Survey& survey, const Matrix& matrix);
 std::vector<Need> weigh_uses(const std::vector<Use>& uses);
 void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs);
 /// Adds the libraries that files name, and those that a framework loads. `clues` have their
 /// versions.
-void weigh_libraries(const std::vector<Clue>& clues, bool has_kernels, const Matrix& matrix,
-                     Needs& needs);
+void weigh_libraries(const Clues& clues, const Matrix& matrix, Needs& needs);
 
 }  // namespace cudaenv

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/compat/finding.hpp"
 #include "cudaenv/store/root.hpp"
 
@@ -25,6 +21,7 @@ struct Folder {
   std::size_t distance = 0;
   /// It begins what is not the project's main work: examples, tests, other people's code.
   bool is_aside = false;
+  bool is_within_aside = false;  ///< It is such a folder, or lies below one.
   bool is_above = false;  ///< It states versions for the user's part, but builds something else.
   Strings files{};
 };

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <span>
-
 #include "cudaenv/project/document.hpp"
-#include "cudaenv/store/venv.hpp"
 
 namespace cudaenv {
 
