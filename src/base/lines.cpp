@@ -36,11 +36,11 @@ std::vector<Line> cut_lines(std::string_view text, std::string_view key_enders) 
 
 std::string_view unquoted(std::string_view value) {
   for (const std::string_view opening : k_quotes) {
-    for (const std::string_view closing :
-         value.starts_with(opening) ? std::span(k_quotes) : std::span<const std::string_view>()) {
-      const std::string_view inner = value.substr(opening.size());
-      if (inner.ends_with(closing) && inner.find(closing) == inner.size() - closing.size()) {
-        return inner.substr(0, inner.size() - closing.size());
+    if (std::string_view inner = value; consume(inner, opening)) {
+      for (const std::string_view closing : k_quotes) {
+        if (inner.ends_with(closing) && inner.find(closing) == inner.size() - closing.size()) {
+          return inner.substr(0, inner.size() - closing.size());
+        }
       }
     }
   }

@@ -1,7 +1,5 @@
 #include "cudaenv/base/log_lines.hpp"
 
-#include <algorithm>
-
 #include "cudaenv/base/text.hpp"
 
 namespace cudaenv {

@@ -1,7 +1,5 @@
 #include "cudaenv/base/variables.hpp"
 
-#include "cudaenv/base/os/host.hpp"
-
 namespace cudaenv {
 
 std::string value_of(const Variables& variables, const std::string& name) {

@@ -1,14 +1,10 @@
 #include "cudaenv/model/architectures.hpp"
 
-#include "cudaenv/base/error.hpp"
-
 namespace cudaenv {
 namespace {
 
-constexpr const char* k_digits = "0123456789";
-
 std::string number_of(const std::string& architecture) {
-  return architecture.substr(0, architecture.find_first_not_of(k_digits));
+  return architecture.substr(0, architecture.find_first_not_of("0123456789"));
 }
 
 std::string parse_architecture(std::string_view typed) {

@@ -2,7 +2,6 @@
 
 #include <embedded/components.hpp>
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/lines.hpp"
 
 namespace cudaenv {
@@ -47,12 +46,9 @@ std::string bare_stem(const std::string& word) {
   return stem;
 }
 
-const Component* owner_of_header(const std::string& header) {
-  const std::string path = "include/" + header;
-  const auto has_it = [&](const Component& known) {
-    return matches_any(path, collect(known.file_patterns, lowercase));
-  };
-  const auto found = std::find_if(known_components().rbegin(), known_components().rend(), has_it);
+/// Backwards, because the runtime's patterns are the widest.
+const Component* last_component(auto test) {
+  const auto found = std::find_if(known_components().rbegin(), known_components().rend(), test);
   return found != known_components().rend() ? &*found : nullptr;
 }
 
@@ -88,13 +84,7 @@ const Component* recognise_component(const std::string& name, const std::string&
 }
 
 const Component* owner_of(const std::string& flat_path) {
-  // Backwards, because the runtime's patterns are the widest.
-  for (auto known = known_components().rbegin(); known != known_components().rend(); ++known) {
-    if (matches_any(flat_path, known->file_patterns)) {
-      return &*known;
-    }
-  }
-  return nullptr;
+  return last_component([&](auto& known) { return matches_any(flat_path, known.file_patterns); });
 }
 
 const Component* component_meant_by(const std::string& word) {
@@ -107,7 +97,13 @@ const Component* component_meant_by(const std::string& word) {
            });
   });
   const bool is_header = contains(lower, '.') || contains(lower, '/');
-  return named == nullptr && is_header ? owner_of_header(lower) : named;
+  if (named != nullptr || !is_header) {
+    return named;
+  }
+  const std::string path = "include/" + lower;
+  return last_component([&](const Component& known) {
+    return matches_any(path, collect(known.file_patterns, lowercase));
+  });
 }
 
 bool names_component(const std::string& word, const std::string& component) {

@@ -1,6 +1,5 @@
 #include "cudaenv/model/component_choice.hpp"
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/files.hpp"
 
 namespace cudaenv {

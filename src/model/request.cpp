@@ -63,15 +63,12 @@ std::string plain_word(const std::string& typed) {
   return word;
 }
 
-bool is_keyword(const std::string& word) {
-  return word == "latest" || word == "system" || word == "none";
-}
-
 /// Refuses a word that is neither a package nor a request, if it was meant as a package.
 void refuse_misspelt_package(const std::string& word) {
   const std::string name = word.substr(0, word.find_first_of("@=:"));
   const bool is_a_name = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == name.npos;
-  if (is_a_name && !name.empty() && !is_keyword(word)) {
+  const bool is_keyword = word == "latest" || word == "system" || word == "none";
+  if (is_a_name && !name.empty() && !is_keyword) {
     if (closest(name, {"latest", "system"})) {
       throw not_a_request(toolkit_package(), word);
     }
@@ -181,7 +178,7 @@ Strings needed_components(const Specs& specs) {
 Strings take_libraries(const Strings& words, Specs& specs) {
   Strings others;
   for (const std::string& word : split_list(join(words, " "))) {
-    const Package* package = find_package(lowercase(word));
+    const Package* package = find_package(word);
     if (package == nullptr || package->kind != Kind::library) {
       others.push_back(word);
     } else if (find_request(specs, *package) == nullptr) {

@@ -30,9 +30,9 @@ std::string encode(std::vector<Record> records) {
   return join(encoded, ";");
 }
 
-std::vector<Record> decode(const std::string& text) {
+std::vector<Record> undo_records(const Variables& variables) {
   std::vector<Record> records;
-  for (const std::string& encoded : split(text, ';')) {
+  for (const std::string& encoded : split(value_of(variables, k_undo_variable), ';')) {
     for (std::string& field : records.emplace_back(split(encoded, ','))) {
       for (auto escape = k_escapes.rbegin(); escape != k_escapes.rend(); ++escape) {
         field = replace_all(field, escape->second, escape->first);
@@ -137,7 +137,7 @@ Variables activate(Variables variables, const Environment& environment) {
 }
 
 Variables deactivate(Variables variables) {
-  for (const Record& record : decode(value_of(variables, k_undo_variable))) {
+  for (const Record& record : undo_records(variables)) {
     if (record.size() >= 3 && record[0] == "value") {
       restore_value(variables, record);
     } else if (record.size() >= 3 && record[0] == "list") {
@@ -149,18 +149,18 @@ Variables deactivate(Variables variables) {
 }
 
 bool is_active(const Variables& variables, const Environment& environment) {
-  const std::vector<Record> records = decode(value_of(variables, k_undo_variable));
+  const std::vector<Record> records = undo_records(variables);
   return records.empty() ? environment.empty() : records.front() == header_for(environment);
 }
 
 Strings activated_names(const Variables& variables) {
   const auto is_whole = [](const Record& record) { return record.size() >= 3; };
-  return collect(filtered(decode(value_of(variables, k_undo_variable)), is_whole),
+  return collect(filtered(undo_records(variables), is_whole),
                  [](const Record& record) { return record[1]; });
 }
 
 Strings added_to_path(const Variables& variables) {
-  for (const Record& record : decode(value_of(variables, k_undo_variable))) {
+  for (const Record& record : undo_records(variables)) {
     if (record.size() >= 3 && record[0] == "list" && record[1] == "PATH") {
       return {record.begin() + 3, record.end()};
     }

@@ -56,11 +56,9 @@ CompilerChoice choose_compiler(const Version& limit, const Install* selected_gcc
       selected_gcc != nullptr ? std::optional(selected_gcc->name.version) : std::nullopt;
   const auto find = [&](GccRank rank) { return find_gccs(rank, situation.root, users); };
   const auto usual_fits = [&] {
-    return choose_gcc(limit, selected,
-                      [&](GccRank rank) {
-                        return rank == GccRank::usual ? find(rank) : std::vector<Compiler>();
-                      })
-        .has_value();
+    const auto fits = [&](const Version& gcc) { return is_admitted(gcc, limit); };
+    return selected ? fits(*selected)
+                    : std::ranges::any_of(find(GccRank::usual), fits, &Compiler::version);
   };
   if (named && (named->name.empty() || named->origin.ends_with("_FLAGS"))) {
     return {limit};

@@ -1,6 +1,5 @@
 #include "cudaenv/select/lock_file.hpp"
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
 
@@ -12,13 +11,11 @@ constexpr std::size_t k_most_blocks = 256;
 
 /// These words reach file names and micromamba's command line.
 std::string plain(const std::string& word) {
-  const auto is_alphanumeric = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0;
-  };
+  const std::string_view marks = "_.+-";
   const auto is_allowed = [&](char letter) {
-    return is_alphanumeric(letter) || contains(std::string_view("_.+-"), letter);
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || contains(marks, letter);
   };
-  if (word.empty() || !is_alphanumeric(word.front()) || !std::ranges::all_of(word, is_allowed)) {
+  if (word.empty() || contains(marks, word.front()) || !std::ranges::all_of(word, is_allowed)) {
     throw Error(k_bad_lock, "{} is not a plain name", excerpt(word));
   }
   return word;
@@ -151,12 +148,36 @@ void require_all_blocks(const LockFile& lock, const std::string& last_line) {
       const bool is_left_out = request.package().is_linux_only && platform.starts_with("windows");
       if (!request.is_system_or_none() && !is_left_out &&
           lock.find(platform, request.package()) == nullptr) {
-        throw with_remedy(Error(k_bad_lock, "it ends with no block for {} on {}",
-                                request.package().name, platform)
-                              .in(last_line));
+        throw Error(k_bad_lock, "it ends with no block for {} on {}", request.package().name,
+                    platform)
+            .in(last_line);
       }
     }
   }
+}
+
+LockFile parse_lock(const std::string& text, const Path& file) {
+  std::vector<Line> lines = parse_lines(text);
+  if (lines.empty() || lines.front().key != "schema") {
+    throw Error(k_bad_lock, "it does not start with a schema line")
+        .in(place_of(file, lines.empty() ? 1 : lines.front().number));
+  }
+  if (failing_in(file, [&] { return require_schema(lines.front().value, 2); }) == 1) {
+    migrate_schema_1(lines, split(text, '\n'));
+  }
+  LockFile lock;
+  for (const Line& line : std::span(lines).subspan(1)) {
+    const std::string place = place_of(file, line.number);
+    failing_in(place, [&] { read_line(line, place, lock); });
+  }
+  for (const LockedInstall& install : lock.installs) {
+    if (install.archives.empty()) {
+      throw Error(k_bad_lock, "{} has no archives", install.package->spec(install.name.str()))
+          .in(install.place);
+    }
+  }
+  require_all_blocks(lock, place_of(file, lines.back().number));
+  return lock;
 }
 
 }  // namespace
@@ -247,41 +268,12 @@ Path lock_file_beside(const Path& pin_file) { return pin_file.parent_path() / k_
 
 std::optional<LockFile> read_lock(const Path& file) {
   constexpr std::size_t k_largest = std::size_t{1} << 20U;
-  std::optional<std::string> text;
   try {
-    text = read_typed_file(file, k_largest);
+    const auto text = read_typed_file(file, k_largest);
+    return text ? std::optional(parse_lock(*text, file)) : std::nullopt;
   } catch (const Error& error) {
-    throw with_remedy(error);
+    throw error.is(k_unknown_schema) ? error : with_remedy(error);
   }
-  if (!text) {
-    return std::nullopt;
-  }
-  std::vector<Line> lines = parse_lines(*text);
-  if (lines.empty() || lines.front().key != "schema") {
-    throw with_remedy(Error(k_bad_lock, "it does not start with a schema line")
-                          .in(place_of(file, lines.empty() ? 1 : lines.front().number)));
-  }
-  if (failing_in(file, [&] { return require_schema(lines.front().value, 2); }) == 1) {
-    migrate_schema_1(lines, split(*text, '\n'));
-  }
-  LockFile lock;
-  for (const Line& line : std::span(lines).subspan(1)) {
-    const std::string place = place_of(file, line.number);
-    try {
-      read_line(line, place, lock);
-    } catch (const Error& error) {
-      throw with_remedy(error.in(place));
-    }
-  }
-  for (const LockedInstall& install : lock.installs) {
-    if (install.archives.empty()) {
-      throw with_remedy(
-          Error(k_bad_lock, "{} has no archives", install.package->spec(install.name.str()))
-              .in(install.place));
-    }
-  }
-  require_all_blocks(lock, place_of(file, lines.back().number));
-  return lock;
 }
 
 }  // namespace cudaenv

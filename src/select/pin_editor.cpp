@@ -2,8 +2,6 @@
 
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/typed_file.hpp"
-#include "cudaenv/model/component.hpp"
 
 namespace cudaenv {
 

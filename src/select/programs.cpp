@@ -50,11 +50,8 @@ Path locate_program(const std::string& name, const Selection& selection,
     throw Error(k_usage, "{} is a path, not the name of a program", excerpt(name))
         .with_hint("give the name alone, as in `cudaenv which nvcc`");
   }
-  if (toolkit.install) {
-    if (auto program = program_at(toolkit.install->prefix / "bin" / name)) {
-      return *program;
-    }
-  } else if (auto program = find_system_program(name, situation.variables)) {
+  if (auto program = toolkit.install ? program_at(toolkit.install->prefix / "bin" / name)
+                                     : find_system_program(name, situation.variables)) {
     return *program;
   }
   throw with_providers(missing_program(name, toolkit), name, situation.root)
@@ -77,7 +74,7 @@ Error runtime_only(const Install& toolkit) {
         origin.title, origin.first_major_with_compiler, name.version.str());
   }
   return error.with_hint("add the compiler with `cudaenv install {} --profile minimal`",
-                         name.origin().is_adopted ? name.version.series().str() : toolkit.spec());
+                         origin.is_adopted ? name.version.series().str() : toolkit.spec());
 }
 
 }  // namespace cudaenv

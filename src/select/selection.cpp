@@ -4,7 +4,6 @@
 #include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/select/system_toolkit.hpp"
 #include "cudaenv/store/settings.hpp"
-#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -63,13 +62,12 @@ Error not_installed(const Choice& choice, const Root& root) {
 
 Error no_fitting_build(const Choice& library, const std::vector<Install>& builds,
                        const Version& toolkit) {
-  const Package& package = library.request.package();
   const auto served = distinct(builds, [](const Install& build) { return build.name.cuda; });
   return Error(k_incompatible, "{}{} is installed for CUDA {}, not for CUDA {}",
                library.request.title(), chosen_by(library), enumerate(to_strings(served)),
                toolkit.series().str())
       .with_hint("for a build that fits, run `cudaenv install {} --cuda {}`",
-                 package.spec(library.request.str()), toolkit.series().str())
+                 library.request.spec(), toolkit.series().str())
       .with_hint("or select its toolkit too: `cudaenv use {} {}`", served.front().str(),
                  library.request.spec());
 }
@@ -84,8 +82,11 @@ std::vector<Install> fitting_builds(std::vector<Install> builds, const Request& 
   return builds;
 }
 
-/// Gives the choice its problem where there is none.
+/// Gives the choice its problem where it asks for an install and there is none.
 std::vector<Install> installs_for(Choice& choice, const Root& root) {
+  if (choice.request.is_system_or_none()) {
+    return {};
+  }
   // Under a lock, the same version from another source is not what was asked for.
   std::vector<Install> installs =
       filtered(usable_installs(choice.request, {}, root), [&](auto& each) {
@@ -106,23 +107,12 @@ std::vector<Install> installs_for(Choice& choice, const Root& root) {
   return {};
 }
 
-void select_toolkit(Choice& toolkit, const Root& root) {
-  if (const auto matches = toolkit.request.is_system_or_none() ? std::vector<Install>()
-                                                               : installs_for(toolkit, root);
-      !matches.empty()) {
-    toolkit.install = matches.front();
-  }
-}
-
 bool asked_as_a_pair(const Choice& library, const Choice& toolkit) {
   return library.scope == Scope::command ||
          (library.scope == Scope::project && toolkit.scope >= Scope::project);
 }
 
 void select_library(Choice& library, const Choice& toolkit, const Situation& situation) {
-  if (library.request.is_system_or_none()) {
-    return;
-  }
   const std::vector<Install> builds = installs_for(library, situation.root);
   if (builds.empty()) {
     return;
@@ -217,7 +207,9 @@ Selection select(const Situation& situation, const Specs& overrides) {
   Selection selection{
       choose(toolkit_package(), overrides, of_run, situation.variables, pins)
           .value_or(Choice{Request(toolkit_package(), "system"), Scope::fallback, "default"})};
-  select_toolkit(selection.toolkit, situation.root);
+  if (const auto matches = installs_for(selection.toolkit, situation.root); !matches.empty()) {
+    selection.toolkit.install = matches.front();
+  }
   for (const Package& package : library_packages()) {
     if (auto library = choose(package, overrides, of_run, situation.variables, pins)) {
       selection.libraries.push_back(std::move(*library));

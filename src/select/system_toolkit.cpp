@@ -2,7 +2,6 @@
 
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/store/file_versions.hpp"
-#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 namespace {

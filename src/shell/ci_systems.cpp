@@ -1,6 +1,5 @@
 #include "cudaenv/shell/ci_systems.hpp"
 
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 
@@ -58,24 +57,18 @@ std::string for_azure(const CiExport& exported) {
   return text;
 }
 
-// Every nested bash reads BASH_ENV again, so PATH must not grow each time.
-std::string as_shell_code(const CiExport& exported) {
-  ShellCode code(Shell::sh);
+/// For sh or PowerShell. Every nested bash reads BASH_ENV again, so PATH must not grow each time.
+std::string as_code(Shell shell, const CiExport& exported) {
+  ShellCode code(shell);
   code.change(exported.variables);
-  if (!exported.path_entries.empty()) {
-    code.append(fmt::format("case \"$PATH\" in {0}:*) ;; *) export PATH={0}:\"$PATH\" ;; esac\n",
-                            quote(Shell::sh, as_list(exported.path_entries))));
-  }
-  return code.str();
-}
-
-std::string as_powershell_code(const CiExport& exported) {
-  ShellCode code(Shell::powershell);
-  code.change(exported.variables);
+  const std::string entries = as_list(exported.path_entries);
   if (!exported.path_entries.empty()) {
     code.append(
-        fmt::format("$env:PATH = {} + $env:PATH;\n",
-                    quote(Shell::powershell, as_list(exported.path_entries) + k_list_separator)));
+        shell == Shell::sh
+            ? fmt::format("case \"$PATH\" in {0}:*) ;; *) export PATH={0}:\"$PATH\" ;; esac\n",
+                          quote(shell, entries))
+            : fmt::format("$env:PATH = {} + $env:PATH;\n",
+                          quote(shell, entries + k_list_separator)));
   }
   return code.str();
 }
@@ -143,13 +136,13 @@ std::vector<CiOutput> ci_outputs(const CiExport& exported, CiFormat format) {
   switch (format) {
     case CiFormat::github: return for_github(exported);
     case CiFormat::azure: return {{"", for_azure(exported)}};
-    case CiFormat::circleci: return {{"BASH_ENV", as_shell_code(exported)}};
+    case CiFormat::circleci: return {{"BASH_ENV", as_code(Shell::sh, exported)}};
     case CiFormat::dotenv: return {{"", as_dotenv(exported)}};
     case CiFormat::docker: return {{"", as_dockerfile(exported)}};
-    case CiFormat::powershell: return {{"", as_powershell_code(exported)}};
+    case CiFormat::powershell: return {{"", as_code(Shell::powershell, exported)}};
     case CiFormat::sh: break;
   }
-  return {{"", as_shell_code(exported)}};
+  return {{"", as_code(Shell::sh, exported)}};
 }
 
 }  // namespace cudaenv

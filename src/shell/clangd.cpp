@@ -1,7 +1,5 @@
 #include "cudaenv/shell/clangd.hpp"
 
-#include "cudaenv/base/files.hpp"
-
 namespace cudaenv {
 namespace {
 

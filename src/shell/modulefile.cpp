@@ -13,10 +13,8 @@ std::string literal(std::string_view text, ModuleFormat format) {
   return quoted + "\"";
 }
 
-std::string statement(const char* lua, const char* tcl, Strings arguments, ModuleFormat format) {
-  for (std::string& argument : arguments) {
-    argument = literal(argument, format);
-  }
+std::string statement(const char* lua, const char* tcl, const Strings& words, ModuleFormat format) {
+  const Strings arguments = collect(words, [&](auto& word) { return literal(word, format); });
   return format == ModuleFormat::lua ? fmt::format("{}({})\n", lua, join(arguments, ", "))
                                      : fmt::format("{} {}\n", tcl, join(arguments, " "));
 }

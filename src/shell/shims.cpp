@@ -11,12 +11,11 @@
 namespace cudaenv {
 namespace {
 
-void copy_shim_binary(const Root& root, const OwnFiles& own) {
+void copy_shim_binary(const OwnFiles& own, const Path& copy) {
   const auto binary = read_file(own.shim());
   if (!binary) {
     throw incomplete_installation(own.shim());
   }
-  const Path copy = root.shims() / k_own_system.shim_binary;
   if (!is_program(copy) || read_file(copy) != binary) {
     const Path draft = copy.string() + ".new";
     fs::remove(draft);
@@ -29,10 +28,9 @@ std::set<std::string> programs_to_shim(const Root& root) {
   std::set<std::string> names;
   for (const Install& toolkit : root.installs(toolkit_package())) {
     // A runtime-only toolkit has none, and the shim is what says so.
-    for (const Strings& programs : {Strings{"nvcc"}, programs_of(toolkit)}) {
-      for (const std::string& name : programs) {
-        names.insert(name + k_program_ending);
-      }
+    names.insert(std::string("nvcc") + k_program_ending);
+    for (const std::string& name : programs_of(toolkit)) {
+      names.insert(name + k_program_ending);
     }
   }
   names.erase(std::string("cudaenv") + k_program_ending);
@@ -52,7 +50,7 @@ std::size_t rehash(const Root& root, const OwnFiles& own) {
       remove_program(root.shims() / name);
     }
   }
-  copy_shim_binary(root, own);
+  copy_shim_binary(own, binary);
   for (const std::string& name : names) {
     // A restored cache may hold copies in place of links.
     if (!is_alias(root.shims() / name, binary)) {

@@ -11,7 +11,6 @@ constexpr std::string_view k_closing = "# <<< cudaenv <<<\n";
 
 }  // namespace
 
-/// Whether any line, comments aside, fits `pattern`.
 bool has_code(const std::string& content, const std::string& pattern) {
   return std::ranges::any_of(parse_lines(content), [&](const Line& line) {
     return matches_glob(line.key + " " + line.value, pattern);

@@ -16,17 +16,20 @@ std::optional<std::uint64_t> number_after(std::string_view line, std::string_vie
   return parse_number(line.substr(0, line.find_first_not_of("0123456789")));
 }
 
-/// The `#if` lines that guard the header's last `#error` about each compiler.
-struct Conditions {
-  std::string_view gcc;
-  std::string_view clang;
-};
+Version gcc_limit(std::string_view condition) {
+  const auto major = number_after(condition, "__GNUC__ > ");
+  const auto minor = number_after(condition, "__GNUC_MINOR__ > ");
+  return !major ? Version()
+                : Version(minor ? fmt::format("{}.{}", *major, *minor) : std::to_string(*major));
+}
 
-Conditions conditions_in(std::string_view header) {
+/// From the `#if` lines that guard the header's last `#error` about each compiler.
+CompilerLimits limits_in(std::string_view header) {
   const auto line_at = [&](std::size_t start) {
     return header.substr(start, header.find('\n', start) - start);
   };
-  Conditions conditions;
+  std::string_view gcc_condition;
+  std::string_view clang_condition;
   std::size_t guard = 0;
   // Every shim reads this, and one pass from `#` to `#` is the quickest.
   for (auto at = header.find('#', 1); at != header.npos; at = header.find('#', at + 1)) {
@@ -37,20 +40,14 @@ Conditions conditions_in(std::string_view header) {
       const std::string_view error = line_at(at);
       const auto complaint = error.substr(std::min(error.find("unsupported "), error.size()));
       if (complaint.starts_with("unsupported GNU")) {
-        conditions.gcc = line_at(guard);
+        gcc_condition = line_at(guard);
       } else if (complaint.starts_with("unsupported clang")) {
-        conditions.clang = line_at(guard);
+        clang_condition = line_at(guard);
       }
     }
   }
-  return conditions;
-}
-
-Version gcc_limit(std::string_view condition) {
-  const auto major = number_after(condition, "__GNUC__ > ");
-  const auto minor = number_after(condition, "__GNUC_MINOR__ > ");
-  return !major ? Version()
-                : Version(minor ? fmt::format("{}.{}", *major, *minor) : std::to_string(*major));
+  const auto too_new = number_after(clang_condition, "__clang_major__ >= ");
+  return {gcc_limit(gcc_condition), too_new ? Version(std::to_string(*too_new - 1)) : Version()};
 }
 
 /// gcc keeps its own files in <prefix>/lib/gcc/<target>/<version>.
@@ -142,15 +139,7 @@ CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
   if (!header) {
     header = read_file(toolkit_prefix / "include/host_config.h");
   }
-  CompilerLimits limits;
-  if (header) {
-    const Conditions conditions = conditions_in(*header);
-    limits.gcc = gcc_limit(conditions.gcc);
-    if (const auto too_new = number_after(conditions.clang, "__clang_major__ >= ")) {
-      limits.clang = Version(std::to_string(*too_new - 1));
-    }
-  }
-  return limits;
+  return header ? limits_in(*header) : CompilerLimits();
 }
 
 std::optional<Compiler> find_gcc(const std::string& name, const Variables& variables) {

@@ -59,11 +59,10 @@ std::optional<Version> library_header_version(const Package& library,
 }
 
 Version newest_library_version(const Path& folder, const std::string& library) {
+  const std::string start = library + ".so.";
   Version newest;
-  for (const std::string& name : list_directory(folder)) {
-    if (std::string_view suffix = name; consume(suffix, library + ".so.")) {
-      newest = std::max(newest, Version::parse(suffix).value_or(Version()));
-    }
+  for (const std::string& name : list_directory(folder, start)) {
+    newest = std::max(newest, Version::parse(name.substr(start.size())).value_or(Version()));
   }
   return newest;
 }

@@ -1,8 +1,6 @@
 #include "cudaenv/store/project_records.hpp"
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/os/saving.hpp"
 
 namespace cudaenv {
 namespace {

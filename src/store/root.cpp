@@ -3,7 +3,6 @@
 #include <tuple>
 
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/store/file_versions.hpp"
 #include "cudaenv/store/settings.hpp"
@@ -40,14 +39,6 @@ Install with_original(Install install) {
     install.pointer = std::exchange(install.prefix, lines[1]);
   }
   return install;
-}
-
-Path root_path(const Variables& variables) {
-  const std::string given = value_of(variables, "CUDAENV_ROOT");
-  if (!given.empty()) {
-    return given.starts_with("~/") ? home_directory(variables) / given.substr(2) : Path(given);
-  }
-  return home_directory(variables) / default_root_name(variables);
 }
 
 Setting site_setting(const Root& root, const Variables& variables) {
@@ -110,7 +101,13 @@ Root::Root(const Path& path) : m_path((absolute_path(path) / "").lexically_norma
   }
 }
 
-Root Root::own(const Variables& variables) { return Root(root_path(variables)); }
+Root Root::own(const Variables& variables) {
+  const std::string given = value_of(variables, "CUDAENV_ROOT");
+  if (given.empty()) {
+    return Root(home_directory(variables) / default_root_name(variables));
+  }
+  return Root(given.starts_with("~/") ? home_directory(variables) / given.substr(2) : Path(given));
+}
 
 Root Root::locate(const Variables& variables) { return own(variables).with_sites(variables); }
 

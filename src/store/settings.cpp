@@ -1,7 +1,6 @@
 #include "cudaenv/store/settings.hpp"
 
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/os/host.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,6 +1,5 @@
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/lines.hpp"
-#include "cudaenv/base/os/saving.hpp"
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/store/settings.hpp"
 

@@ -1,6 +1,5 @@
 #include "cudaenv/store/this_machine.hpp"
 
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/model/system.hpp"
 
 namespace cudaenv {

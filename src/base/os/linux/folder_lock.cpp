@@ -25,50 +25,47 @@ constexpr auto k_silence_limit = 30s;
 /// whose file has not changed for half a minute loses the lock.
 class FolderLock::State {
  public:
-  explicit State(Path folder) : m_folder(std::move(folder)) {}
-  ~State();
-
-  bool try_lock();
-
- private:
   bool is_abandoned(const std::string& name);
-  void keep_touching();
+  void keep_touching() const;
 
-  Path m_folder;
-  fs::file_time_type m_last_touch{};
-  std::chrono::steady_clock::time_point m_last_touch_seen = std::chrono::steady_clock::now();
-  std::atomic<bool> m_released{false};
-  std::thread m_toucher;
+  Path folder;
+  fs::file_time_type last_touch{};
+  std::chrono::steady_clock::time_point last_touch_seen = std::chrono::steady_clock::now();
+  std::atomic<bool> released{false};
+  std::thread toucher{};
 };
 
-FolderLock::State::~State() {
-  if (m_toucher.joinable()) {
-    m_released = true;
-    m_toucher.join();
-    ::unlink((m_folder / Holder::this_process().str()).c_str());
-    ::rmdir(m_folder.c_str());
+FolderLock::FolderLock(const Path& name) : m_state(new State{name}) {}
+
+FolderLock::~FolderLock() {
+  if (m_state->toucher.joinable()) {
+    m_state->released = true;
+    m_state->toucher.join();
+    ::unlink((m_state->folder / Holder::this_process().str()).c_str());
+    ::rmdir(m_state->folder.c_str());
   }
 }
 
-bool FolderLock::State::try_lock() {
+bool FolderLock::try_lock() {
+  const Path& folder = m_state->folder;
   // Removing a file by its holder's name can never take the lock from a later holder.
-  for (const std::string& name : list_directory(m_folder)) {
-    if (!is_abandoned(name)) {
+  for (const std::string& name : list_directory(folder)) {
+    if (!m_state->is_abandoned(name)) {
       return false;
     }
-    ::unlink((m_folder / name).c_str());
+    ::unlink((folder / name).c_str());
   }
-  remove_abandoned_drafts(m_folder);
-  const ScratchDirectory draft(draft_for(m_folder));
+  remove_abandoned_drafts(folder);
+  const ScratchDirectory draft(draft_for(folder));
   write_file(draft.path() / Holder::this_process().str(), "");
   // This replaces an empty folder and no other.
-  if (::rename(draft.path().c_str(), m_folder.c_str()) != 0) {
+  if (::rename(draft.path().c_str(), folder.c_str()) != 0) {
     if (errno != ENOTEMPTY && errno != EEXIST) {
-      throw system_error("lock", m_folder);
+      throw system_error("lock", folder);
     }
     return false;
   }
-  m_toucher = std::thread(&State::keep_touching, this);
+  m_state->toucher = std::thread(&State::keep_touching, m_state.get());
   return true;
 }
 
@@ -78,33 +75,27 @@ bool FolderLock::State::is_abandoned(const std::string& name) {
     return holder->has_ended();
   }
   // Opening it makes NFS ask the server for its time.
-  ::close(::open((m_folder / name).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  ::close(::open((folder / name).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   std::error_code gone;
-  const auto touch = fs::last_write_time(m_folder / name, gone);
+  const auto touch = fs::last_write_time(folder / name, gone);
   const auto now = std::chrono::steady_clock::now();
-  if (touch != m_last_touch) {
-    m_last_touch = touch;
-    m_last_touch_seen = now;
+  if (touch != last_touch) {
+    last_touch = touch;
+    last_touch_seen = now;
   }
   constexpr auto k_beyond_any_skew = 1h;
-  return gone || now - m_last_touch_seen > k_silence_limit ||
+  return gone || now - last_touch_seen > k_silence_limit ||
          touch + k_beyond_any_skew < fs::file_time_type::clock::now();
 }
 
-void FolderLock::State::keep_touching() {
-  const Path own = m_folder / Holder::this_process().str();
-  for (int step = 1; !m_released; ++step) {
+void FolderLock::State::keep_touching() const {
+  const Path own = folder / Holder::this_process().str();
+  for (int step = 1; !released; ++step) {
     std::this_thread::sleep_for(k_step);
     if (step % k_steps_between_touches == 0) {
       ::utimensat(AT_FDCWD, own.c_str(), nullptr, 0);
     }
   }
 }
-
-FolderLock::FolderLock(const Path& name) : m_state(std::make_unique<State>(name)) {}
-
-FolderLock::~FolderLock() = default;
-
-bool FolderLock::try_lock() { return m_state->try_lock(); }
 
 }  // namespace cudaenv

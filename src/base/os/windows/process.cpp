@@ -4,7 +4,6 @@
 
 #include "command_line.hpp"
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/base/os/disk.hpp"
 #include "win32.hpp"
 
 namespace cudaenv {

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "cudaenv/base/files.hpp"
-#include "cudaenv/base/os/saving.hpp"
 #include "win32.hpp"
 
 namespace cudaenv {
