@@ -70,15 +70,14 @@ ArchiveReader::ArchiveReader(ByteSource& input, UnpackLimits& limits)
               [this](std::string_view bytes) {
                 m_limits->count_packed(m_level.is_outermost() ? bytes.size() : 0);
               }),
-      m_start(m_input.read_up_to(XzDecoder::k_telling_bytes)),
+      m_start(m_input.read_up_to(k_telling_bytes)),
       m_block(k_block_size),
       m_skipped(k_block_size),
       m_archive(archive_read_new(), archive_read_free) {
   enable_formats(m_archive.get(), m_start);
-  if (XzDecoder::recognises(m_start)) {
-    m_decoder =
-        std::make_unique<XzDecoder>(std::exchange(m_start, {}), m_input,
-                                    m_level.is_outermost() ? limits.share() : DecoderShare());
+  if (is_xz(m_start)) {
+    m_decoder = decode_xz(std::exchange(m_start, {}), m_input,
+                          m_level.is_outermost() ? limits.share() : DecoderShare());
   }
   const auto pull = [](archive* /*reader*/, void* data, const void** block) -> la_ssize_t {
     auto& self = *static_cast<ArchiveReader*>(data);
@@ -145,14 +144,12 @@ void ArchiveReader::fail() const {
 std::string safe_member_path(const std::string& path) {
   Strings parts = split(path, '/');
   if (path.starts_with('/') || contains(parts, "..")) {
-    throw as_suspect_archive(
-        Error(k_unsafe_archive, "the member {} points outside the install", excerpt(path)));
+    throw unsafe_archive("the member {} points outside the install", excerpt(path));
   }
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
   if (!std::ranges::all_of(parts, is_plain_file_name)) {
-    throw as_suspect_archive(
-        Error(k_unsafe_archive, "the member {} has a name that is no plain file's on this system",
-              excerpt(path)));
+    throw unsafe_archive("the member {} has a name that is no plain file's on this system",
+                         excerpt(path));
   }
   return join(parts, "/");
 }

@@ -9,8 +9,7 @@ constexpr std::size_t k_writeback_step = std::size_t{8} << 20U;
 constexpr std::uint64_t k_worth_a_thread = std::uint64_t{2} << 20U;
 
 Error through_link(const std::string& link) {
-  return as_suspect_archive(
-      Error(k_unsafe_archive, "a member is to be written through the link {}", excerpt(link)));
+  return unsafe_archive("a member is to be written through the link {}", excerpt(link));
 }
 
 /// Where in the archive a link leads; nothing if it leaves it.
@@ -65,7 +64,6 @@ void TreeWriter::add_all(ArchiveReader& reader, const Layout& layout) {
 }
 
 void TreeWriter::add_folder(const Path& folder, const Layout& layout, Reuse reuse) {
-  make_directories(m_tree);
   const FileLinker linker(m_tree, reuse);
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     const std::string path = Path(entry.path().lexically_relative(folder));

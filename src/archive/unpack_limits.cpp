@@ -20,8 +20,7 @@ constexpr std::uint64_t k_ratio_counts_from = k_gigabyte;
 UnpackLimits::Level::Level(UnpackLimits& limits)
     : m_depth(&limits.m_depth), m_outermost(limits.m_depth == 0) {
   if (*m_depth == k_deepest_nesting) {
-    throw as_suspect_archive(
-        Error(k_unsafe_archive, "its archives are nested more than {} deep", k_deepest_nesting));
+    throw unsafe_archive("its archives are nested more than {} deep", k_deepest_nesting);
   }
   ++*m_depth;
 }
@@ -29,41 +28,31 @@ UnpackLimits::Level::Level(UnpackLimits& limits)
 void UnpackLimits::count_member(const std::string& path, const std::string& link_target,
                                 std::uint64_t stated_size) {
   if (++m_members > k_most_members) {
-    throw as_suspect_archive(
-        Error(k_unsafe_archive, "it has more than {} members", k_most_members));
+    throw unsafe_archive("it has more than {} members", k_most_members);
   }
   if (std::max(path.size(), link_target.size()) > k_longest_name ||
       std::ranges::count(path, '/') > k_most_folders_deep) {
-    throw as_suspect_archive(Error(k_unsafe_archive,
-                                   "the member {} has a name of more than {} bytes or {} folders",
-                                   excerpt(path), k_longest_name, k_most_folders_deep));
+    throw unsafe_archive("the member {} has a name of more than {} bytes or {} folders",
+                         excerpt(path), k_longest_name, k_most_folders_deep);
   }
   m_name_bytes += path.size() + link_target.size();
   if (m_name_bytes > k_most_name_bytes) {
-    throw as_suspect_archive(Error(k_unsafe_archive, "its members' names take more than {}",
-                                   format_size(k_most_name_bytes)));
+    throw unsafe_archive("its members' names take more than {}", format_size(k_most_name_bytes));
   }
   if (stated_size > k_largest_member) {
-    throw as_suspect_archive(Error(k_unsafe_archive, "the member {} is {}, and the limit is {}",
-                                   excerpt(path), format_size(stated_size),
-                                   format_size(k_largest_member)));
+    throw unsafe_archive("the member {} is {}, and the limit is {}", excerpt(path),
+                         format_size(stated_size), format_size(k_largest_member));
   }
 }
 
 void UnpackLimits::count_unpacked(std::size_t bytes) {
   m_unpacked += bytes;
   if (m_unpacked > k_most_unpacked) {
-    throw as_suspect_archive(
-        Error(k_unsafe_archive, "it unpacks to more than {}", format_size(k_most_unpacked)));
+    throw unsafe_archive("it unpacks to more than {}", format_size(k_most_unpacked));
   }
   if (m_unpacked > k_ratio_counts_from && m_unpacked > k_highest_ratio * m_packed) {
-    throw as_suspect_archive(
-        Error(k_unsafe_archive, "it unpacks to more than {} times its size", k_highest_ratio));
+    throw unsafe_archive("it unpacks to more than {} times its size", k_highest_ratio);
   }
-}
-
-Error as_suspect_archive(const Error& error) {
-  return error.with_hint("do not trust this archive or the place it came from");
 }
 
 }  // namespace cudaenv

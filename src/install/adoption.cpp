@@ -1,6 +1,5 @@
 #include "cudaenv/install/adoption.hpp"
 
-#include "cudaenv/catalog/components.hpp"
 #include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/standard_tree.hpp"
@@ -91,17 +90,6 @@ void link_wheel(const Path& folder, const Path& tree) {
   }
 }
 
-std::optional<InstallName> name_of_wheel(const Package& library, const Path& tree,
-                                         const Path& packages) {
-  const auto wheel = find_wheel(library, packages);
-  if (!wheel) {
-    return std::nullopt;
-  }
-  const Version version =
-      library_header_version(library, tree / "include").value_or(wheel->version);
-  return InstallName{version, served_toolkits(library, version, wheel->cuda), Provenance::linked};
-}
-
 }  // namespace
 
 std::vector<LocalPlan> plan_wheel_adoption(const Venv& venv, const Path& scratch) {
@@ -118,10 +106,14 @@ std::vector<LocalPlan> plan_wheel_adoption(const Venv& venv, const Path& scratch
         link_wheel(folder, tree);
       }
     }
-    if (const auto name =
-            has_shared_library(tree) ? name_of_wheel(library, tree, packages) : std::nullopt;
-        name && !name->version.empty()) {
-      plans.push_back({{&library, *name, name->origin().name}, tree});
+    const auto wheel = has_shared_library(tree) ? find_wheel(library, packages) : std::nullopt;
+    const Version version =
+        wheel ? library_header_version(library, tree / "include").value_or(wheel->version)
+              : Version();
+    if (!version.empty()) {
+      const InstallName name{version, served_toolkits(library, version, wheel->cuda),
+                             Provenance::linked};
+      plans.push_back({{&library, name, name.origin().name}, tree});
       plans.back().plan.adopted_from = venv.prefix;
     }
   }

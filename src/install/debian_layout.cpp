@@ -1,6 +1,5 @@
 #include "cudaenv/install/debian_layout.hpp"
 
-#include "cudaenv/catalog/components.hpp"
 #include "cudaenv/install/standard_tree.hpp"
 
 namespace cudaenv {

@@ -4,7 +4,6 @@
 #include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
 #include "cudaenv/store/file_versions.hpp"
-#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 namespace {

@@ -23,12 +23,11 @@ std::map<std::string, Record> read_list(const Path& prefix) {
   return records;
 }
 
-std::optional<std::string> fault_of(const Path& file, const Record& record, CheckDepth depth) {
+/// Empty if there is none.
+std::string fault_of(const Path& file, const Record& record, CheckDepth depth) {
   std::error_code absent;
   if (record.size == k_link) {
-    return fs::exists(file, absent)
-               ? std::nullopt
-               : std::optional<std::string>(is_present(file) ? "is a broken link" : "is missing");
+    return fs::exists(file, absent) ? "" : is_present(file) ? "is a broken link" : "is missing";
   }
   const std::uintmax_t size = fs::file_size(file, absent);
   if (absent) {
@@ -36,7 +35,7 @@ std::optional<std::string> fault_of(const Path& file, const Record& record, Chec
   }
   const bool changed = std::to_string(size) != record.size ||
                        (depth == CheckDepth::hashes && sha256_of_file(file) != record.sha256);
-  return changed ? std::optional<std::string>("has changed") : std::nullopt;
+  return changed ? "has changed" : "";
 }
 
 }  // namespace
@@ -75,8 +74,8 @@ FileCheck check_files(const Path& prefix, CheckDepth depth) {
   FileCheck check;
   for (const auto& [path, record] : read_list(prefix)) {
     ++check.listed;
-    if (const auto fault = fault_of(prefix / path, record, depth)) {
-      check.faults.push_back(path + " " + *fault);
+    if (const std::string fault = fault_of(prefix / path, record, depth); !fault.empty()) {
+      check.faults.push_back(path + " " + fault);
     }
   }
   if (check.listed == 0) {

@@ -1,9 +1,8 @@
 #include "cudaenv/install/installer.hpp"
 
-#include "cudaenv/archive/tree_writer.hpp"
+#include "cudaenv/base/os/process.hpp"
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/install/leftovers.hpp"
-#include "cudaenv/install/nvcc_check.hpp"
 #include "cudaenv/install/standard_tree.hpp"
 #include "cudaenv/install/transaction.hpp"
 #include "cudaenv/install/tree_shape.hpp"
@@ -62,6 +61,44 @@ void require_room(const Plan& plan, const Path& folder, std::uint64_t downloaded
     throw Error(k_storage, "{} needs at least {}, and {} has {} free", plan.title(),
                 format_size(needed), folder.string(), format_size(space.available))
         .with_hint("try `--profile minimal` or `--without static`, or move CUDAENV_ROOT");
+  }
+}
+
+bool is_for_another_system(const Path& program) {
+  constexpr std::size_t k_processor_at = 18;
+  constexpr std::size_t k_enough = k_processor_at + 2;
+  const std::string start = read_file(program, k_enough).value_or("");
+  if (start.size() == k_enough && start.starts_with("\177ELF")) {
+    return !read_file(this_executable(), k_enough)
+                .value_or("")
+                .ends_with(start.substr(k_processor_at));
+  }
+  // macOS's, thin or fat.
+  return start.find("\xFA\xED\xFE") == 1 || start.starts_with("\xCA\xFE\xBA\xBE");
+}
+
+/// Empty if it starts.
+std::string complaint_of(const Path& nvcc, const Variables& variables) {
+  try {
+    const Outcome outcome = run_process({{nvcc, "--version"}, variables, std::chrono::seconds(60)});
+    return outcome.status == 0
+               ? ""
+               : fmt::format("it ends with status {}\n{}", outcome.status, trim(outcome.errors));
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+/// Throws if `tree` has an nvcc that was built for this system, and does not start.
+void require_starting_nvcc(const Path& tree, const Plan& plan, const Variables& variables) {
+  const Path nvcc = tree / k_own_system.nvcc;
+  if (!is_file(nvcc) || is_for_another_system(nvcc)) {
+    return;
+  }
+  if (const std::string complaint = complaint_of(nvcc, variables); !complaint.empty()) {
+    throw Error(k_bad_file, "the nvcc of {} does not start, so nothing was changed", plan.title())
+        .with_details(split(trim(complaint), '\n'))
+        .with_hint("it needs {}", k_own_system.nvcc_needs);
   }
 }
 

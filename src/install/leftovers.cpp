@@ -21,14 +21,12 @@ std::optional<Install> install_named(const Root& root, const std::string& stem) 
   return std::nullopt;
 }
 
-bool is_unfinished(const Path& name) {
-  return contains(Strings{".staging", ".replaced", ".removed"}, name.extension());
-}
-
 void recover(const Root& root, const std::string& name,
              const std::function<void(const Install&)>& forget) {
   const std::string stem = Path(name).stem();
-  const auto lock = is_unfinished(name) ? FileLock::if_free(work_lock(root, stem)) : nullptr;
+  const bool is_unfinished =
+      contains(Strings{".staging", ".replaced", ".removed"}, Path(name).extension());
+  const auto lock = is_unfinished ? FileLock::if_free(work_lock(root, stem)) : nullptr;
   if (!lock) {
     return;
   }

@@ -10,7 +10,7 @@ bool is_header(const std::string& name) { return name.ends_with(".h") || name.en
 
 bool is_library(const std::string& name) {
   static const Strings k_patterns = split_words(k_own_system.library_patterns);
-  return std::ranges::any_of(k_patterns, [&](auto& each) { return matches_glob(name, each); });
+  return matches_any(name, k_patterns);
 }
 
 /// `cudnn_v7.h` gives `cudnn.h`, and `libcudnn_static_v7.a` gives `libcudnn_static.a`.
@@ -80,9 +80,7 @@ std::string relocatable(const std::string& pkg_config) {
 void complete_pkg_config(const Path& tree, const Plan& plan) {
   const Path folder = tree / "lib/pkgconfig";
   for (const std::string& name : is_link(folder) ? Strings() : list_directory(folder)) {
-    const std::string text = relocatable(read_file(folder / name).value_or(""));
-    fs::remove(folder / name);
-    write_file(folder / name, text);
+    write_file(folder / name, relocatable(read_file(folder / name).value_or("")));
   }
   const Package& library = *plan.package;
   if (const Path own = folder / (library.name + ".pc");

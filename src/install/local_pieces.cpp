@@ -1,7 +1,6 @@
 #include "cudaenv/install/local_pieces.hpp"
 
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/catalog/components.hpp"
 #include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/toolkit_packages.hpp"
@@ -56,8 +55,7 @@ std::optional<Archive> redist_component(const std::string& folder, const Platfor
     throw Error(k_bad_file, "it is for {}, and this is {}", excerpt(built_for), platform.name)
         .with_hint("download the archive for this platform");
   }
-  const bool of_library = std::ranges::any_of(
-      all_packages(), [&](const Package& package) { return package.redist_component == words[0]; });
+  const bool of_library = contains(all_packages(), words[0], &Package::redist_component);
   const Component* known = recognise_component(words[0]);
   if (known != nullptr && known->role == Role::driver) {
     throw Error(k_bad_file, "it is driver software, which cudaenv never puts in a toolkit")
@@ -102,10 +100,20 @@ class Unpacker {
   }
 
  private:
-  Piece new_piece() {
+  using Filler = std::function<void(Piece&, TreeWriter&, MemberFilter&)>;
+
+  /// Has `fill` write a new piece, which is kept if it is of a known package. Returns its tree.
+  Path add_piece(const Filler& fill) {
     Piece piece;
     piece.tree = m_scratch / std::to_string(m_folders++);
-    return piece;
+    MemberFilter filter(*m_wanted, piece.archive, nullptr);
+    TreeWriter writer(piece.tree, m_hashes->while_writing());
+    fill(piece, writer, filter);
+    writer.finish();
+    if (piece.package != nullptr) {
+      m_found.push_back(piece);
+    }
+    return piece.tree;
   }
 
   void unpack_file(const Path& file, Reporter& reporter) {
@@ -125,8 +133,8 @@ class Unpacker {
     });
     m_limits = UnpackLimits({.threads = decoding_cores()});
     if (start->starts_with("#!")) {
-      unpack_toolkit([&](TreeWriter& writer, MemberFilter& filter) {
-        return unpack_runfile(bytes, m_limits, writer, filter, m_platform);
+      unpack_toolkit([&](Piece& piece, TreeWriter& writer, MemberFilter& filter) {
+        piece.clues = unpack_runfile(bytes, m_limits, writer, filter, m_platform);
       });
     } else {
       // An rpm starts with its own name and version.
@@ -136,7 +144,7 @@ class Unpacker {
     bytes.drain();
     const std::string sha256 = hash.finish();
     reporter.finished(file.filename());
-    const bool is_tarball = start->starts_with("\x1F\x8B") || XzDecoder::recognises(*start);
+    const bool is_tarball = start->starts_with("\x1F\x8B") || is_xz(*start);
     for (Piece& piece : m_found) {
       piece.archive.sha256 = sha256;
       piece.archive.size = size;
@@ -145,7 +153,7 @@ class Unpacker {
   }
 
   void unpack_debian(const Path& usr) {
-    unpack_toolkit([&](TreeWriter& writer, MemberFilter& filter) {
+    unpack_toolkit([&](Piece&, TreeWriter& writer, MemberFilter& filter) {
       const Layout standard = toolkit_root_layout(filter, m_platform);
       const auto layout = [&](const std::string& path) {
         const Placement flat = from_debian(path, m_platform);
@@ -153,7 +161,6 @@ class Unpacker {
         return flat && fs::exists(usr / path) ? standard(*flat) : std::nullopt;
       };
       writer.add_folder(usr, layout, Reuse::copy);
-      return Strings();
     });
     if (!m_found.empty() && is_file(m_found.back().tree / "bin/nvcc")) {
       write_debian_profile(m_found.back().tree);
@@ -172,58 +179,49 @@ class Unpacker {
       return;
     }
     if (is_file(folder / "bin/nvcc") && is_file(folder / "include/cuda.h")) {
-      unpack_toolkit([&](TreeWriter& writer, MemberFilter& filter) {
+      unpack_toolkit([&](Piece&, TreeWriter& writer, MemberFilter& filter) {
         writer.add_folder(folder, toolkit_root_layout(filter, m_platform), Reuse::copy);
-        return Strings();
       });
       return;
     }
     // From a folder that holds other software too, a library's files are taken by their names.
     const bool is_shared =
         is_folder(folder / "conda-meta") || is_file(folder / "include/stdio.h") || venv_at(folder);
-    Piece piece = new_piece();
-    MemberFilter filter(*m_wanted, piece.archive, nullptr);
-    const Layout layout = filter.around(package_layout(piece));
-    TreeWriter writer(piece.tree, m_hashes->while_writing());
-    writer.add_folder(
-        folder,
-        [&](const std::string& path) {
-          const bool is_wanted = !is_shared || library_owning(Path(path).filename()) != nullptr;
-          return is_wanted ? layout(name + "/" + path) : std::nullopt;
-        },
-        Reuse::copy);
-    keep(piece, writer);
+    add_piece([&](Piece& piece, TreeWriter& writer, MemberFilter& filter) {
+      const Layout own = filter.around(package_layout(piece));
+      const auto layout = [&](const std::string& path) {
+        const bool is_wanted = !is_shared || library_owning(Path(path).filename()) != nullptr;
+        return is_wanted ? own(name + "/" + path) : std::nullopt;
+      };
+      writer.add_folder(folder, layout, Reuse::copy);
+    });
   }
 
-  void unpack_toolkit(const std::function<Strings(TreeWriter&, MemberFilter&)>& unpack_into) {
-    Piece piece = new_piece();
-    piece.archive.component = toolkit_package().name;
-    MemberFilter filter(*m_wanted, piece.archive, nullptr);
-    TreeWriter writer(piece.tree, m_hashes->while_writing());
-    piece.clues = unpack_into(writer, filter);
-    const bool whole =
-        is_file(piece.tree / "targets" / m_platform.target / "include/cuda_runtime.h");
-    piece.form = whole ? Piece::Form::toolkit : Piece::Form::patch;
-    piece.archive.packaging = whole ? Packaging::runfile : Packaging::patch;
-    if (is_folder(piece.tree / "targets") || is_folder(piece.tree / "bin") ||
-        !piece.archive.left_out.empty()) {
-      piece.package = &toolkit_package();
-    }
-    keep(piece, writer);
+  void unpack_toolkit(const Filler& fill) {
+    add_piece([&](Piece& piece, TreeWriter& writer, MemberFilter& filter) {
+      piece.archive.component = toolkit_package().name;
+      fill(piece, writer, filter);
+      const bool whole =
+          is_file(piece.tree / "targets" / m_platform.target / "include/cuda_runtime.h");
+      piece.form = whole ? Piece::Form::toolkit : Piece::Form::patch;
+      piece.archive.packaging = whole ? Packaging::runfile : Packaging::patch;
+      if (is_folder(piece.tree / "targets") || is_folder(piece.tree / "bin") ||
+          !piece.archive.left_out.empty()) {
+        piece.package = &toolkit_package();
+      }
+    });
   }
 
   void unpack_package(ByteSource& bytes, const std::string& name) {
-    Piece piece = new_piece();
-    piece.clues = {name};
-    MemberFilter filter(*m_wanted, piece.archive, nullptr);
-    TreeWriter writer(piece.tree, m_hashes->while_writing());
-    const Layout own = filter.around(package_layout(piece));
-    read_members(bytes, piece, writer, [&](const std::string& path) {
-      const Placement in_toolkit = m_toolkit.place(path);
-      return in_toolkit ? in_toolkit : own(path);
+    const Path tree = add_piece([&](Piece& piece, TreeWriter& writer, MemberFilter& filter) {
+      piece.clues = {name};
+      const Layout own = filter.around(package_layout(piece));
+      read_members(bytes, piece, writer, [&](const std::string& path) {
+        const Placement in_toolkit = m_toolkit.place(path);
+        return in_toolkit ? in_toolkit : own(path);
+      });
     });
-    keep(piece, writer);
-    m_has_part = m_toolkit.take(piece.tree) || m_has_part;
+    m_has_part = m_toolkit.take(tree) || m_has_part;
   }
 
   void read_members(ByteSource& bytes, Piece& piece, TreeWriter& writer, const Layout& layout) {
@@ -261,20 +259,12 @@ class Unpacker {
       if (piece.form == Piece::Form::component) {
         return component_layout(piece.archive, m_platform)(path);
       }
-      const std::string name = Path(path).filename();
       if (piece.package == nullptr) {
-        piece.package = library_owning(name);
+        piece.package = library_owning(Path(path).filename());
       }
       // The build is not known yet, so a folder for each CUDA is kept.
       return path;
     };
-  }
-
-  void keep(const Piece& piece, TreeWriter& writer) {
-    writer.finish();
-    if (piece.package != nullptr) {
-      m_found.push_back(piece);
-    }
   }
 
   const Plan* m_wanted;

@@ -1,4 +1,3 @@
-#include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/local_plans.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
 #include "cudaenv/store/file_versions.hpp"

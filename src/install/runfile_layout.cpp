@@ -1,7 +1,6 @@
 #include "cudaenv/install/runfile_layout.hpp"
 
 #include "cudaenv/archive/runfile.hpp"
-#include "cudaenv/catalog/components.hpp"
 
 namespace cudaenv {
 namespace {

@@ -14,11 +14,8 @@ void rewrite(const Path& file, std::string (*edit)(const std::string&)) {
 
 std::string relocatable_pkg_config(const std::string& content) {
   Strings lines = split(content, '\n');
-  for (std::string& line : lines) {
-    if (line.starts_with("cudaroot=")) {
-      line = "cudaroot=${pcfiledir}/../../../..";
-    }
-  }
+  const auto is_root = [](const std::string& line) { return line.starts_with("cudaroot="); };
+  std::ranges::replace_if(lines, is_root, "cudaroot=${pcfiledir}/../../../..");
   return join(lines, "\n");
 }
 
@@ -45,8 +42,7 @@ std::optional<Path> find_tool(const Path& folder, const std::string& name) {
 /// Some tools live in folders of their own, and NVIDIA's installer is what puts them in bin.
 void link_tools(const Path& tree) {
   for (const std::string& folder : list_directory(tree)) {
-    if (!matches_glob(lowercase(folder), "*sanitizer") &&
-        !lowercase(folder).starts_with("nsight")) {
+    if (!matches_any(lowercase(folder), {"*sanitizer", "nsight*"})) {
       continue;
     }
     for (const char* name : {"compute-sanitizer", "ncu", "ncu-ui", "nsys", "nsys-ui"}) {

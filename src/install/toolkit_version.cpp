@@ -4,14 +4,6 @@
 #include "cudaenv/store/receipt.hpp"
 
 namespace cudaenv {
-namespace {
-
-/// Up to 10.2 a release is numbered like its compiler and its runtime.
-bool is_numbered_by_build(const Version& version) {
-  return !version.empty() && version.part(0) < 11;
-}
-
-}  // namespace
 
 std::optional<Version> toolkit_release(const VersionEvidence& evidence,
                                        const KnownReleases& known) {
@@ -30,8 +22,9 @@ std::optional<Version> toolkit_release(const VersionEvidence& evidence,
       version_after(read_file(evidence.root / "version.txt", 4096).value_or(""), "CUDA Version ")
           .value_or(Version());
   const Version series = header_version(evidence.include).value_or(Version());
+  // Up to 10.2 a release is numbered like its compiler and its runtime.
   for (const Version& build : {from_text, nvcc, cudart}) {
-    if (is_numbered_by_build(build) && build.size() >= 3 && build.starts_with(series)) {
+    if (build.part(0) < 11 && build.size() >= 3 && build.starts_with(series)) {
       return build.first(3);
     }
   }

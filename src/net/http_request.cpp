@@ -2,8 +2,6 @@
 
 #include <curl/curl.h>
 
-#include <cstring>
-
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
 

@@ -41,7 +41,11 @@ class UnpackLimits {
   std::uint64_t m_unpacked = 0;
 };
 
-/// `error`, with the advice for an archive that no honest packer writes.
-Error as_suspect_archive(const Error& error);
+/// The error for an archive that no honest packer writes.
+template <typename... Args>
+Error unsafe_archive(fmt::format_string<Args...> format, Args&&... args) {
+  return Error(k_unsafe_archive, format, std::forward<Args>(args)...)
+      .with_hint("do not trust this archive or the place it came from");
+}
 
 }  // namespace cudaenv

@@ -35,22 +35,13 @@ struct DecoderShare {
   bool has_known_hash = false;  ///< Then xz's own checksums would only cost time.
 };
 
-/// Decodes xz, on several threads where it comes in blocks. libarchive would use one.
-class XzDecoder final : public ByteSource {
- public:
-  /// How much of a stream's start tells its kind.
-  static constexpr std::size_t k_telling_bytes = 14;
-  static bool recognises(std::string_view start);
+/// How much of a stream's start tells its kind.
+inline constexpr std::size_t k_telling_bytes = 14;
+inline bool is_xz(std::string_view start) { return start.starts_with("\3757zXZ"); }
 
-  /// `start` has been read from `input` already.
-  XzDecoder(const std::string& start, ByteSource& input, DecoderShare share);
-  ~XzDecoder() override;
-
-  std::size_t read(std::span<char> buffer) override;
-
- private:
-  struct State;
-  std::unique_ptr<State> m_state;
-};
+/// Decodes xz, on several threads where it comes in blocks. libarchive would use one. `start` has
+/// been read from `input` already.
+std::unique_ptr<ByteSource> decode_xz(const std::string& start, ByteSource& input,
+                                      DecoderShare share);
 
 }  // namespace cudaenv
