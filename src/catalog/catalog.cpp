@@ -3,7 +3,6 @@
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/store/settings.hpp"
-#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -144,15 +143,6 @@ std::vector<Release> Catalog::last_list(const Source& source, const Package& pac
   return load_list(list_file(source, package));
 }
 
-Listing Catalog::last_list(const Package& package) const {
-  for (const Source* source : m_order) {
-    if (auto releases = last_list(*source, package); !releases.empty()) {
-      return {source->name(), std::move(releases)};
-    }
-  }
-  return {};
-}
-
 std::vector<Release> Catalog::fresh_list(Source& source, const Package& package, Lister lister) {
   std::vector<Release> releases = lister(source, package);
   m_reporter->log_on_error([&] { save_list(list_file(source, package), releases); });
@@ -160,20 +150,23 @@ std::vector<Release> Catalog::fresh_list(Source& source, const Package& package,
 }
 
 Listing Catalog::list(const Package& package) {
-  Listing listing;
   try {
+    Listing listing;
     ask_in_turn(package, [&](Source& source) {
       listing = {source.name(), fresh_list(source, package, list_builds)};
     });
+    return listing;
   } catch (const Error& error) {
-    listing = last_list(package);
-    if (!error.is_out_of_reach() || listing.releases.empty()) {
-      throw;
+    for (const Source* source : m_order) {
+      if (auto releases = last_list(*source, package);
+          !releases.empty() && error.is_out_of_reach()) {
+        m_reporter->warn(Error(k_unreachable, "{}; this is the last list that {} gave",
+                               error.what(), source->title()));
+        return {source->name(), std::move(releases)};
+      }
     }
-    m_reporter->warn(Error(k_unreachable, "{}; this is the last list that {} gave", error.what(),
-                           (*find_by(m_order, listing.source, &Source::name))->title()));
+    throw;
   }
-  return listing;
 }
 
 Listing Catalog::update(const Package& package) {
@@ -183,12 +176,10 @@ Listing Catalog::update(const Package& package) {
       source.refresh();
       m_refreshed.push_back(&source);
     }
-    const std::vector<Release> earlier = load_list(list_file(source, package));
+    const std::vector<Release> earlier = last_list(source, package);
     news = {source.name(), list_releases(source, package)};
     save_list(list_file(source, package), news.releases);
-    std::erase_if(news.releases, [&](const Release& release) {
-      return contains(earlier, release.version, &Release::version);
-    });
+    std::erase_if(news.releases, [&](const Release& each) { return contains(earlier, each); });
   });
   return news;
 }

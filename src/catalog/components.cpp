@@ -1,7 +1,5 @@
 #include "cudaenv/catalog/components.hpp"
 
-#include "cudaenv/base/error.hpp"
-
 namespace cudaenv {
 namespace {
 

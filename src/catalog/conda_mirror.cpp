@@ -1,16 +1,15 @@
-#include "cudaenv/catalog/conda_mirror.hpp"
+// The conda channel that `cudaenv mirror` makes.
 
 #include <nlohmann/json.hpp>
 
+#include "cudaenv/base/file_lock.hpp"
+#include "cudaenv/catalog/conda_source.hpp"
 #include "cudaenv/net/sha256.hpp"
-#include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr const char* k_channel = "conda-forge";
 
 /// The mirror holds only what cudaenv unpacks, so its index must ask for nothing else.
 Json dependencies_within(const Json& record, const std::vector<Archive>& held) {
@@ -71,30 +70,24 @@ void copy_checked(const Path& file, const Path& target, const Archive& archive) 
 
 }  // namespace
 
-CondaMirror::CondaMirror(const Situation& situation, const Network& network) : m_network(&network) {
-  if (const auto mirror = Settings(situation.root, situation.variables).get("mirror")) {
-    m_address = mirror->value + (mirror->value.ends_with('/') ? "" : "/") + k_channel;
-  }
-}
-
-bool CondaMirror::has_channel() {
-  if (!m_has_channel) {
-    m_has_channel = !m_address.empty() && unless_failing([&] {
-      return m_network->fetch_text(m_address + "/noarch/repodata.json")
+bool CondaSource::is_on_mirror() {
+  if (!m_is_on_mirror) {
+    m_is_on_mirror = !m_mirror_channel.empty() && unless_failing([&] {
+      return m_network->fetch_text(m_mirror_channel + "/noarch/repodata.json")
           .value_or("")
           .starts_with('{');
     });
   }
-  return *m_has_channel;
+  return *m_is_on_mirror;
 }
 
-std::size_t add_to_conda_mirror(const std::vector<Archive>& archives, const Path& folder,
-                                Micromamba& micromamba) {
-  const Path channel = folder / k_channel;
+std::size_t CondaSource::copy_to_mirror(const Plan& plan, const Path& folder) {
+  const FileLock lock(m_micromamba.lock_file(), "downloading from conda-forge", *m_reporter);
+  const Path channel = folder / k_conda_channel;
   std::map<std::string, Json> indexes;
   index_of(indexes, channel, "noarch");
   std::size_t added = 0;
-  for (const auto& [archive, file, unpacked] : micromamba.fetch_files(archives)) {
+  for (const auto& [archive, file, unpacked] : m_micromamba.fetch_files(plan.archives)) {
     Json record = Json::parse(read_file(unpacked / "info/repodata_record.json").value_or("{}"));
     const std::string subdir = record.value("subdir", "noarch");
     const Path target = channel / Path(subdir).filename() / file.filename();
@@ -102,14 +95,14 @@ std::size_t add_to_conda_mirror(const std::vector<Archive>& archives, const Path
       copy_checked(file, target, archive);
       ++added;
     }
-    record["depends"] = dependencies_within(record, archives);
+    record["depends"] = dependencies_within(record, plan.archives);
     for (const char* key : {"url", "channel", "fn", "constrains"}) {
       record.erase(key);
     }
     index_of(indexes, channel, subdir)[file.extension() == ".conda" ? "packages.conda" : "packages"]
                                       [file.filename().string()] = record;
   }
-  micromamba.discard_packages();
+  m_micromamba.discard_packages();
   // The indexes go last, so that a package is offered only once it is there.
   for (const auto& [subdir, index] : indexes) {
     make_directories(channel / Path(subdir).filename());

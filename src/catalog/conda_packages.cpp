@@ -61,27 +61,19 @@ std::vector<CondaRecord> CondaSource::builds_of(const Package& library) {
   });
 }
 
-std::optional<CondaRecord> CondaSource::find_build(const std::string& name,
-                                                   const std::string& spec) {
-  const CondaRecord* record = find_first(
-      m_micromamba.search(name), [&](auto& each) { return exact_spec(each.archive) == spec; });
-  return record != nullptr ? std::optional(*record) : std::nullopt;
-}
-
-std::vector<Archive> CondaSource::additions_to(const Plan& plan) {
-  std::vector<Archive> all = plan.archives;
-  for (const std::string& name : all.empty() ? Strings() : plan.package->conda_additions) {
+void CondaSource::include_additions(Plan& plan) {
+  for (const std::string& name :
+       plan.archives.empty() ? Strings() : plan.package->conda_additions) {
     const CondaRecord* addition =
         find_first(m_micromamba.search(name), [&](const CondaRecord& record) {
-          return std::ranges::any_of(all, [&](auto& held) {
+          return std::ranges::any_of(plan.archives, [&](auto& held) {
             return contains(record.depends, replace_all(exact_spec(held), "=", " "));
           });
         });
-    if (addition != nullptr && !contains(all, name, &Archive::component)) {
-      all.push_back(addition->archive);
+    if (addition != nullptr && !contains(plan.archives, name, &Archive::component)) {
+      plan.archives.push_back(addition->archive);
     }
   }
-  return {all.begin() + std::ssize(plan.archives), all.end()};
 }
 
 // Not solved: a library's dependencies are a whole second toolkit. Only exact pins on its own
@@ -94,15 +86,16 @@ void CondaSource::plan_library(Plan& plan, const Version& release) {
   for (std::size_t next = 0; next < records.size(); ++next) {
     plan.archives.push_back(records[next].archive);
     for (const Strings& words : own_dependencies(records[next], *plan.package)) {
-      const auto pinned = find_build(words[0], join(words, "="));
-      if (!pinned) {
+      const CondaRecord* pinned = find_by(m_micromamba.search(words[0]), join(words, "="),
+                                          [](auto& each) { return exact_spec(each.archive); });
+      if (pinned == nullptr) {
         plan.archives.clear();
         return;
       }
       records.push_back(*pinned);
     }
   }
-  append(plan.archives, additions_to(plan));
+  include_additions(plan);
 }
 
 // Programs that are built on the sysroot need its glibc, so a host with an older one gets 2.17.

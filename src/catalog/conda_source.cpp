@@ -3,6 +3,7 @@
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/components.hpp"
+#include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
 namespace {
@@ -120,15 +121,14 @@ Version conda_variant(const Strings& depends) {
 CondaSource::CondaSource(const Situation& situation, const Network& network, Reporter& reporter)
     : Source(Provenance::conda),
       m_platform(detect_platform(situation.variables)),
-      m_mirror(situation, network),
+      m_network(&network),
       m_micromamba(
           CondaHome(situation.root), m_platform, situation.variables,
-          [this] { return m_mirror.channel(); }, reporter),
-      m_reporter(&reporter) {}
-
-std::size_t CondaSource::copy_to_mirror(const Plan& plan, const Path& folder) {
-  const FileLock lock(m_micromamba.lock_file(), "downloading from conda-forge", *m_reporter);
-  return add_to_conda_mirror(plan.archives, folder, m_micromamba);
+          [this] { return is_on_mirror() ? m_mirror_channel : k_conda_channel; }, reporter),
+      m_reporter(&reporter) {
+  if (const auto mirror = Settings(situation.root, situation.variables).get("mirror")) {
+    m_mirror_channel = mirror->value + (mirror->value.ends_with('/') ? "" : "/") + k_conda_channel;
+  }
 }
 
 std::vector<Leftover> CondaSource::leftovers(const Root& root) {

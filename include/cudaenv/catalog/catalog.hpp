@@ -28,14 +28,10 @@ class Catalog final : public Offers {
   void forbid_fallback() { m_falls_back = false; }
   Source& first_source_of(const Package& package) const { return *carriers_of(package).front(); }
   std::vector<Release> last_list(const Source& source, const Package& package) const;
-  /// That of the first source that has ever given one.
-  Listing last_list(const Package& package) const;
   using Lister = std::vector<Release> (*)(Source&, const Package&);
   std::vector<Release> fresh_list(Source& source, const Package& package, Lister lister);
   /// Asks the first source in reach afresh, and returns the releases that its last list lacked.
   Listing update(const Package& package);
-
-  const Network& network() const { return m_network; }
 
  private:
   std::vector<Source*> find_carriers(const Package& package) const;

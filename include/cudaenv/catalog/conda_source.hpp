@@ -1,9 +1,12 @@
 #pragma once
 
-#include "cudaenv/catalog/conda_mirror.hpp"
+#include "cudaenv/catalog/micromamba.hpp"
 #include "cudaenv/catalog/source.hpp"
 
 namespace cudaenv {
+
+/// The channel's name, and its folder in a mirror.
+inline constexpr const char* k_conda_channel = "conda-forge";
 
 /// NVIDIA's binaries as conda-forge packages them. It knows toolkits by series only, and before
 /// CUDA 12 it has the run-time libraries alone.
@@ -14,7 +17,6 @@ class CondaSource final : public Source {
   static std::vector<Leftover> leftovers(const Root& root);
 
   // Components name their own conda packages.
-
   bool carries(const Package& package) const override {
     return !m_platform.is_windows() &&
            (package.traits().has_components || !package.conda_names.empty());
@@ -23,7 +25,8 @@ class CondaSource final : public Source {
   std::vector<Version> variants(const Package& library, const Version& release) override;
   std::optional<Plan> plan(const Want& want, const Version& release,
                            const Version& variant) override;
-  bool is_on_mirror() override { return m_mirror.has_channel(); }
+  /// The mirror is asked once.
+  bool is_on_mirror() override;
   std::size_t copy_to_mirror(const Plan& plan, const Path& folder) override;
   std::uint32_t risk_of(const Package& library, const Version& release) override;
   void locate(Plan& locked) override;
@@ -34,17 +37,18 @@ class CondaSource final : public Source {
   std::vector<Release> toolkit_releases(const Version& wanted);
   std::vector<Version> series_of(const std::string& name);
   std::vector<CondaRecord> builds_of(const Package& library);
-  std::optional<CondaRecord> find_build(const std::string& name, const std::string& spec);
   std::string main_name_of(const Package& package) const;
   void plan_gcc(Plan& plan, const Version& release);
-  /// The packages that pin one of the plan's, such as its -dev, and that it lacks.
-  std::vector<Archive> additions_to(const Plan& plan);
+  /// Adds the packages that pin one of the plan's, such as its -dev, and that it lacks.
+  void include_additions(Plan& plan);
   void plan_library(Plan& plan, const Version& release);
   void plan_runtime(Plan& plan, const Want& want);
   void plan_toolkit(Plan& plan, const Want& want);
 
   Platform m_platform;
-  CondaMirror m_mirror;
+  const Network* m_network;
+  std::string m_mirror_channel;  ///< Its address; empty if there is no mirror.
+  std::optional<bool> m_is_on_mirror;
   Micromamba m_micromamba;
   Reporter* m_reporter;
 };
