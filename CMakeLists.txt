@@ -33,7 +33,6 @@ add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 find_package(LibArchive REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_path(TOMLPLUSPLUS_FOLDER toml++/toml.h REQUIRED)
@@ -83,7 +82,7 @@ add_layer(project USES compat HEADERS toml[+][+]/ yaml-cpp/
 target_include_directories(cudaenv_project SYSTEM PRIVATE "${TOMLPLUSPLUS_FOLDER}")
 add_layer(resolve USES select catalog project)
 add_layer(manage USES shell install diagnose resolve)
-add_layer(commands USES manage LINKS ${JSON} spdlog::spdlog HEADERS spdlog/)
+add_layer(commands USES manage LINKS ${JSON})
 add_layer(cli USES commands LINKS CLI11::CLI11 HEADERS CLI/ EMBEDS data/manual-end.txt)
 
 # Only fmt's headers: the program links the shared library, and the shim compiles its own copy.

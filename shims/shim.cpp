@@ -5,7 +5,6 @@
 #include "cudaenv/base/os/terminal.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/programs.hpp"
-#include "cudaenv/select/venv_library_path.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 
 namespace cudaenv {

@@ -5,7 +5,6 @@
 
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/base/os/host.hpp"
-#include "cudaenv/base/os/path.hpp"
 
 namespace cudaenv {
 namespace {

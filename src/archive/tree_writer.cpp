@@ -1,6 +1,6 @@
 #include "cudaenv/archive/tree_writer.hpp"
 
-#include "cudaenv/base/read_ahead.hpp"
+#include "cudaenv/base/parallel.hpp"
 
 namespace cudaenv {
 namespace {

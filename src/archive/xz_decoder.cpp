@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "cudaenv/base/error.hpp"
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/base/os/host.hpp"
 

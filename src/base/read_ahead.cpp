@@ -1,5 +1,3 @@
-#include "cudaenv/base/read_ahead.hpp"
-
 #include <array>
 #include <condition_variable>
 #include <future>
@@ -7,6 +5,8 @@
 #include <mutex>
 #include <stdexcept>
 #include <string_view>
+
+#include "cudaenv/base/parallel.hpp"
 
 namespace cudaenv {
 namespace {

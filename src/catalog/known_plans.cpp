@@ -1,6 +1,5 @@
-#include "cudaenv/catalog/known_plans.hpp"
-
 #include "cudaenv/catalog/components.hpp"
+#include "cudaenv/catalog/known_releases.hpp"
 
 namespace cudaenv {
 namespace {

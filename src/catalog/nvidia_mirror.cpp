@@ -1,6 +1,5 @@
 #include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/catalog/nvidia_source.hpp"
-#include "cudaenv/net/sha256.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
@@ -23,6 +22,7 @@ bool copy_archive(const Archive& archive, const Path& target, const Network& net
     if (local_path(archive.url)) {
       File copy(partial, File::Use::replace);
       bytes.pour([&](std::string_view block) { copy.write(block); });
+      copy.close();
     }
   });
   sync_file(partial);

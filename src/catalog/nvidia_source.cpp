@@ -5,7 +5,6 @@
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/catalog/decoder_turns.hpp"
-#include "cudaenv/catalog/known_plans.hpp"
 #include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/net/url.hpp"
 #include "cudaenv/store/settings.hpp"

@@ -64,52 +64,52 @@ Error usage_error(const Commands& commands, const CLI::ParseError& error, const 
 
 std::string own_version() { return CUDAENV_VERSION_STRING; }
 
-void Loudness::bind(CLI::App& command) {
-  command.add_flag("-q,--quiet", quiet);
-  command.add_flag("-v,--verbose", verbose);
+void CommandLine::bind_verbosity(CLI::App& command) {
+  command.add_flag("-q,--quiet", m_quiet);
+  command.add_flag("-v,--verbose", m_verbose);
 }
 
-void Arguments::alias(const std::string& name) const {
+void CommandLine::alias(const std::string& name) {
   m_command->alias(name);
-  m_info->aliases.push_back(name);
+  m_commands.back().aliases.push_back(name);
 }
 
-void Arguments::flag(const std::string& names, bool& field, const std::string& help) const {
+void CommandLine::flag(const std::string& names, bool& field, const std::string& help) {
   m_command->add_flag(names, field);
-  m_info->parameters.push_back({split(names, ','), "", help});
+  m_commands.back().parameters.push_back({split(names, ','), "", help});
 }
 
-void Arguments::option(const std::string& names, const std::string& placeholder, std::string& field,
-                       const std::string& help) const {
+void CommandLine::option(const std::string& names, const std::string& placeholder,
+                         std::string& field, const std::string& help) {
   m_command->add_option(names, field);
-  m_info->parameters.push_back({split(names, ','), placeholder, help});
+  m_commands.back().parameters.push_back({split(names, ','), placeholder, help});
 }
 
-void Arguments::option(const std::string& names, const std::string& placeholder, Strings& field,
-                       const std::string& help, bool greedy) const {
+void CommandLine::option(const std::string& names, const std::string& placeholder, Strings& field,
+                         const std::string& help, bool greedy) {
   m_command->add_option(names, field)->allow_extra_args(greedy);
-  m_info->parameters.push_back({split(names, ','), placeholder, help});
+  m_commands.back().parameters.push_back({split(names, ','), placeholder, help});
 }
 
-void Arguments::positional(const std::string& name, std::string& field, const std::string& help,
-                           bool required) const {
+void CommandLine::positional(const std::string& name, std::string& field, const std::string& help,
+                             bool required) {
   m_command->add_option(name, field)->required(required);
-  m_info->parameters.push_back({{name}, "", help, required});
+  m_commands.back().parameters.push_back({{name}, "", help, required});
 }
 
-void Arguments::positional(const std::string& name, Strings& field, const std::string& help,
-                           bool required) const {
+void CommandLine::positional(const std::string& name, Strings& field, const std::string& help,
+                             bool required) {
   m_command->add_option(name, field)->required(required);
-  m_info->parameters.push_back({{name}, "", help, required, true});
+  m_commands.back().parameters.push_back({{name}, "", help, required, true});
 }
 
-void Arguments::command_words(Strings& field) const {
-  m_info->parameters.push_back(
+void CommandLine::command_words(Strings& field) {
+  m_commands.back().parameters.push_back(
       {{"COMMAND"}, "", "The program and its arguments, after `--`", true, true});
   // Taken whole: as positionals, CLI11 would split an argument such as [a,b].
   m_command->prefix_command()->fallthrough(false);
-  m_loudness->bind(*m_command);
-  m_command->parse_complete_callback([command = m_command, rest = m_after_dashes, &field] {
+  bind_verbosity(*m_command);
+  m_command->parse_complete_callback([command = m_command, rest = &m_after_dashes, &field] {
     field = command->remaining();
     const bool dashes_are_ours = field.empty() && !rest->empty();
     field.insert(field.end(), rest->begin() + (dashes_are_ours ? 1 : 0), rest->end());
@@ -121,8 +121,8 @@ void Arguments::command_words(Strings& field) const {
   });
 }
 
-void Arguments::words_after_dashes(Strings& field) const {
-  m_command->parse_complete_callback([rest = m_after_dashes, &field] {
+void CommandLine::words_after_dashes(Strings& field) {
+  m_command->parse_complete_callback([rest = &m_after_dashes, &field] {
     field.assign(rest->begin() + (rest->empty() ? 0 : 1), rest->end());
     rest->clear();
   });
@@ -130,17 +130,16 @@ void Arguments::words_after_dashes(Strings& field) const {
 
 CommandLine::CommandLine() : m_app(std::make_unique<CLI::App>("", "cudaenv")) {
   m_app->set_version_flag("-V,--version", "cudaenv " + own_version());
-  m_loudness.bind(*m_app);
+  bind_verbosity(*m_app);
   m_app->require_subcommand(0, 1)->fallthrough();
 }
 
 CommandLine::~CommandLine() = default;
 
-Arguments CommandLine::add_command(const Description& description, Action action) {
-  CLI::App* command = m_app->add_subcommand(description.name);
-  command->callback([this, action = std::move(action)] { m_chosen = action; });
-  return {*command, m_commands.emplace_back(CommandInfo{description, m_group}), m_after_dashes,
-          m_loudness};
+void CommandLine::add(const Description& description, Action action) {
+  m_command = m_app->add_subcommand(description.name);
+  m_command->callback([this, action = std::move(action)] { m_chosen = action; });
+  m_commands.push_back({description, m_group});
 }
 
 const CommandInfo* CommandLine::command_for(const Strings& words) const {
@@ -171,14 +170,9 @@ CommandLine::Action CommandLine::parse(const Strings& words, commands::Console& 
   } catch (const CLI::ParseError& error) {
     throw usage_error(m_commands, error, words);
   }
-  for (const CLI::App* command : m_app->get_subcommands()) {
-    // In `cudaenv run make --json` the word is make's.
-    const CLI::Option* json = command->get_option_no_throw("--json");
-    console.answer_in_json(json != nullptr && json->count() > 0);
-  }
-  if (m_loudness.verbose || m_loudness.quiet) {
-    console.set_verbosity(m_loudness.verbose ? commands::Verbosity::verbose
-                                             : commands::Verbosity::quiet);
+  console.answer_in_json(m_json);  // In `cudaenv run make --json` the word is make's.
+  if (m_verbose || m_quiet) {
+    console.set_verbosity(m_verbose ? commands::Verbosity::verbose : commands::Verbosity::quiet);
   }
   if (!m_chosen) {
     console.print(overview(m_commands, console.width()));

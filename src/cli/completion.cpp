@@ -77,13 +77,12 @@ Strings shim_names(const Context& context) {
 
 Strings positionals_for(const CommandInfo& command, const Typed& typed, const Context& context) {
   std::size_t passed = 0;
-  const auto transaction =
+  const auto awaited =
       std::ranges::find_if(command.parameters, [&](const ParameterInfo& parameter) {
         return !parameter.is_option() &&
                (parameter.repeats || passed++ == typed.positionals.size());
       });
-  const std::string name =
-      transaction == command.parameters.end() ? "" : transaction->names.front();
+  const std::string name = awaited == command.parameters.end() ? "" : awaited->names.front();
   if (name == "PACKAGE" || contains(typed.flags, "--unset")) {
     return package_names();
   }

@@ -51,7 +51,8 @@ int run_command(const Program& program, const Strings& given, const Variables& v
   const bool needs_sites = line.command_for(words)->name != "config";
   const Situation situation{needs_sites ? Root::locate(variables) : Root::own(variables), variables,
                             working_directory()};
-  commands::Context context{{situation, console, own_files(program), console.shell()}, console};
+  commands::Context context{
+      {situation, console, own_files(program), console.shell()}, console, line.wants_json()};
   context.hand_over = [&] { hand_over(given, context.own, variables); };
   action(context);
   return context.exit_code;

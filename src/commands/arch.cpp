@@ -20,7 +20,7 @@ void arch(const ArchOptions& options, Context& context) {
                                     {"native", native}}));
   }
   const auto [nvcc, cmake, torch] = arch_flags(targets);
-  if (!options.json && !options.format.empty()) {
+  if (!context.json && !options.format.empty()) {
     context.console.print(Strings{
         nvcc, cmake,
         torch}[parse_named<std::size_t>("format", options.format, {"nvcc", "cmake", "torch"})]);
@@ -29,8 +29,7 @@ void arch(const ArchOptions& options, Context& context) {
   rows.insert(rows.end(), {{"nvcc", nvcc},
                            {"CMake", fmt::format("-DCMAKE_CUDA_ARCHITECTURES='{}'", cmake)},
                            {"PyTorch", fmt::format("TORCH_CUDA_ARCH_LIST='{}'", torch)}});
-  context.show(options.json,
-               {{"cmake", cmake}, {"nvcc", nvcc}, {"torch", torch}, {"gpus", entries}},
+  context.show({{"cmake", cmake}, {"nvcc", nvcc}, {"torch", torch}, {"gpus", entries}},
                tabulate(rows));
 }
 

@@ -3,8 +3,8 @@
 
 namespace cudaenv::commands {
 
-void clean(const CleanOptions& options, Context& context) {
-  const CleanResult cleaning = clean_root(options.dry_run, context);
+void clean(const bool& dry_run, Context& context) {
+  const CleanResult cleaning = clean_root(dry_run, context);
   std::vector<Strings> rows;
   std::vector<Json> entries;
   std::uint64_t total = 0;
@@ -14,11 +14,10 @@ void clean(const CleanOptions& options, Context& context) {
     entries.push_back(
         Json::object({{"kind", leftover.kind}, {"path", leftover.path}, {"size", size}}));
   }
-  context.show(options.json, {{"leftovers", entries}}, tabulate(rows));
+  context.show({{"leftovers", entries}}, tabulate(rows));
   context.console.note(
-      rows.empty()
-          ? (cleaning.has_spared ? "Nothing was removed." : "There is nothing to clean.")
-          : fmt::format("{} {}.", options.dry_run ? "Would free" : "Freed", format_size(total)));
+      rows.empty() ? (cleaning.has_spared ? "Nothing was removed." : "There is nothing to clean.")
+                   : fmt::format("{} {}.", dry_run ? "Would free" : "Freed", format_size(total)));
 }
 
 }  // namespace cudaenv::commands

@@ -16,20 +16,19 @@ void components(const ComponentsOptions& options, Context& context) {
                                     {"profile", to_string(profile)},
                                     {"installed", is_installed}}));
   }
-  if (!options.json && !rows.empty()) {
+  if (!context.json && !rows.empty()) {
     context.console.note(fmt::format(
         "{} from {}, with each download and the smallest profile that has it:", release.title(),
         release.source));
   }
-  context.show(options.json,
-               {{"name", release.name.str()}, {"source", release.source}, {"components", entries}},
+  context.show({{"name", release.name.str()}, {"source", release.source}, {"components", entries}},
                tabulate(rows));
   if (release.name.origin().is_adopted) {
     context.console.note(fmt::format("{} is linked, and has what {} has.", release.title(),
                                      context.display(release.adopted_from)));
   } else if (rows.empty()) {
     context.console.note(release.title() + " is one download, with the libraries and no nvcc.");
-  } else if (!options.json && contains(listed, false, &ListedComponent::is_installed)) {
+  } else if (!context.json && contains(listed, false, &ListedComponent::is_installed)) {
     context.console.note(fmt::format(
         "{}`cudaenv install {} --with NAME` adds one.",
         release.has_bundle() ? "It is one download, which may lack some of these. " : "",

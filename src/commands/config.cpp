@@ -16,14 +16,13 @@ std::string origin_of(const Setting& setting, const Context& context) {
   return setting.origin == "default" ? "default" : "set by " + context.display(setting.origin);
 }
 
-void show_all(bool json, const Context& context) {
+void show_all(const Context& context) {
   const std::vector<Setting> settings = list_settings(context);
   const auto row = [&](const Setting& each) {
     return Strings{each.key, each.value.empty() ? "-" : printable(each.value),
                    "(" + origin_of(each, context) + ")"};
   };
   context.show(
-      json,
       {{"settings", collect(settings, [](auto& each) { return Json::object(fields_of(each)); })}},
       tabulate(collect(settings, row)));
 }
@@ -31,7 +30,7 @@ void show_all(bool json, const Context& context) {
 }  // namespace
 
 void config(const ConfigOptions& options, Context& context) {
-  const auto& [action, key, value, json] = options;
+  const auto& [action, key, value] = options;
   const Strings actions{"list", "get", "set", "unset"};
   if (!action.empty() && !contains(actions, action)) {
     const Error error = no_such("action", action, actions);
@@ -52,11 +51,11 @@ void config(const ConfigOptions& options, Context& context) {
   } else if (action == "set") {
     set_setting(key, value, context);
   }
-  if (lists || (json && action != "get")) {
-    show_all(json, context);
+  if (lists || (context.json && action != "get")) {
+    show_all(context);
   } else if (action == "get") {
     const Setting setting = get_setting(key, context);
-    context.show(json, fields_of(setting), setting.value);
+    context.show(fields_of(setting), setting.value);
     context.console.note(
         fmt::format("({})", setting.value.empty() ? "not set" : origin_of(setting, context)));
   }

@@ -1,9 +1,5 @@
 #include "cudaenv/commands/console.hpp"
 
-#include <spdlog/details/null_mutex.h>
-#include <spdlog/logger.h>
-#include <spdlog/sinks/base_sink.h>
-
 #include "cudaenv/base/os/terminal.hpp"
 #include "cudaenv/commands/json.hpp"
 
@@ -11,19 +7,6 @@ namespace cudaenv::commands {
 namespace {
 
 constexpr std::chrono::milliseconds k_redraw_interval(100);
-
-/// spdlog's own would hand UTF-8 to a Windows console as if it were in the console's code page.
-class ErrorStream final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
-  void sink_it_(const spdlog::details::log_msg& message) override {
-    write_to(Stream::errors, std::string(message.payload.data(), message.payload.size()) + "\n");
-  }
-  void flush_() override {}
-};
-
-spdlog::level::level_enum level_of(Verbosity verbosity) {
-  return std::array{spdlog::level::warn, spdlog::level::info, spdlog::level::debug}.at(
-      static_cast<std::size_t>(verbosity));
-}
 
 /// Never wider than the terminal: a line that wraps would put the count to erase out of step.
 std::string progress_bar(const std::string& item, std::uint64_t done,
@@ -44,13 +27,8 @@ std::string progress_bar(const std::string& item, std::uint64_t done,
 }  // namespace
 
 Console::Console(const Variables& variables)
-    : m_log(std::make_shared<spdlog::logger>("cudaenv", std::make_shared<ErrorStream>())),
-      m_terminal(is_terminal(Stream::errors) && value_of(variables, "TERM") != "dumb"),
+    : m_terminal(is_terminal(Stream::errors) && value_of(variables, "TERM") != "dumb"),
       m_colour(m_terminal && value_of(variables, "NO_COLOR").empty()) {}
-
-Console::~Console() = default;
-
-void Console::set_verbosity(Verbosity verbosity) { m_log->set_level(level_of(verbosity)); }
 
 std::size_t Console::width() { return std::min<std::size_t>(terminal_width(Stream::output), 100); }
 
@@ -104,15 +82,15 @@ void Console::detail(const std::string& message) {
 
 void Console::say(Verbosity from, const std::string& message) {
   const std::scoped_lock lock(m_mutex);
-  if (m_log->should_log(level_of(from))) {
+  if (m_verbosity >= from) {
     erase_bars();
-    m_log->log(level_of(from), message);
+    write_to(Stream::errors, message + "\n");
   }
 }
 
 void Console::progress(const std::string& item, std::uint64_t done,
                        std::optional<std::uint64_t> total) {
-  if (!m_terminal || !m_log->should_log(spdlog::level::info)) {
+  if (!m_terminal || m_verbosity == Verbosity::quiet) {
     return;
   }
   const std::scoped_lock lock(m_mutex);
@@ -132,10 +110,10 @@ void Console::progress(const std::string& item, std::uint64_t done,
 }
 
 void Console::finished(const std::string& item) {
+  detail("finished " + item);
   const std::scoped_lock lock(m_mutex);
   m_bars.erase(item);
   erase_bars();
-  m_log->debug("debug: finished " + printable(item));
 }
 
 std::string Console::labelled(const char* label, const char* colour, const Error& error) const {

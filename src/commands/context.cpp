@@ -2,15 +2,15 @@
 
 namespace cudaenv::commands {
 
-void Context::show(bool as_json, const Json::Fields& fields, const std::string& text) const {
-  console.print(as_json ? Json::object(fields).str() : text);
+void Context::show(const Json::Fields& fields, const std::string& text) const {
+  console.print(json ? Json::object(fields).str() : text);
 }
 
-void Context::show_verdict(bool as_json, const std::string& heading, const Findings& findings,
+void Context::show_verdict(const std::string& heading, const Findings& findings,
                            const Json::Fields& more) {
   Json::Fields fields = verdict_fields(findings);
   append(fields, more);
-  show(as_json, fields, describe_verdict(heading, findings));
+  show(fields, describe_verdict(heading, findings));
   exit_code = verdict_of(findings) == Verdict::incompatible ? 3 : 0;
 }
 

@@ -54,8 +54,7 @@ void current(const CurrentOptions& options, Context& context) {
          fmt::format("(supports CUDA up to {}; nvidia-smi shows this number, not the toolkit's)",
                      ceiling->str())});
   }
-  context.show(options.json,
-               {{"selected", entries}, {"driver", machine.driver}, {"driver_cuda", ceiling}},
+  context.show({{"selected", entries}, {"driver", machine.driver}, {"driver_cuda", ceiling}},
                tabulate(rows));
   if (context.variables.contains("CUDAENV_SHELL")) {
     report_findings(check_path(selection, context.variables), context);

@@ -1,5 +1,3 @@
-#include "cudaenv/manage/report/detect.hpp"
-
 #include "cudaenv/commands/commands.hpp"
 
 namespace cudaenv::commands {
@@ -80,10 +78,15 @@ std::string text_of(const Needs& needs) {
 
 }  // namespace
 
-void detect(const DetectOptions& options, Context& context) {
-  const Needs needs =
-      detect_in(options.directory.empty() ? context.directory : Path(options.directory), context);
-  context.show(options.json, fields_of(needs), text_of(needs));
+void detect(const std::string& directory, Context& context) {
+  const Path folder = directory.empty() ? context.directory : Path(directory);
+  if (!is_folder(folder)) {
+    throw Error(k_not_found, "there is no folder {}", context.display(folder))
+        .with_hint("name the project's folder, or none for this one");
+  }
+  const Needs needs = detect_needs({context.root, context.variables, real_path(folder)},
+                                   load_matrix(context.root, context.console));
+  context.show(fields_of(needs), text_of(needs));
   context.exit_code = needs.has_contradiction() ? 1 : 0;
 }
 

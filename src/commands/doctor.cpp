@@ -1,7 +1,6 @@
 #include "cudaenv/manage/report/doctor.hpp"
 
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/report/explain.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -35,7 +34,7 @@ void doctor(const DoctorOptions& options, Context& context) {
         write_report(options.version, findings.empty() ? text : list_findings(findings), context);
     fields = {fields.front(), {"report", text}};
   }
-  context.show(options.json, fields, text);
+  context.show(fields, text);
   const Verdict verdict = verdict_of(findings);
   context.exit_code = verdict == Verdict::incompatible ? 3 : verdict == Verdict::limited ? 1 : 0;
 }

@@ -3,8 +3,8 @@
 
 namespace cudaenv::commands {
 
-void driver(const DriverOptions& options, Context& context) {
-  const Judge judge = make_judge(context, options.machine);
+void driver(const MachineOptions& options, Context& context) {
+  const Judge judge = make_judge(context, options);
   if (judge.machines().size() > 1) {
     throw Error(k_usage, "driver describes one machine at a time")
         .with_hint("run it once for each file");
@@ -33,7 +33,7 @@ void driver(const DriverOptions& options, Context& context) {
     fields.emplace_back(
         "next", Json::object({{"cuda", next->cuda.series()}, {"driver", next->paired.on_linux}}));
   }
-  context.show(options.json, fields, join(report.sentences, "\n"));
+  context.show(fields, join(report.sentences, "\n"));
 }
 
 }  // namespace cudaenv::commands

@@ -5,7 +5,7 @@
 namespace cudaenv::commands {
 namespace {
 
-void print_runs(const std::vector<EachRun>& runs, bool json, const Context& context) {
+void print_runs(const std::vector<EachRun>& runs, const Context& context) {
   std::vector<Strings> rows{
       collect(runs.front().specs, [](const Request& each) { return each.package().name; })};
   rows.front().insert(rows.front().end(), {"exit", "seconds"});
@@ -26,7 +26,7 @@ void print_runs(const std::vector<EachRun>& runs, bool json, const Context& cont
                                  {"logs", run.logs}});
     entries.push_back(Json::object(fields));
   }
-  context.show(json, {{"runs", entries}}, tabulate(rows));
+  context.show({{"runs", entries}}, tabulate(rows));
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ void each(const EachOptions& options, Context& context) {
     throw Error(k_usage, "--repeat takes a number from 1, not {}", excerpt(options.repeat));
   }
   const auto runs = run_each({options.requests, options.command, repeats, options.output}, context);
-  print_runs(runs, options.json, context);
+  print_runs(runs, context);
   if (std::ranges::all_of(runs, &EachRun::is_impossible)) {
     context.exit_code = 3;
   } else if (std::ranges::any_of(

@@ -6,7 +6,7 @@
 namespace cudaenv::commands {
 
 void env(const EnvOptions& options, Context& context) {
-  const std::string format = options.json ? "json" : options.format;
+  const std::string format = context.json ? "json" : options.format;
   if (format == "clangd") {
     context.console.print(clangd_settings(context.select_and_warn(parse_specs(options.specs))));
     return;

@@ -30,7 +30,7 @@ void explain(const ExplainOptions& options, Context& context) {
   const auto explanations =
       explain_log(options.file.empty() ? "-" : options.file, options.machine, context);
   context.show(
-      options.json, {{"findings", collect(explanations, explanation_json)}},
+      {{"findings", collect(explanations, explanation_json)}},
       explanations.empty()
           ? "There is no CUDA error in this that cudaenv knows.\n  hint: "
             "a build's errors need `2>&1` to get here; `cudaenv doctor` examines the set-up"

@@ -4,8 +4,8 @@
 
 namespace cudaenv::commands {
 
-void hook(const HookOptions& options, Context& context) {
-  context.console.emit(update_shell(context.variables, {.said = options.said}, context));
+void hook(const std::string& said, Context& context) {
+  context.console.emit(update_shell(context.variables, {.said = said}, context));
 }
 
 }  // namespace cudaenv::commands

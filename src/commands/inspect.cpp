@@ -18,7 +18,7 @@ void inspect(const InspectOptions& options, Context& context) {
     rows.push_back({name, file ? context.display(*file) : "not found"});
     entries.push_back(Json::object({{"name", name}, {"path", file}}));
   }
-  context.show_verdict(options.json, tabulate(rows) + "\n\n" + printable(options.file), findings,
+  context.show_verdict(tabulate(rows) + "\n\n" + printable(options.file), findings,
                        {{"machine_code", machine_code},
                         {"ptx", ptx},
                         {"ptx_version", binary.newest_ptx},

@@ -44,10 +44,7 @@ Order InstallOptions::read() const {
 
 void install(const InstallOptions& options, Context& context) {
   if (options.list) {
-    list({.package = join(options.specs, " "),
-          .source = options.order.source,
-          .remote = true,
-          .json = options.json},
+    list({.package = join(options.specs, " "), .source = options.order.source, .remote = true},
          context);
     return;
   }
@@ -75,7 +72,7 @@ void show_installs(const std::vector<Resolved>& done, const InstallOptions& opti
   if (done.size() > 1 && options.from.empty() && download_size(all) > 0) {
     lines.push_back(fmt::format("In total, {} to download.", format_size(download_size(all))));
   }
-  context.show(options.json, {{"installs", collect(done, resolved_json)}},
+  context.show({{"installs", collect(done, resolved_json)}},
                options.order.dry_run ? join(lines, "\n") : "");
 }
 

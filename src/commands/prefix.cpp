@@ -3,9 +3,9 @@
 
 namespace cudaenv::commands {
 
-void prefix(const PrefixOptions& options, Context& context) {
-  const Path path = find_prefix(options.spec, context);
-  context.show(options.json, {{"prefix", path}}, native_text(path));
+void prefix(const Strings& spec, Context& context) {
+  const Path path = find_prefix(spec, context);
+  context.show({{"prefix", path}}, native_text(path));
 }
 
 }  // namespace cudaenv::commands

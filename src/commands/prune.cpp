@@ -1,9 +1,7 @@
-#include "cudaenv/manage/install/prune.hpp"
 
 #include <numeric>
 
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/commands/install_row.hpp"
 
 namespace cudaenv::commands {
 namespace {
@@ -33,7 +31,7 @@ bool is_agreed(const std::vector<InstalledPackage>& unused, const PruneOptions& 
     context.console.note(fmt::format("Would free {}.", size));
     return false;
   }
-  if (!options.yes && (options.json || !Console::can_ask())) {
+  if (!options.yes && (context.json || !Console::can_ask())) {
     throw Error(k_option_needed, "nothing was removed, since prune cannot ask here")
         .with_hint("add `--yes` to remove, or `--dry-run` only to list");
   }
@@ -45,7 +43,7 @@ bool is_agreed(const std::vector<InstalledPackage>& unused, const PruneOptions& 
 
 void prune(const PruneOptions& options, Context& context) {
   std::vector<InstalledPackage> unused = find_unused(options.order, context);
-  if (!options.json) {
+  if (!context.json) {
     context.console.print(tabulate(
         collect(unused, [&](auto& each) { return install_row(each, "was used by ", context); })));
   }
@@ -57,7 +55,6 @@ void prune(const PruneOptions& options, Context& context) {
     context.console.note(unused.empty() ? "There is nothing to prune." : "Nothing was removed.");
   }
   context.show(
-      options.json,
       {{"unused", collect(unused, unused_json)}, {"size", size_of(unused)}, {"removed", removes}},
       "");
 }

@@ -21,11 +21,11 @@ void recommend(const CheckOptions& options, Context& context) {
   append(findings, best.why_not_newer);
   Json::Fields fields{{"cuda", cuda}, {"cudnn", cudnn}, {"command", command}};
   append(fields, verdict_fields(findings));
-  context.show(options.json, fields, join(lines, "\n"));
+  context.show(fields, join(lines, "\n"));
 }
 
-void ask_source(const LibraryOptions& options, Context& context) {
-  answer_source_probe(require_package(options.library), context,
+void ask_source(const std::string& package, Context& context) {
+  answer_source_probe(require_package(package), context,
                       [&](auto& text) { context.console.print(text); });
 }
 

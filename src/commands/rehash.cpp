@@ -4,7 +4,7 @@
 
 namespace cudaenv::commands {
 
-void rehash(const NoOptions& /*options*/, Context& context) {
+void rehash(Context& context) {
   recover_from_killed_runs(context);
   const std::size_t count = cudaenv::rehash(context.root, context.own);
   context.console.note(fmt::format("{} shim{} in {}", count, count == 1 ? "" : "s",

@@ -3,7 +3,7 @@
 namespace cudaenv::commands {
 
 void run(const RunOptions& options, Context& context) {
-  const auto result = install_and_run(options.read(), context);
+  const auto result = install_and_run(options.read(context), context);
   if (const int* status = std::get_if<int>(&result)) {
     context.exit_code = *status;
   } else {

@@ -2,8 +2,8 @@
 
 namespace cudaenv::commands {
 
-RunRequest RunOptions::read() const {
-  if (install.json && !install.order.dry_run) {
+RunRequest RunOptions::read(const Context& context) const {
+  if (context.json && !install.order.dry_run) {
     throw Error(k_usage, "--json is for the plan; the command's output is its own")
         .with_hint("add `--dry-run`");
   }
@@ -17,7 +17,7 @@ RunRequest RunOptions::read() const {
 }
 
 void run_quickly(const RunOptions& options, Context& context) {
-  if (const auto status = run_if_installed(options.read(), context)) {
+  if (const auto status = run_if_installed(options.read(context), context)) {
     context.exit_code = *status;
   } else {
     context.hand_over();

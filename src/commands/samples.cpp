@@ -12,14 +12,14 @@ Error wrong_use(const std::string& fault) {
           "NAME`");
 }
 
-void list_samples(const SampleSet& set, bool json, const Context& context) {
+void list_samples(const SampleSet& set, const Context& context) {
   std::vector<Json> entries;
   std::vector<Strings> rows;
   for (const auto& [name, folder] : set.folders) {
     entries.push_back(Json::object({{"name", name}, {"path", set.root / folder}}));
     rows.push_back({name, folder.parent_path().filename()});
   }
-  context.show(json, {{"samples", entries}}, tabulate(rows));
+  context.show({{"samples", entries}}, tabulate(rows));
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ void samples(const SamplesOptions& options, Context& context) {
   }
   const BuildContext place = prepare_build(context);
   if (action == "list") {
-    list_samples(SampleSet::obtain(place.toolkit, context, context.console), options.json, context);
+    list_samples(SampleSet::obtain(place.toolkit, context, context.console), context);
     return;
   }
   Strings rest(options.words.begin() + 2, options.words.end());

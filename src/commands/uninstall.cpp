@@ -1,7 +1,6 @@
 #include "cudaenv/manage/install/uninstall.hpp"
 
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/report/list.hpp"
 
 namespace cudaenv::commands {
 

@@ -1,10 +1,7 @@
 #include "cudaenv/commands/commands.hpp"
-#include "cudaenv/manage/report/list.hpp"
 
 namespace cudaenv::commands {
 
-void update(const UpdateOptions& options, Context& context) {
-  update_lists(options.source, context);
-}
+void update(const std::string& source, Context& context) { update_lists(source, context); }
 
 }  // namespace cudaenv::commands

@@ -2,17 +2,17 @@
 
 namespace cudaenv::commands {
 
-void upgrade(const UpgradeOptions& options, Context& context) {
+void upgrade(const UpgradeOrder& order, Context& context) {
   std::vector<Json> entries;
   std::vector<Strings> rows;
-  for (const auto& [from, resolved, pin, gcc, verdict] : upgrade_versions(options.order, context)) {
+  for (const auto& [from, resolved, pin, gcc, verdict] : upgrade_versions(order, context)) {
     const Plan& to = resolved.plan;
     const std::uint64_t download = download_size(resolved.missing);
     const std::string before = from.version.empty() ? "latest" : from.str();
     rows.push_back({to.package->name, before, "->", to.name.str(),
-                    options.order.dry_run && download > 0 ? format_size(download) : "",
+                    order.dry_run && download > 0 ? format_size(download) : "",
                     pin.empty() ? "" : "(set by " + context.display(pin) + ")",
-                    options.order.dry_run && !pin.empty() && verdict == Verdict::incompatible
+                    order.dry_run && !pin.empty() && verdict == Verdict::incompatible
                         ? "incompatible: needs --force"
                         : ""});
     entries.push_back(Json::object({{"package", to.package->name},
@@ -24,13 +24,13 @@ void upgrade(const UpgradeOptions& options, Context& context) {
                                     {"verdict", to_string(verdict)},
                                     {"pin", pin.empty() ? Json() : Json(pin)}}));
   }
-  context.show(options.json, {{"upgrades", entries}}, tabulate(rows));
+  context.show({{"upgrades", entries}}, tabulate(rows));
   if (rows.empty()) {
     context.console.note(std::string("There is nothing to upgrade.") +
-                         (options.order.words.empty()
+                         (order.words.empty()
                               ? " To move to another series, name it: `cudaenv upgrade VERSION`."
                               : ""));
-  } else if (!options.order.dry_run) {
+  } else if (!order.dry_run) {
     context.console.note("The old installs stay until `cudaenv prune`.");
   }
 }

@@ -4,7 +4,7 @@
 
 namespace cudaenv::commands {
 
-void verify(const ReportOptions& options, Context& context) {
+void verify(Context& context) {
   const BuildContext place = prepare_build(context);
   const Steps steps = verify_selection(place, context);
   std::vector<Json> entries;
@@ -19,15 +19,15 @@ void verify(const ReportOptions& options, Context& context) {
     }
   }
   const bool passed = !contains(steps, k_failed, &Step::status);
-  context.show(options.json, {{"passed", passed}, {"steps", entries}}, tabulate(rows));
+  context.show({{"passed", passed}, {"steps", entries}}, tabulate(rows));
   if (!passed) {
     throw Error(k_build_failed, "{} did not pass", place.toolkit.title())
         .with_hint("`cudaenv doctor` looks for the cause");
   }
 }
 
-void load_library(const LibraryOptions& options, Context& /*context*/) {
-  const SharedLibrary loaded(options.library, true);
+void load_library(const std::string& library, Context& /*context*/) {
+  const SharedLibrary loaded(library, true);
 }
 
 }  // namespace cudaenv::commands

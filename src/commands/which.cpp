@@ -3,10 +3,10 @@
 
 namespace cudaenv::commands {
 
-void which(const WhichOptions& options, Context& context) {
+void which(const std::string& name, Context& context) {
   try {
-    const Path program = locate_program(options.program, context.select_and_warn(), context);
-    context.show(options.json, {{"path", program}}, native_text(program));
+    const Path program = locate_program(name, context.select_and_warn(), context);
+    context.show({{"path", program}}, native_text(program));
   } catch (const Error& error) {
     // 127 belongs to the commands that run a program.
     throw error.code().exit == Exit::no_program ? error.exiting(Exit::failed) : error;

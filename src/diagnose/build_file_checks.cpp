@@ -97,7 +97,7 @@ Findings check_build_files(const DoctorInput& input) {
           {"CMAKE_CUDA_COMPILER", "CUDAToolkit_BIN_DIR", "CUDA_TOOLKIT_ROOT_DIR", "CUDA_CUDART",
            "CUDA_cudart_LIBRARY"},
           fmt::format("reconfigure from scratch: `cmake --fresh {}`, or delete that folder",
-                      folder.string()));
+                      printable(folder.string())));
     check_cached_libraries(folder, input, findings);
   }
   check("build-caffe-config", input.situation.directory / "Makefile.config", {"CUDA_DIR"},

@@ -1,5 +1,3 @@
-#include "cudaenv/diagnose/loadability.hpp"
-
 #include "cudaenv/diagnose/binary.hpp"
 #include "cudaenv/diagnose/loader.hpp"
 

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "cudaenv/store/this_machine.hpp"
-
 namespace cudaenv {
 namespace {
 

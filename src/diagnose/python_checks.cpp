@@ -47,8 +47,9 @@ std::vector<WheelLibrary> wheel_libraries(const Path& packages) {
 /// An older library lacks symbols; a cuDNN of any other version is not the one that was tested.
 bool is_harmful(const Path& shadow, const WheelLibrary& wheel) {
   const std::string name = real_path(shadow).filename();
-  const Version version =
-      Version::parse(name.substr(name.find(".so.") + 4)).value_or(Version()).first(3);
+  const Version version = contains_text(name, ".so.")
+                              ? leading_version(name.substr(name.find(".so.") + 4)).first(3)
+                              : Version();
   if (version.size() < 3 || wheel.version.empty()) {
     return true;
   }

@@ -4,7 +4,6 @@
 
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/diagnose/checks.hpp"
-#include "cudaenv/diagnose/loadability.hpp"
 #include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {

@@ -1,8 +1,7 @@
 #include "cudaenv/install/adoption.hpp"
 
-#include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/library_files.hpp"
-#include "cudaenv/install/standard_tree.hpp"
+#include "cudaenv/install/tree_shape.hpp"
 #include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {

@@ -1,6 +1,4 @@
-#include "cudaenv/install/debian_layout.hpp"
-
-#include "cudaenv/install/standard_tree.hpp"
+#include "cudaenv/install/tree_shape.hpp"
 
 namespace cudaenv {
 namespace {

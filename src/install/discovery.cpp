@@ -1,7 +1,7 @@
 #include "cudaenv/install/discovery.hpp"
 
 #include "cudaenv/base/os/process.hpp"
-#include "cudaenv/install/debian_layout.hpp"
+#include "cudaenv/install/layouts.hpp"
 #include "cudaenv/install/toolkit_version.hpp"
 #include "cudaenv/store/file_versions.hpp"
 

@@ -1,8 +1,6 @@
-#include "cudaenv/install/gcc_tree.hpp"
-
 #include <embedded/managed_gcc.hpp>
 
-#include "cudaenv/install/standard_tree.hpp"
+#include "cudaenv/install/tree_shape.hpp"
 #include "cudaenv/store/compilers.hpp"
 
 namespace cudaenv {

@@ -3,11 +3,9 @@
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/install/leftovers.hpp"
-#include "cudaenv/install/standard_tree.hpp"
 #include "cudaenv/install/transaction.hpp"
 #include "cudaenv/install/tree_shape.hpp"
 #include "cudaenv/install/unpack.hpp"
-#include "cudaenv/store/receipt.hpp"
 
 namespace cudaenv {
 namespace {
@@ -141,7 +139,7 @@ InstallResult put_in_place(const Installer& installer, const InstallTransaction&
 }  // namespace
 
 InstallResult Installer::fetch(
-    const Plan& plan, bool reinstall, Catalog& catalog,
+    const Plan& plan, bool reinstall, const Offers& offers,
     const std::function<void(const std::vector<Archive>&)>& announce) const {
   const InstallTransaction transaction(situation.root,
                                        situation.root.install(*plan.package, plan.name), reporter);
@@ -160,7 +158,7 @@ InstallResult Installer::fetch(
   announce(added.archives);
   FileHashes hashes;
   const UnpackContext context{transaction.staging(), transaction.downloads(),
-                              detect_platform(situation.variables), catalog.source_of(plan.name),
+                              detect_platform(situation.variables), offers.source_of(plan.name),
                               hashes};
   const Path tree = unpack_archives(added, earlier ? &*earlier : nullptr, context);
   return put_in_place(*this, transaction, added, tree, earlier, hashes);

@@ -1,6 +1,6 @@
 #include "cudaenv/install/library_files.hpp"
 
-#include "cudaenv/install/standard_tree.hpp"
+#include "cudaenv/install/tree_shape.hpp"
 #include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {

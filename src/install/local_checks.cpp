@@ -1,4 +1,3 @@
-#include "cudaenv/catalog/known_plans.hpp"
 #include "cudaenv/install/local_plans.hpp"
 
 namespace cudaenv {

@@ -1,7 +1,6 @@
 #include "cudaenv/install/local_pieces.hpp"
 
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/library_files.hpp"
 #include "cudaenv/install/toolkit_packages.hpp"
 #include "cudaenv/net/sha256.hpp"

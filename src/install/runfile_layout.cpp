@@ -1,6 +1,5 @@
-#include "cudaenv/install/runfile_layout.hpp"
-
 #include "cudaenv/archive/runfile.hpp"
+#include "cudaenv/install/layouts.hpp"
 
 namespace cudaenv {
 namespace {

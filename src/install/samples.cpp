@@ -2,7 +2,6 @@
 
 #include <embedded/samples.hpp>
 
-#include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/install/layouts.hpp"

@@ -1,5 +1,4 @@
-#include "cudaenv/install/standard_tree.hpp"
-
+#include "cudaenv/install/tree_shape.hpp"
 #include "cudaenv/store/file_versions.hpp"
 #include "cudaenv/store/toolchain_folder.hpp"
 

@@ -1,6 +1,5 @@
 #include "cudaenv/install/toolkit_packages.hpp"
 
-#include "cudaenv/install/debian_layout.hpp"
 #include "cudaenv/install/library_files.hpp"
 
 namespace cudaenv {

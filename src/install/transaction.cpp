@@ -3,7 +3,6 @@
 #include <random>
 #include <tuple>
 
-#include "cudaenv/archive/tree_writer.hpp"
 #include "cudaenv/install/file_list.hpp"
 
 namespace cudaenv {

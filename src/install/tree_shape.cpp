@@ -1,8 +1,6 @@
 #include "cudaenv/install/tree_shape.hpp"
 
-#include "cudaenv/install/gcc_tree.hpp"
 #include "cudaenv/install/library_files.hpp"
-#include "cudaenv/install/standard_tree.hpp"
 #include "cudaenv/store/receipt.hpp"
 
 namespace cudaenv {

@@ -1,6 +1,5 @@
 #include "cudaenv/install/unpack.hpp"
 
-#include "cudaenv/install/runfile_layout.hpp"
 #include "cudaenv/install/tree_shape.hpp"
 
 namespace cudaenv {

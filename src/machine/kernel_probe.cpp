@@ -1,9 +1,5 @@
-#include "cudaenv/machine/kernel_probe.hpp"
-
 #include "cudaenv/machine/gpu_names.hpp"
-#include "cudaenv/machine/windows_probe.hpp"
-#include "cudaenv/model/system.hpp"
-#include "cudaenv/store/this_machine.hpp"
+#include "cudaenv/machine/probe.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,6 +1,5 @@
-#include "cudaenv/machine/nvml.hpp"
-
 #include "cudaenv/base/os/shared_library.hpp"
+#include "cudaenv/machine/probe.hpp"
 
 namespace cudaenv {
 namespace {

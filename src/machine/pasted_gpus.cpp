@@ -1,6 +1,5 @@
 // The ways in which pastes list GPUs.
 
-#include "cudaenv/machine/gpu_names.hpp"
 #include "cudaenv/machine/pasted_words.hpp"
 
 namespace cudaenv {

@@ -3,9 +3,9 @@
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/log_lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
-#include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/machine_file.hpp"
 #include "cudaenv/machine/pasted_words.hpp"
+#include "cudaenv/machine/probe.hpp"
 
 namespace cudaenv {
 namespace {

@@ -3,9 +3,6 @@
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
-#include "cudaenv/machine/kernel_probe.hpp"
-#include "cudaenv/machine/nvml.hpp"
-#include "cudaenv/machine/windows_probe.hpp"
 #include "cudaenv/store/compilers.hpp"
 
 namespace cudaenv {

@@ -1,7 +1,5 @@
-#include "cudaenv/machine/windows_probe.hpp"
-
 #include "cudaenv/base/os/process.hpp"
-#include "cudaenv/store/this_machine.hpp"
+#include "cudaenv/machine/probe.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,8 +1,6 @@
 #include "cudaenv/manage/machines.hpp"
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/machine/gpu_names.hpp"
-#include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/pasted_machine.hpp"
 #include "cudaenv/machine/probe.hpp"
 #include "cudaenv/manage/source_probe.hpp"

@@ -1,10 +1,7 @@
 #include "cudaenv/manage/projects.hpp"
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/project/project.hpp"
-#include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/pin_files.hpp"
-#include "cudaenv/store/project_records.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,7 +1,5 @@
 #include "cudaenv/manage/world.hpp"
 
-#include "cudaenv/base/os/host.hpp"
-
 namespace cudaenv {
 
 void World::warn_of(const std::vector<Error>& warnings) const {

@@ -111,7 +111,9 @@ std::vector<Statement> statements_in(std::string_view text) {
     }
     continues = line.ends_with('\\');
     if (!line.empty()) {
-      statements.back().text.append(line, 0, line.size() - (continues ? 1 : 0));
+      std::string& joined = statements.back().text;
+      joined.append(joined.empty() || joined.ends_with(' ') ? "" : " ")
+          .append(line, 0, line.size() - (continues ? 1 : 0));
     }
   }
   return statements;

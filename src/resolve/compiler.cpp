@@ -2,7 +2,6 @@
 #include "cudaenv/resolve/resolution.hpp"
 #include "cudaenv/select/host_compiler.hpp"
 #include "cudaenv/store/compilers.hpp"
-#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {

@@ -3,7 +3,6 @@
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/store/receipt.hpp"
-#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {

@@ -181,9 +181,7 @@ Resolved resolve_package(const Requirement& requirement, const std::optional<Ver
     throw Error(*choice.problem);
   }
   Resolved result{.requirement = requirement,
-                  .plan = {},
-                  .install = {},
-                  .missing = {},
+
                   .reinstall = order.force};
   if (choice.locked && (!cuda || choice.locked->name.loads_with(*cuda))) {
     result.plan = plan_locked(*choice.locked, order, resolver.offers, root);

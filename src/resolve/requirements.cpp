@@ -3,7 +3,6 @@
 #include "cudaenv/resolve/lock.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/store/settings.hpp"
-#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {

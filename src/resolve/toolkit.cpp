@@ -1,7 +1,6 @@
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/resolve/resolution.hpp"
 #include "cudaenv/resolve/series_ranking.hpp"
-#include "cudaenv/select/activation.hpp"
 
 namespace cudaenv {
 namespace {

@@ -3,7 +3,6 @@
 #include "cudaenv/model/architectures.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/host_compiler.hpp"
-#include "cudaenv/select/windows_environment.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,5 +1,4 @@
-#include "cudaenv/select/venv_library_path.hpp"
-
+#include "cudaenv/select/environment.hpp"
 #include "cudaenv/store/file_versions.hpp"
 #include "cudaenv/store/venv.hpp"
 

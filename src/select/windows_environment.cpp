@@ -1,5 +1,4 @@
-#include "cudaenv/select/windows_environment.hpp"
-
+#include "cudaenv/select/environment.hpp"
 #include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {

@@ -6,7 +6,6 @@
 #include <embedded/init_zsh.hpp>
 
 #include "cudaenv/shell/startup_files.hpp"
-#include "cudaenv/shell/windows_dialects.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,9 +1,8 @@
-#include "cudaenv/shell/windows_dialects.hpp"
-
 #include <embedded/complete_ps1.hpp>
 #include <embedded/init_ps1.hpp>
 
 #include "cudaenv/base/os/profile.hpp"
+#include "cudaenv/shell/shell.hpp"
 
 namespace cudaenv {
 namespace {

@@ -193,7 +193,7 @@ TEST_CASE("what a default build uses is needed, and what an option hides is only
       {{{"a.cu", "#include <nccl.h>"}, {"nccl.h.in", ""}}, "[] {} "},
       {{{"a.cu", cudnn},
         {"Makefile",
-         "USE ?= 0\n# -lcufft\nL = -lcublasLt \\\n -lnvidia-ml -lOpenCL\nifeq ($(USE), 1)\nL += "
+         "USE ?= 0\n# -lcufft\nL = -lcublasLt\\\n\t-lnvidia-ml -lOpenCL\nifeq ($(USE), 1)\nL += "
          "-lcudnn\nendif"}},
        "[cuda_nvml_dev,libcublas] {} cudnn"},
       {{{"Makefile", "GPU=0\nifeq ($(GPU), 1)\nL = -lcurand\nendif"}}, "[libcurand] {} "},

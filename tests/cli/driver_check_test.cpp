@@ -1,4 +1,4 @@
-#include "cudaenv/machine/kernel_probe.hpp"
+#include "cudaenv/machine/probe.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {

@@ -183,8 +183,8 @@ TEST_CASE("a project keeps its toolkit until its files, the machine or the user 
        "cudaenv install 12.1; cudaenv global 12.1; (cd p; cudaenv run --cuda 12.4.0 true); cudaenv "
        "global 12.1",
        "12.1.1"},
-      {"another part's run",
-       "mkdir p/old; cd p/old; echo 'F = -arch=sm_35' > Makefile; cudaenv run true", "12.4.0"},
+      {"another part's run", "mkdir p/old; cd p/old; touch b.cu; cudaenv run --cuda 12.1 true",
+       "12.4.0"},
       {"an upgrade", "cudaenv upgrade", "12.4.1"},
   }));
   INFO(why);

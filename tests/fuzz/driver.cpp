@@ -1,7 +1,7 @@
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/machine/driver_offers.hpp"
-#include "cudaenv/machine/kernel_probe.hpp"
 #include "cudaenv/machine/machine_file.hpp"
+#include "cudaenv/machine/probe.hpp"
 #include "fuzz.hpp"
 
 namespace cudaenv::fuzz {

@@ -1,8 +1,7 @@
-#include "cudaenv/base/read_ahead.hpp"
-
 #include <thread>
 
 #include "cudaenv/base/error.hpp"
+#include "cudaenv/base/parallel.hpp"
 #include "support/testing.hpp"
 
 namespace cudaenv::test {

@@ -3,7 +3,6 @@
 #include <exception>
 
 #include "cudaenv/archive/unpack_limits.hpp"
-#include "cudaenv/base/byte_source.hpp"
 
 struct archive;
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/os/folder_lock.hpp"
 #include "cudaenv/base/os/system_lock.hpp"
 #include "cudaenv/base/reporter.hpp"
@@ -31,7 +30,7 @@ class FileLock {
   SystemLock m_lock;
 };
 
-/// InstalledPackage while a user's file is read and replaced. Unlike a FileLock, it leaves nothing
+/// Held while a user's file is read and replaced. Unlike a FileLock, it leaves nothing
 /// beside it.
 class EditLock {
  public:

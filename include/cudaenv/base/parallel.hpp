@@ -8,4 +8,8 @@ namespace cudaenv {
 /// failure stops the others at their next `throw_if_interrupted`, and is thrown here.
 void in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
 
+/// As `consume(source)`, but on two threads: this one reads `source`, a little ahead of another
+/// that consumes. A failure of either stops both, and is thrown here.
+void read_ahead(ByteSource& source, const std::function<void(ByteSource&)>& consume);
+
 }  // namespace cudaenv

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/reporter.hpp"
 #include "cudaenv/model/plan.hpp"
 #include "cudaenv/net/download.hpp"
 

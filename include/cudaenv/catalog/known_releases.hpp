@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cudaenv/model/plan.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
@@ -36,5 +37,16 @@ struct KnownReleases {
   /// The one release that has these builds; either may be empty if it is not known.
   std::optional<Version> release_with(const Version& nvcc, const Version& cudart) const;
 };
+
+/// The files of a package for one platform, patches left out.
+std::vector<KnownFile> known_files(const KnownReleases& known, const Package& package,
+                                   const std::string& platform);
+
+/// The components that `choice` takes from a runfile, which cannot say beforehand what it holds.
+Strings choose_runfile_components(const ComponentChoice& choice, bool has_patches,
+                                  const std::string& release);
+
+/// The plan for a release that has no manifest. Its archives have NVIDIA's addresses and no sizes.
+Plan plan_known_file(const KnownReleases& known, const KnownFile& file, const Want& want);
 
 }  // namespace cudaenv

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cudaenv/catalog/components.hpp"
-#include "cudaenv/model/plan.hpp"
 
 namespace cudaenv {
 

@@ -3,7 +3,6 @@
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/model/plan.hpp"
-#include "cudaenv/model/platform.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {

@@ -3,7 +3,6 @@
 #include "cudaenv/catalog/known_releases.hpp"
 #include "cudaenv/catalog/manifest.hpp"
 #include "cudaenv/catalog/source.hpp"
-#include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
 

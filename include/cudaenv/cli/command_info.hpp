@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "cudaenv/base/text.hpp"
 
 namespace cudaenv::cli {
@@ -32,7 +30,7 @@ struct CommandInfo : Description {
   Strings option_names() const;
 };
 
-using Commands = std::deque<CommandInfo>;
+using Commands = std::vector<CommandInfo>;
 
 const CommandInfo* find_command(const Commands& commands, const std::string& word);
 /// With their aliases, and without the hidden ones.

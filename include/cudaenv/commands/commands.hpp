@@ -20,7 +20,6 @@ struct InstallOptions {
   Strings without;
   Strings from;
   bool list = false;
-  bool json = false;
 
   Order read() const;
 };
@@ -67,24 +66,17 @@ struct UninstallOptions {
   bool dry_run = false;
 };
 void uninstall(const UninstallOptions& options, Context& context);
-
-struct UpgradeOptions {
-  UpgradeOrder order;
-  bool json = false;
-};
-void upgrade(const UpgradeOptions& options, Context& context);
+void upgrade(const UpgradeOrder& order, Context& context);
 
 struct PruneOptions {
   PruneOrder order;
   bool yes = false;
-  bool json = false;
 };
 void prune(const PruneOptions& options, Context& context);
 
 struct ComponentsOptions {
   Strings specs;
   std::string source;
-  bool json = false;
 };
 void components(const ComponentsOptions& options, Context& context);
 
@@ -92,32 +84,24 @@ struct ConfigOptions {
   std::string action;
   std::string key;
   std::string value;
-  bool json = false;
 };
 void config(const ConfigOptions& options, Context& context);
-
-struct CleanOptions {
-  bool dry_run = false;
-  bool json = false;
-};
-void clean(const CleanOptions& options, Context& context);
+void clean(const bool& dry_run, Context& context);
 
 struct ListOptions {
   std::string package;
   std::string source;
   bool remote = false;
   bool bare = false;
-  bool json = false;
 
   auto packages() const { return packages_named(package.empty() ? Strings() : Strings{package}); }
 };
 void list(const ListOptions& options, Context& context);
-void list_remote(const ListOptions& options, Context& context);
+/// Its name, source, size, contents and projects.
+Strings install_row(const InstalledPackage& held, const char* projects_lead,
+                    const Context& context);
 
-struct UpdateOptions {
-  std::string source;
-};
-void update(const UpdateOptions& options, Context& context);
+void update(const std::string& source, Context& context);
 
 void use(const SwitchOptions& options, Context& context);
 struct LocalOptions : SwitchOptions {
@@ -133,26 +117,12 @@ void local_quickly(const LocalOptions& options, Context& context);
 void pin_locally(const LocalOptions& options, PinAdditions additions, Context& context);
 void global(const SwitchOptions& options, Context& context);
 
-struct ReportOptions {
-  bool json = false;
-};
 struct CurrentOptions {
   bool brief = false;
-  bool json = false;
 };
 void current(const CurrentOptions& options, Context& context);
-
-struct WhichOptions {
-  std::string program;
-  bool json = false;
-};
-void which(const WhichOptions& options, Context& context);
-
-struct PrefixOptions {
-  Strings spec;
-  bool json = false;
-};
-void prefix(const PrefixOptions& options, Context& context);
+void which(const std::string& name, Context& context);
+void prefix(const Strings& spec, Context& context);
 
 struct ExecOptions {
   std::map<std::string, std::string> requests;  ///< By package name; empty where not given.
@@ -166,22 +136,16 @@ struct RunOptions {
   ExecOptions exec;
   InstallOptions install;
 
-  RunRequest read() const;
+  RunRequest read(const Context& context) const;
 };
 void run(const RunOptions& options, Context& context);
 /// For the program that starts quickly. It hands over unless all is in place.
 void run_quickly(const RunOptions& options, Context& context);
-
-struct DetectOptions {
-  std::string directory;
-  bool json = false;
-};
-void detect(const DetectOptions& options, Context& context);
+void detect(const std::string& directory, Context& context);
 
 struct EnvOptions {
   Strings specs;
   std::string format = k_own_system.usual_shell;
-  bool json = false;
 };
 void env(const EnvOptions& options, Context& context);
 
@@ -200,19 +164,15 @@ void init(const ShellOptions& options, Context& context);
 void setup(const ShellOptions& options, Context& context);
 void completions(const ShellOptions& options, Context& context);
 
-struct HookOptions {
-  std::string said;  ///< The digest of the warnings that this shell was last shown.
-};
-void hook(const HookOptions& options, Context& context);
+/// `said` is the digest of the warnings that this shell was last shown.
+void hook(const std::string& said, Context& context);
 
-struct NoOptions {};
-void rehash(const NoOptions& options, Context& context);
+void rehash(Context& context);
 
 struct CheckOptions {
   Strings specs;
   MachineOptions machine;
   std::string framework;
-  bool json = false;
 };
 void check(const CheckOptions& options, Context& context);
 void recommend(const CheckOptions& options, Context& context);
@@ -221,22 +181,14 @@ struct ArchOptions {
   Strings specs;
   MachineOptions machine;
   std::string format;
-  bool json = false;
 };
 void arch(const ArchOptions& options, Context& context);
-
-struct DriverOptions {
-  MachineOptions machine;
-  bool json = false;
-};
-void driver(const DriverOptions& options, Context& context);
-
-void machine(const ReportOptions& options, Context& context);
+void driver(const MachineOptions& options, Context& context);
+void machine(Context& context);
 
 struct DoctorOptions {
   std::string version;
   bool report = false;
-  bool json = false;
 };
 void doctor(const DoctorOptions& options, Context& context);
 
@@ -244,16 +196,13 @@ struct ExplainOptions {
   std::string file;
   MachineOptions machine;
   bool list = false;
-  bool json = false;
 };
 void explain(const ExplainOptions& options, Context& context);
-
-void verify(const ReportOptions& options, Context& context);
+void verify(Context& context);
 
 struct InspectOptions {
   std::string file;
   MachineOptions machine;
-  bool json = false;
 };
 void inspect(const InspectOptions& options, Context& context);
 
@@ -261,7 +210,6 @@ struct SamplesOptions {
   Strings words;
   Strings arguments;
   std::string directory;
-  bool json = false;
 };
 void samples(const SamplesOptions& options, Context& context);
 
@@ -270,15 +218,11 @@ struct EachOptions {
   Strings command;
   std::string repeat = "1";
   std::string output = "cudaenv-each";
-  bool json = false;
 };
 void each(const EachOptions& options, Context& context);
 
-struct LibraryOptions {
-  std::string library;
-};
-void ask_source(const LibraryOptions& options, Context& context);
-void ask_nvml(const LibraryOptions& options, Context& context);
-void load_library(const LibraryOptions& options, Context& context);
+void ask_source(const std::string& package, Context& context);
+void ask_nvml(const std::string& library, Context& context);
+void load_library(const std::string& library, Context& context);
 
 }  // namespace cudaenv::commands

@@ -1,15 +1,10 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <mutex>
 
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/shell/shell_code.hpp"
-
-namespace spdlog {
-class logger;  // NOLINT(readability-identifier-naming)
-}
 
 namespace cudaenv::commands {
 
@@ -19,9 +14,8 @@ enum class Verbosity : std::uint8_t { quiet, normal, verbose };
 class Console final : public Reporter {
  public:
   explicit Console(const Variables& variables);
-  ~Console() override;
 
-  void set_verbosity(Verbosity verbosity);
+  void set_verbosity(Verbosity verbosity) { m_verbosity = verbosity; }
   /// From now on stdout is evaluated by this shell, so data is printed as code that prints it.
   void speak_to(Shell shell) { m_shell = shell; }
   const std::optional<Shell>& shell() const { return m_shell; }
@@ -52,7 +46,7 @@ class Console final : public Reporter {
   void say(Verbosity from, const std::string& message);
   void erase_bars();
 
-  std::shared_ptr<spdlog::logger> m_log;
+  Verbosity m_verbosity = Verbosity::normal;
   std::optional<Shell> m_shell;
   bool m_owes_json = false;
   bool m_terminal;

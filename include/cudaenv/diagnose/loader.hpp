@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cudaenv/base/variables.hpp"
+#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 
@@ -20,5 +20,9 @@ class Loader {
   std::vector<Path> m_cached;
   std::vector<Path> m_defaults;
 };
+
+/// Why this machine cannot load a shared library of the tree; empty if it can. Only files are read,
+/// since cudaenv's own libstdc++ may be newer than the one that other programs get.
+std::string why_it_cannot_load(const Path& tree, const Variables& variables);
 
 }  // namespace cudaenv

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/byte_source.hpp"
 #include "cudaenv/diagnose/known_errors.hpp"
 #include "cudaenv/machine/machine.hpp"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cudaenv/catalog/known_releases.hpp"
-#include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
 

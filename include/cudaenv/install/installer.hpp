@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cudaenv/catalog/catalog.hpp"
-#include "cudaenv/install/file_hashes.hpp"
+#include "cudaenv/catalog/offers.hpp"
 #include "cudaenv/install/local_plans.hpp"
 
 namespace cudaenv {
@@ -17,7 +16,7 @@ struct Installer {
   std::function<void(const Path&, const Install&)> decorate;
 
   /// `announce` is told which archives are needed, before the first byte is fetched.
-  InstallResult fetch(const Plan& plan, bool reinstall, Catalog& catalog,
+  InstallResult fetch(const Plan& plan, bool reinstall, const Offers& offers,
                       const std::function<void(const std::vector<Archive>&)>& announce) const;
   /// `hashes` holds what was learnt while the tree was written.
   InstallResult publish(const LocalPlan& local, bool reinstall, FileHashes& hashes) const;

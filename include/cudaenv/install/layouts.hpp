@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cudaenv/archive/tree_writer.hpp"
-#include "cudaenv/model/plan.hpp"
+#include "cudaenv/install/member_filter.hpp"
 #include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
@@ -30,5 +29,26 @@ Placement place_in_toolkit(const std::string& path, const Platform& platform);
 
 /// Where the members of a toolkit's redist archive or conda package go.
 Layout component_layout(const Archive& archive, const Platform& platform);
+
+/// Below `usr`. Debian spreads the rest of the toolkit over the usual folders.
+inline constexpr const char* k_debian_home = "lib/nvidia-cuda-toolkit";
+
+/// The `usr` folder of Debian's packages, installed or unpacked, if `folder` is that or holds it.
+std::optional<Path> debian_usr(const Path& folder);
+
+/// Where a path below `usr` stands in a toolkit of NVIDIA's; nowhere, if it is no part of one.
+Placement from_debian(const std::string& path, const Platform& platform);
+
+/// Debian's own profile names system folders, and makes nvcc ignore the tree that it stands in.
+void write_debian_profile(const Path& tree);
+
+/// Unpacks a runfile of any era, or a patch, into the standard tree. Nested runfiles are read from
+/// the same stream; the driver and the installer are passed over. Returns the names of the nested
+/// toolkit runfiles, which hold its version.
+Strings unpack_runfile(ByteSource& file, UnpackLimits& limits, TreeWriter& writer,
+                       MemberFilter& filter, const Platform& platform);
+
+/// The layout for a folder that is a toolkit's root.
+Layout toolkit_root_layout(MemberFilter& filter, const Platform& platform);
 
 }  // namespace cudaenv

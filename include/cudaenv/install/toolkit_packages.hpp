@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cudaenv/install/layouts.hpp"
 #include "cudaenv/install/local_pieces.hpp"
-#include "cudaenv/install/runfile_layout.hpp"
 
 namespace cudaenv {
 

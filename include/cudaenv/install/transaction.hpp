@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cudaenv/base/file_lock.hpp"
-#include "cudaenv/base/reporter.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {

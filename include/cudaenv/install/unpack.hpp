@@ -2,7 +2,6 @@
 
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/install/file_hashes.hpp"
-#include "cudaenv/model/platform.hpp"
 
 namespace cudaenv {
 

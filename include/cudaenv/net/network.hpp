@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "cudaenv/base/byte_source.hpp"
 #include "cudaenv/base/reporter.hpp"
 #include "cudaenv/base/variables.hpp"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/byte_source.hpp"
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/base/os/sha256.hpp"
 

@@ -8,10 +8,10 @@ namespace cudaenv {
 /// One exact install.
 struct Resolved {
   Requirement requirement;
-  Plan plan;
-  Install install;               ///< Where it is, or will be.
-  std::vector<Archive> missing;  ///< What is still to be fetched.
-  Strings lacking{};             ///< The optional components that its source does not have.
+  Plan plan{};
+  Install install{};               ///< Where it is, or will be.
+  std::vector<Archive> missing{};  ///< What is still to be fetched.
+  Strings lacking{};               ///< The optional components that its source does not have.
   std::vector<Error> warnings{};
   bool reinstall = false;
 };
@@ -30,6 +30,7 @@ struct Resolution {
 
   const Resolved* find(const Package& package) const;
   const Resolved* toolkit() const { return find(toolkit_package()); }
+  std::vector<Plan> plans() const { return collect(installs, &Resolved::plan); }
   /// The installs and the gcc.
   std::vector<Resolved> all() const;
   bool needs_downloads() const;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/select/environment.hpp"
 
 namespace cudaenv {

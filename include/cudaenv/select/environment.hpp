@@ -32,4 +32,14 @@ Environment environment_of(const Install& install, const Situation& situation);
 /// toolkit is used by mistake.
 Environment shims_only(const Root& root);
 
+/// `environment_for`, changed so that a venv's wheels still load their own libraries, and the
+/// user's programs still start. It looks at more files than a shim can afford.
+Environment environment_with_venv(const Selection& selection, const Situation& situation);
+
+// What an install needs on Windows, where PATH also finds DLLs and there is no loader's path.
+
+/// All but its `bin` folder and the shims, which come last on every system.
+void add_windows_toolkit(Environment& environment, const Install& toolkit);
+void add_windows_library(Environment& environment, const Install& library);
+
 }  // namespace cudaenv

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/model/host_compiler.hpp"
 #include "cudaenv/select/environment.hpp"
 
 namespace cudaenv {

@@ -71,4 +71,7 @@ inline std::string quote(Shell shell, std::string_view text) {
   return dialect_of(shell).quote(text);
 }
 
+Dialect powershell_dialect();
+Dialect cmd_dialect();
+
 }  // namespace cudaenv

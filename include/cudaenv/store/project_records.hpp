@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cudaenv/model/request.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {

@@ -73,7 +73,7 @@ class Root {
   Path cache() const { return m_path / "cache"; }
   /// Locks and unfinished trees, on the same file system as the finished ones.
   Path work() const { return m_path / "work"; }
-  /// InstalledPackage, briefly, by whoever renames a tree into or out of versions/, or goes through
+  /// Held, briefly, by whoever renames a tree into or out of versions/, or goes through
   /// them all.
   Path listing_lock() const { return work() / "rehash.lock"; }
   /// Rewritten whenever the installs change, so that prompts notice.

@@ -1,4 +1,3 @@
-
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/cli/program.hpp"
 
@@ -7,6 +6,7 @@ int main(int argc, char** argv) {
   cudaenv::prepare_for_heavy_work();
   const auto add_commands = [](CommandLine& line) {
     add_install_commands(line);
+    add_maintain_commands(line);
     add_switch_commands(line, cudaenv::commands::local);
     add_check_commands(line);
     add_diagnose_commands(line);

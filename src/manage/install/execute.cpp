@@ -36,8 +36,8 @@ void announce(const Resolution& resolution, const World& world) {
   }
 }
 
-void fetch(const Resolved& resolved, const Requirements& wanted, Catalog& catalog,
-           const World& world) {
+void fetch(const Resolved& resolved, const Resolver& resolver, const World& world) {
+  const Requirements& wanted = resolver.wanted;
   const Plan& plan = resolved.plan;
   // Who takes whatever is installed has not asked for that one.
   const bool is_named = resolved.requirement.is_named &&
@@ -52,7 +52,7 @@ void fetch(const Resolved& resolved, const Requirements& wanted, Catalog& catalo
     install_and_report(
         plan, mode,
         [&](const Installer& installer) {
-          return installer.fetch(plan, mode.force, catalog, show_packages);
+          return installer.fetch(plan, mode.force, resolver.offers, show_packages);
         },
         world);
   } else if (resolved.install.shared && !wanted.is_for_run) {
@@ -71,8 +71,7 @@ void remember_lacking(const Resolved& toolkit, const Root& root) {
   replace_file(file, fmt::format("schema 1\ncomponents {}\n", join(distinct(all), " ")));
 }
 
-void execute_one(Resolved& resolved, const Resolver& resolver, Catalog& catalog,
-                 const World& world) {
+void execute_one(Resolved& resolved, const Resolver& resolver, const World& world) {
   const Package& package = *resolved.plan.package;
   if (!resolved.missing.empty() && !package.own_licence.empty()) {
     world.reporter.note(
@@ -81,7 +80,7 @@ void execute_one(Resolved& resolved, const Resolver& resolver, Catalog& catalog,
   }
   while (!resolver.wanted.order.dry_run) {
     try {
-      fetch(resolved, resolver.wanted, catalog, world);
+      fetch(resolved, resolver, world);
       if (!resolved.lacking.empty()) {
         world.reporter.log_on_error([&] { remember_lacking(resolved, world.root); });
       }
@@ -129,19 +128,17 @@ void report_verdict(const std::vector<Resolved>& installs, const Judge& judge, c
   report_findings(judge_plans(collect(installs, &Resolved::plan), judge), world);
 }
 
-void execute(Resolution& resolution, const Resolver& resolver, Catalog& catalog,
-             const World& world) {
+void execute(Resolution& resolution, const Resolver& resolver, const World& world) {
   if (!resolver.wanted.order.dry_run) {
     announce(resolution, world);
   }
   for (Resolved& resolved : resolution.installs) {
-    execute_one(resolved, resolver, catalog, world);
+    execute_one(resolved, resolver, world);
   }
-  execute_gcc(resolution, resolver, catalog, world);
+  execute_gcc(resolution, resolver, world);
 }
 
-void execute_gcc(Resolution& resolution, const Resolver& resolver, Catalog& catalog,
-                 const World& world) {
+void execute_gcc(Resolution& resolution, const Resolver& resolver, const World& world) {
   resolve_compiler(resolver, resolution);
   std::optional<Error> problem = resolution.compiler_problem;
   if (const auto& gcc = resolution.gcc) {
@@ -150,7 +147,7 @@ void execute_gcc(Resolution& resolution, const Resolver& resolver, Catalog& cata
         resolution.toolkit()->plan.title(), gcc->plan.name.version.str(),
         format_size(download_size(gcc->plan.archives))));
     try {
-      execute_one(*resolution.gcc, resolver, catalog, world);
+      execute_one(*resolution.gcc, resolver, world);
       problem.reset();
     } catch (const Error& error) {
       throw_if_interrupted();

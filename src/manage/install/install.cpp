@@ -1,7 +1,6 @@
 #include "cudaenv/manage/install/install.hpp"
 
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/catalog/known_plans.hpp"
 #include "cudaenv/install/transaction.hpp"
 #include "cudaenv/manage/install/execute.hpp"
 #include "cudaenv/manage/install/publish.hpp"
@@ -90,18 +89,15 @@ std::vector<Resolved> install_from_sources(const Order& order, const World& worl
   Requirements wanted = requirements_for_install(order, world);
   wanted.framework = framework_named(order.framework, judge().matrix(), world);
   const Resolver resolver{wanted, world, judge, catalog};
-  Resolution resolution = resolve(resolver);
-  report_resolution(resolution, world);
+  Resolution resolution = resolve_and_report(resolver, world);
   report_verdict(resolution.installs, judge(), world);
   for (const Resolved& each :
        order.components.without.empty() ? std::vector<Resolved>() : resolution.installs) {
     mention_kept_components(each.plan, order, world);
   }
-  execute(resolution, resolver, catalog, world);
+  execute(resolution, resolver, world);
   if (!order.dry_run) {
-    world.reporter.log_on_error([&] {
-      mention_how_to_select(collect(resolution.installs, &Resolved::plan), order, world);
-    });
+    world.reporter.log_on_error([&] { mention_how_to_select(resolution.plans(), order, world); });
   }
   return resolution.all();
 }
@@ -143,7 +139,7 @@ std::vector<Resolved> install_from_files(const Order& order, const World& world)
           world);
     }
   }
-  execute_gcc(resolution, {wanted, world, judge, catalog}, catalog, world);
+  execute_gcc(resolution, {wanted, world, judge, catalog}, world);
   return resolution.all();
 }
 

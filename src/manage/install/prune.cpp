@@ -1,15 +1,10 @@
 #include "cudaenv/manage/install/prune.hpp"
 
-#include "cudaenv/base/files.hpp"
-#include "cudaenv/install/leftovers.hpp"
 #include "cudaenv/manage/install/uninstall.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/project/project.hpp"
-#include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/host_compiler.hpp"
-#include "cudaenv/select/pin.hpp"
 #include "cudaenv/store/compilers.hpp"
-#include "cudaenv/store/project_records.hpp"
 #include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {

@@ -1,14 +1,12 @@
 #include "cudaenv/manage/install/publish.hpp"
 
 #include "cudaenv/base/file_lock.hpp"
-#include "cudaenv/diagnose/loadability.hpp"
+#include "cudaenv/diagnose/loader.hpp"
 #include "cudaenv/install/layouts.hpp"
 #include "cudaenv/select/pin_editor.hpp"
 #include "cudaenv/select/programs.hpp"
 #include "cudaenv/shell/activate_scripts.hpp"
 #include "cudaenv/shell/shims.hpp"
-#include "cudaenv/store/receipt.hpp"
-#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,14 +1,11 @@
 #include "cudaenv/manage/install/upgrade.hpp"
 
-#include "cudaenv/base/files.hpp"
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/base/os/saving.hpp"
 #include "cudaenv/manage/install/execute.hpp"
 #include "cudaenv/manage/install/uninstall.hpp"
 #include "cudaenv/manage/install/upgrade_planner.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/share/lock.hpp"
-#include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/pin_editor.hpp"
 #include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/store/receipt.hpp"
@@ -226,14 +223,13 @@ void switch_pin(const Batch& batch, const Specs& named, const World& world) {
   }
 }
 
-void execute_batch(Batch& batch, const Specs& named, const Resolver& outer, Catalog& catalog,
-                   const World& world) {
+void execute_batch(Batch& batch, const Specs& named, const Resolver& outer, const World& world) {
   Requirements wanted = outer.wanted;
   wanted.selection = batch.pin ? std::optional(selection_by(*batch.pin, world)) : std::nullopt;
-  const Resolver resolver{wanted, world, outer.judge, catalog};
+  const Resolver resolver{wanted, world, outer.judge, outer.offers};
   Resolution resolution{collect(batch.upgrades, &Upgrade::to)};
   resolve_compiler(resolver, resolution);
-  execute(resolution, resolver, catalog, world);
+  execute(resolution, resolver, world);
   batch.upgrades.front().gcc = resolution.gcc;
   for (std::size_t index = 0; index < batch.upgrades.size() && !wanted.order.dry_run; ++index) {
     Upgrade& upgrade = batch.upgrades[index];
@@ -281,7 +277,7 @@ std::vector<Upgrade> upgrade_versions(const UpgradeOrder& order, const World& wo
     if (!order.dry_run) {
       recover_from_killed_runs(world);
     }
-    execute_batch(batch, planner.named(), resolver, catalog, world);
+    execute_batch(batch, planner.named(), resolver, world);
     append(upgrades, batch.upgrades);
   }
   if (!order.dry_run) {

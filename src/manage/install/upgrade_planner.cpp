@@ -2,9 +2,7 @@
 
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/catalog/components.hpp"
-#include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/manage/report/check.hpp"
-#include "cudaenv/store/receipt.hpp"
 
 namespace cudaenv {
 namespace {
@@ -162,10 +160,8 @@ Resolved UpgradePlanner::plan_release(const CurrentInstall& now, const Request& 
                       .floor = from.version,
                       .is_named = true}};
   wanted.adds_gcc = false;  // That waits for the whole set.
-  const Resolution resolution =
-      resolve({wanted, m_resolver->inventory, m_resolver->judge, m_resolver->offers});
-  report_resolution(resolution, *m_world);
-  return resolution.installs.front();
+  return resolve_and_report({wanted, *m_world, m_resolver->judge, m_resolver->offers}, *m_world)
+      .installs.front();
 }
 
 }  // namespace cudaenv

@@ -159,12 +159,14 @@ Error as_error(const Finding& finding) {
   return error;
 }
 
-void report_resolution(const Resolution& resolution, const World& world) {
+Resolution resolve_and_report(const Resolver& resolver, const World& world) {
+  Resolution resolution = resolve(resolver);
   report_findings(resolution.findings, world);
   world.warn_of(resolution.warnings);
   for (const std::string& note : resolution.notes) {
     world.reporter.note(note);
   }
+  return resolution;
 }
 
 void report_findings(const Findings& findings, const World& world) {

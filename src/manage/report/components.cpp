@@ -2,7 +2,6 @@
 
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/catalog/components.hpp"
-#include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/store/receipt.hpp"
 
 namespace cudaenv {

@@ -5,7 +5,6 @@
 #include "cudaenv/compat/arch_flags.hpp"
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/install/file_list.hpp"
-#include "cudaenv/manage/report/doctor_installs.hpp"
 #include "cudaenv/select/activation.hpp"
 
 namespace cudaenv {

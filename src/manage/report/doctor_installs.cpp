@@ -1,11 +1,8 @@
-#include "cudaenv/manage/report/doctor_installs.hpp"
-
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/diagnose/checks.hpp"
-#include "cudaenv/diagnose/loadability.hpp"
 #include "cudaenv/install/file_list.hpp"
+#include "cudaenv/manage/report/doctor.hpp"
 #include "cudaenv/shell/activate_scripts.hpp"
-#include "cudaenv/store/receipt.hpp"
 #include "cudaenv/store/windows_folders.hpp"
 
 namespace cudaenv {

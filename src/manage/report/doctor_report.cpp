@@ -1,7 +1,7 @@
-#include "cudaenv/base/files.hpp"
+#include "cudaenv/diagnose/phrase.hpp"
 #include "cudaenv/machine/machine_file.hpp"
 #include "cudaenv/machine/pasted_machine.hpp"
-#include "cudaenv/manage/report/explain.hpp"
+#include "cudaenv/manage/report/doctor.hpp"
 
 namespace cudaenv {
 namespace {

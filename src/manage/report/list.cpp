@@ -1,9 +1,7 @@
 #include "cudaenv/manage/report/list.hpp"
 
-#include "cudaenv/catalog/components.hpp"
 #include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/install/discovery.hpp"
-#include "cudaenv/install/file_list.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/manage/source_probe.hpp"

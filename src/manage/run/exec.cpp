@@ -4,7 +4,6 @@
 #include "cudaenv/manage/machines.hpp"
 #include "cudaenv/resolve/resolution.hpp"
 #include "cudaenv/select/activation.hpp"
-#include "cudaenv/select/venv_library_path.hpp"
 
 namespace cudaenv {
 namespace {

@@ -1,7 +1,7 @@
 #include "cudaenv/manage/run/run.hpp"
 
 #include "cudaenv/base/os/process.hpp"
-#include "cudaenv/machine/kernel_probe.hpp"
+#include "cudaenv/machine/probe.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/manage/run/exec.hpp"
@@ -145,15 +145,13 @@ std::optional<int> run_if_installed(const RunRequest& request, const World& worl
   const Requirements wanted = requirements_for_run(request.order, request.command, judge, world);
   Offers offline;
   const Resolver resolver{wanted, world, judge, offline};
-  Resolution resolution;
   try {
-    resolution = resolve(resolver);
+    const Resolution resolution = resolve_and_report(resolver, world);
+    announce_run(resolution, world);
+    return launch(request.command, resolution, resolver, world);
   } catch (const NeedsSource&) {
     return std::nullopt;
   }
-  report_resolution(resolution, world);
-  announce_run(resolution, world);
-  return launch(request.command, resolution, resolver, world);
 }
 
 }  // namespace cudaenv

@@ -57,8 +57,7 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
   const LazyJudge judge = lazy_judge(world);
   const Requirements wanted = requirements_for_run(order, request.command, judge, world);
   const Resolver resolver{wanted, world, judge, catalog};
-  Resolution resolution = resolve(resolver);
-  report_resolution(resolution, world);
+  Resolution resolution = resolve_and_report(resolver, world);
   announce_run(resolution, world);
   if (order.dry_run || resolution.needs_downloads()) {
     mention_unfetched(wanted.needs, resolution, world);
@@ -75,7 +74,7 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
     return collect(resolution.installs, [](auto& each) { return each.plan.title(); });
   };
   const Strings announced = titles();
-  execute(resolution, resolver, catalog, world);
+  execute(resolution, resolver, world);
   throw_if_interrupted();
   if (order.dry_run) {
     return resolution.all();

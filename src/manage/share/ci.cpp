@@ -89,15 +89,14 @@ std::string install_for_ci(const Order& order, CiFormat format, const World& wor
   const Requirements wanted = requirements_for_install(order, world);
   const LazyJudge judge = lazy_judge(world);
   const Resolver resolver{wanted, world, judge, catalog};
-  Resolution resolution = resolve(resolver);
-  report_resolution(resolution, world);
+  Resolution resolution = resolve_and_report(resolver, world);
   report_verdict(resolution.installs, quick_judge(world), world);
-  execute(resolution, resolver, catalog, world);
-  const std::vector<Plan> plans = collect(resolution.installs, &Resolved::plan);
+  execute(resolution, resolver, world);
+
   remember_project(world);
   std::string printed;
   for (const auto& [file_variable, text] :
-       ci_outputs(export_for(plans, !order.specs.empty(), world), format)) {
+       ci_outputs(export_for(resolution.plans(), !order.specs.empty(), world), format)) {
     if (file_variable.empty()) {
       printed += text;
     } else {

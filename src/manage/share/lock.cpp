@@ -1,16 +1,13 @@
 #include "cudaenv/manage/share/lock.hpp"
 
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/catalog/components.hpp"
-#include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/resolve/inventory.hpp"
 #include "cudaenv/resolve/lock.hpp"
 #include "cudaenv/select/pin_files.hpp"
 #include "cudaenv/store/receipt.hpp"
-#include "cudaenv/store/this_machine.hpp"
 
 namespace cudaenv {
 namespace {
@@ -143,8 +140,7 @@ void add_platform(LockFile& lock, const LockInput& input, const std::string& sou
     std::optional<LockedInstall> fresh;
     if (held == nullptr || !holds_all_of(*held, {{}, requirement.optional_components, {}})) {
       wanted.packages = {requirement};
-      const Resolution resolution = resolve({wanted, empty, judge, catalog});
-      report_resolution(resolution, world);
+      const Resolution resolution = resolve_and_report({wanted, empty, judge, catalog}, world);
       fresh = lock_entry(resolution.installs.front().plan, platform);
     }
     const bool adds =

@@ -2,7 +2,6 @@
 
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/interrupt.hpp"
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/manage/share/lock.hpp"
@@ -31,8 +30,7 @@ void fill_mirror(const Path& folder, const Order& order, const Strings& platform
           collect(fetched_installs(each.choice.request, world.root), &Plan::name),
           [&](const InstallName& name) { return contains(catalog.order(), name.origin().name); });
     }
-    const Resolution resolution = resolve({wanted, empty, judge, catalog});
-    report_resolution(resolution, world);
+    const Resolution resolution = resolve_and_report({wanted, empty, judge, catalog}, world);
     if (resolution.compiler_problem && !resolution.gcc) {
       world.reporter.warn(Error(k_no_program, "{}", resolution.compiler_problem->what())
                               .with_details(resolution.compiler_problem->details())

@@ -1,7 +1,5 @@
 #include "cudaenv/manage/switch/config.hpp"
 
-#include "cudaenv/base/files.hpp"
-#include "cudaenv/base/os/host.hpp"
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/net/url.hpp"

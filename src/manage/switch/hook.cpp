@@ -3,9 +3,7 @@
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/pin_files.hpp"
-#include "cudaenv/select/venv_library_path.hpp"
 #include "cudaenv/shell/shell_code.hpp"
-#include "cudaenv/store/venv.hpp"
 
 namespace cudaenv {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/switch/hook.hpp"
-#include "cudaenv/model/component.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/pin_editor.hpp"
 #include "cudaenv/select/pin_files.hpp"

@@ -36,8 +36,7 @@ Request request_to_pin(const Resolved& resolved, const Version& cuda, const Root
 
 PinAdditions as_resolved(const Requirements& wanted, const LazyJudge& judge, const World& world) {
   Catalog catalog(world, "", world.reporter);
-  const Resolution resolution = resolve({wanted, world, judge, catalog});
-  report_resolution(resolution, world);
+  const Resolution resolution = resolve_and_report({wanted, world, judge, catalog}, world);
   PinAdditions additions;
   const Resolved* toolkit = resolution.toolkit();
   for (const Resolved& each : resolution.installs) {

@@ -5,7 +5,6 @@
 #include "cudaenv/manage/source_probe.hpp"
 #include "cudaenv/manage/switch/hook.hpp"
 #include "cudaenv/select/activation.hpp"
-#include "cudaenv/select/venv_library_path.hpp"
 
 namespace cudaenv {
 namespace {

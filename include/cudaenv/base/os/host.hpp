@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cudaenv/base/os/file.hpp"
-#include "cudaenv/base/text.hpp"
 
 namespace cudaenv {
 

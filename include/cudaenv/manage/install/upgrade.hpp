@@ -1,8 +1,6 @@
 #pragma once
 
-#include "cudaenv/compat/finding.hpp"
 #include "cudaenv/manage/world.hpp"
-#include "cudaenv/model/plan.hpp"
 #include "cudaenv/resolve/resolution.hpp"
 
 namespace cudaenv {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cudaenv/manage/install/upgrade.hpp"
-#include "cudaenv/resolve/resolution.hpp"
 
 namespace cudaenv {
 

@@ -25,8 +25,8 @@ std::optional<Framework> framework_named(const std::string& text, const Matrix& 
                                          const World& world);
 
 Error as_error(const Finding& finding);
-/// Says what the resolver has had to say.
-void report_resolution(const Resolution& resolution, const World& world);
+/// `resolve`, and then its findings, warnings and notes.
+Resolution resolve_and_report(const Resolver& resolver, const World& world);
 /// Warns of the limited and incompatible findings, and notes the unknown ones.
 void report_findings(const Findings& findings, const World& world);
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cudaenv/manage/world.hpp"
-#include "cudaenv/model/plan.hpp"
 
 namespace cudaenv {
 

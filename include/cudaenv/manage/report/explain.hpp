@@ -9,8 +9,4 @@ namespace cudaenv {
 std::vector<Explanation> explain_log(const std::string& file, const MachineOptions& machine,
                                      const World& world);
 
-/// One block for a bug report, without the user's home folder and name.
-std::string write_report(const std::string& version, const std::string& findings,
-                         const World& world);
-
 }  // namespace cudaenv

@@ -1,4 +1,3 @@
-#include "cudaenv/base/os/file.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>

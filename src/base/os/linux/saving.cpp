@@ -1,4 +1,3 @@
-#include "cudaenv/base/os/saving.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,4 +1,3 @@
-#include "cudaenv/base/os/disk.hpp"
 
 #include <random>
 #include <tuple>

@@ -1,4 +1,3 @@
-#include "cudaenv/base/os/file.hpp"
 
 #include "cudaenv/base/files.hpp"
 #include "win32.hpp"

@@ -1,4 +1,3 @@
-#include "cudaenv/base/os/programs.hpp"
 
 #include <random>
 
