@@ -122,7 +122,7 @@ finish_programs()
 install(TARGETS cudaenv DESTINATION bin)
 install(TARGETS cudaenv-complete cudaenv-shim DESTINATION libexec/cudaenv)
 install(FILES ${shell_scripts} DESTINATION share/cudaenv)
-install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION share/doc/cudaenv)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/cudaenv)
 install(DIRECTORY docs DESTINATION share/doc/cudaenv)
 
 if(BUILD_TESTING AND WIN32)

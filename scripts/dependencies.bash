@@ -11,7 +11,6 @@ build_requirements=(
   "libcurl4-openssl-dev <curl/curl.h>"
   "libarchive-dev <archive.h>"
   "liblzma-dev <lzma.h>"
-  "libspdlog-dev <spdlog/spdlog.h>"
   "libfmt-dev <fmt/core.h>"
   "libssl-dev <openssl/evp.h>"
   "libtomlplusplus-dev <toml++/toml.h>"
@@ -59,6 +58,16 @@ test_requirements=(
 sanitizer_requirements=(
   "clang-22 clang++-22"
   "libclang-rt-22-dev /usr/lib/llvm-22/lib/clang/22/lib/linux/libclang_rt.asan-$(uname -m).a"
+  "lld ld.lld"
+)
+
+# shellcheck disable=SC2034
+lint_requirements=(
+  "git git"
+  "shellcheck shellcheck"
+  "clang-format-22 clang-format-22"
+  "clang-tidy-22 clang-tidy-22"
+  "g++-mingw-w64-x86-64-posix x86_64-w64-mingw32-g++-posix"
 )
 
 # shellcheck disable=SC2034
@@ -68,6 +77,9 @@ windows_requirements=(
   "lld ld.lld"
   "dpkg-dev dpkg-source"
 )
+
+# shellcheck disable=SC2034
+wine_requirements=("wine64 /usr/lib/wine/wine64" "wine wine")
 
 # shellcheck disable=SC2034
 arm_requirements=(
