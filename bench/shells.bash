@@ -114,8 +114,10 @@ measure_crowded() {
   CUDAENV_ROOT=$root "$prefix/bin/cudaenv" --quiet install gcc 12 --source conda
   for library in cudnn/9.10.2 nccl/2.27.7 tensorrt/10.9.0 cutensor/2.2.0 cusparselt/0.7.1 cudss/0.7.1 \
     nvshmem/3.1.7 nvcomp/5.0.0; do
-    mkdir -p "$root/versions/$library-cuda12"/{include,lib}
+    mkdir -p "$root/versions/$library-cuda12"/{include,lib,.cudaenv}
     ln -s lib "$root/versions/$library-cuda12/lib64"
+    jq '.archives |= .[:1] | .components = []' "$root/versions/cuda/12.9.1/.cudaenv/receipt.json" \
+      >"$root/versions/$library-cuda12/.cudaenv/receipt.json"
     echo "${library/\// }" >>"$project/.cuda-version"
   done
   printf 'gcc 12\nwithout cublas\n' >>"$project/.cuda-version"

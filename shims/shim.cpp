@@ -1,11 +1,13 @@
 // The program behind every shim, linked statically so that it starts in well under a millisecond.
-// Under its own name it serves the activate scripts.
+// Under its name in a root it serves the activate scripts. Under its name in libexec it takes over
+// from a root's older copy, and its arguments are that root and the copy's own.
 
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/base/os/terminal.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/programs.hpp"
 #include "cudaenv/shell/shell_code.hpp"
+#include "cudaenv/shell/shims.hpp"
 
 namespace cudaenv {
 namespace {
@@ -14,8 +16,7 @@ constexpr const char* k_depth_variable = "CUDAENV_SHIM_DEPTH";
 constexpr std::uint64_t k_deepest = 8;
 
 /// A shim serves the root that it stands in, so it needs no variable under cron or an editor.
-Root own_root(const Variables& variables) {
-  const Root physical(this_executable().parent_path().parent_path());
+Root own_root(const Root& physical, const Variables& variables) {
   const auto is_physical = [&](const Root& root) {
     std::error_code absent;
     return root.path() == physical.path() || fs::equivalent(root.path(), physical.path(), absent);
@@ -72,6 +73,7 @@ Specs inherited_specs(const Variables& variables) {
   }
   const Path program = locate_program(program_name(arguments.front()), selection, situation);
   selection.require_usable();
+  note_use(selection, situation);
   // The link must still see what the shell has set for it.
   const Environment environment = situation.variables.contains("LD_RUN_PATH")
                                       ? environment_with_venv(selection, situation)
@@ -98,6 +100,7 @@ Variables activated(const Specs& specs, const Situation& situation) {
       throw Error(*problem);
     }
   }
+  note_use(selection, situation, true);
   return activate(with_selectors(situation.variables, specs),
                   environment_with_venv(selection, situation));
 }
@@ -117,14 +120,38 @@ void serve_activate_script(const Strings& arguments, const Situation& situation)
   write_to(Stream::output, shell == Shell::cmd ? render_assignments(changes) : code.str());
 }
 
+void serve(const Strings& arguments, const Root& physical) {
+  Variables variables = process_variables();
+  const Situation situation{own_root(physical, variables), std::move(variables),
+                            working_directory()};
+  if (Path(arguments.at(0)).filename() != k_own_system.shim_binary) {
+    forward(arguments, situation);
+  }
+  serve_activate_script(arguments, situation);
+}
+
+/// cudaenv may have been upgraded, and then knows lines and schemas that this copy does not.
+void serve_or_hand_over(Strings arguments) {
+  const Root physical(this_executable().parent_path().parent_path());
+  try {
+    serve(arguments, physical);
+  } catch (const Error&) {
+    const Path newer = changed_original_of_shims(physical);
+    if (newer.empty()) {
+      throw;
+    }
+    arguments.insert(arguments.begin(), {newer, physical.path()});
+    replace_process(arguments, process_variables());
+  }
+}
+
 int run(const Strings& arguments) {
   try {
-    Variables variables = process_variables();
-    const Situation situation{own_root(variables), std::move(variables), working_directory()};
-    if (Path(arguments.at(0)).filename() != k_own_system.shim_binary) {
-      forward(arguments, situation);
+    if (program_name(arguments.at(0)) == "cudaenv-shim" && arguments.size() > 2) {
+      serve({arguments.begin() + 2, arguments.end()}, Root(arguments[1]));
+    } else {
+      serve_or_hand_over(arguments);
     }
-    serve_activate_script(arguments, situation);
     return 0;
   } catch (const Error& error) {
     print("error", error);

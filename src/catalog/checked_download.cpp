@@ -50,7 +50,7 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
     }
     fs::remove(partial);
   }
-  throw Error(k_wrong_hash, "{} has the wrong sha256, twice", without_credentials(archive.url))
+  throw Error(k_wrong_hash, "{} has the wrong sha256, twice", archive.url.redacted())
       .with_details({"expected " + archive.sha256, "received " + received})
       .with_hint("the server or a proxy has a damaged or changed file; nothing was installed")
       .with_hint("try again later, or tell whoever runs it");

@@ -39,19 +39,29 @@ Json series_markers() {
   return markers;
 }
 
-Json& index_of(std::map<std::string, Json>& indexes, const Path& channel,
-               const std::string& subdir) {
-  if (!indexes.contains(subdir)) {
-    const Json earlier =
-        Json::parse(read_file(channel / subdir / "repodata.json").value_or(""), nullptr, false);
-    indexes[subdir] =
-        earlier.is_object()
-            ? earlier
-            : Json{{"info", {{"subdir", subdir}, {"schema", 1}}},
-                   {"packages", Json::object()},
-                   {"packages.conda", subdir == "noarch" ? series_markers() : Json::object()}};
+/// A new index would hide the packages that are there, unless they are all being added again.
+Json read_index(const Path& folder, const Plan& plan) {
+  const Path file = folder / "repodata.json";
+  Json index = Json::parse(read_file(file).value_or(""), nullptr, false);
+  const auto has_table = [&](const char* key) { return index.value(key, Json()).is_object(); };
+  if (index.is_object() && has_table("packages") && has_table("packages.conda")) {
+    return index;
   }
-  return indexes[subdir];
+  const Strings others = filtered(list_directory(folder), [&](const std::string& name) {
+    return matches_any(name, {"*.conda", "*.tar.bz2"}) &&
+           !contains(plan.archives, name, package_file_name);
+  });
+  if (!others.empty()) {
+    throw Error(k_bad_file, "{} is missing or damaged, and a new one would lack {}{}",
+                file.string(), others.front(),
+                others.size() > 1 ? fmt::format(" and {} more", others.size() - 1) : "")
+        .with_hint("restore it; or move {} away, and mirror those packages again",
+                   folder.parent_path().string());
+  }
+  const std::string subdir = folder.filename();
+  return {{"info", {{"subdir", subdir}, {"schema", 1}}},
+          {"packages", Json::object()},
+          {"packages.conda", subdir == "noarch" ? series_markers() : Json::object()}};
 }
 
 void copy_checked(const Path& file, const Path& target, const Archive& archive) {
@@ -61,6 +71,7 @@ void copy_checked(const Path& file, const Path& target, const Archive& archive) 
   File(file).pour([&](std::string_view block) { copy.write(block); });
   copy.close();
   if (!archive.accepts(sha256_of_file(partial))) {
+    fs::remove(partial);
     throw Error(k_wrong_hash, "{} has the wrong sha256", file.string())
         .with_hint("remove it, and run this again");
   }
@@ -73,7 +84,7 @@ void copy_checked(const Path& file, const Path& target, const Archive& archive) 
 bool CondaSource::is_on_mirror() {
   if (!m_is_on_mirror) {
     m_is_on_mirror = !m_mirror_channel.empty() && unless_failing([&] {
-      return m_network->fetch_text(m_mirror_channel + "/noarch/repodata.json")
+      return m_network->fetch_text(m_mirror_channel.below("noarch/repodata.json"))
           .value_or("")
           .starts_with('{');
     });
@@ -85,12 +96,15 @@ std::size_t CondaSource::copy_to_mirror(const Plan& plan, const Path& folder) {
   const FileLock lock(m_micromamba.lock_file(), "downloading from conda-forge", *m_reporter);
   const Path channel = folder / k_conda_channel;
   std::map<std::string, Json> indexes;
-  index_of(indexes, channel, "noarch");
+  for (const std::string& subdir : {std::string("noarch"), std::string(m_platform.conda_subdir)}) {
+    indexes[subdir] = read_index(channel / subdir, plan);
+  }
   std::size_t added = 0;
   for (const auto& [archive, file, unpacked] : m_micromamba.fetch_files(plan.archives)) {
     Json record = Json::parse(read_file(unpacked / "info/repodata_record.json").value_or("{}"));
-    const std::string subdir = record.value("subdir", "noarch");
-    const Path target = channel / Path(subdir).filename() / file.filename();
+    const std::string subdir =
+        record.value("subdir", "noarch") == "noarch" ? "noarch" : m_platform.conda_subdir;
+    const Path target = channel / subdir / file.filename();
     if (!is_file(target) || !archive.accepts(sha256_of_file(target))) {
       copy_checked(file, target, archive);
       ++added;
@@ -99,14 +113,14 @@ std::size_t CondaSource::copy_to_mirror(const Plan& plan, const Path& folder) {
     for (const char* key : {"url", "channel", "fn", "constrains"}) {
       record.erase(key);
     }
-    index_of(indexes, channel, subdir)[file.extension() == ".conda" ? "packages.conda" : "packages"]
-                                      [file.filename().string()] = record;
+    indexes[subdir][file.extension() == ".conda" ? "packages.conda" : "packages"]
+           [file.filename().string()] = record;
   }
   m_micromamba.discard_packages();
   // The indexes go last, so that a package is offered only once it is there.
   for (const auto& [subdir, index] : indexes) {
-    make_directories(channel / Path(subdir).filename());
-    replace_file(channel / Path(subdir).filename() / "repodata.json", index.dump(1) + "\n");
+    make_directories(channel / subdir);
+    replace_file(channel / subdir / "repodata.json", index.dump(1) + "\n");
   }
   return added;
 }

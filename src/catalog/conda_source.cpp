@@ -124,10 +124,12 @@ CondaSource::CondaSource(const Situation& situation, const Network& network, Rep
       m_network(&network),
       m_micromamba(
           CondaHome(situation.root), m_platform, situation.variables,
-          [this] { return is_on_mirror() ? m_mirror_channel : k_conda_channel; }, reporter),
+          [this] { return is_on_mirror() ? m_mirror_channel : Url(k_conda_channel); }, reporter),
       m_reporter(&reporter) {
-  if (const auto mirror = Settings(situation.root, situation.variables).get("mirror")) {
-    m_mirror_channel = mirror->value + (mirror->value.ends_with('/') ? "" : "/") + k_conda_channel;
+  // micromamba would put its paths after a query, and store the query in its cache.
+  if (const Url mirror = Settings(situation.root, situation.variables).mirror();
+      !mirror.empty() && !mirror.has_query()) {
+    m_mirror_channel = mirror.below(k_conda_channel);
   }
 }
 

@@ -22,7 +22,7 @@ bool is_made_of(const std::string& text, std::string_view punctuation) {
 }
 
 Archive read_archive(const std::string& name, const Json& component, const Json& entry,
-                     const std::string& base_url) {
+                     const Url& base_url) {
   const std::string path = text_at(entry, "relative_path");
   // The name becomes a folder's, and the path must stay on the server that gave it.
   if (!is_made_of(name, "_-")) {
@@ -31,7 +31,7 @@ Archive read_archive(const std::string& name, const Json& component, const Json&
   if (!is_made_of(path, "_-+./~") || path.starts_with('/') || contains(split(path, '/'), "..")) {
     throw Error(k_bad_manifest, "{} has the unusable path {}", name, excerpt(path));
   }
-  Archive archive{name, text_at(component, "version"), base_url + path,
+  Archive archive{name, text_at(component, "version"), base_url.below(path),
                   lowercase(text_at(entry, "sha256"))};
   if (!is_sha256(archive.sha256)) {
     throw Error(k_bad_manifest, "{} has no valid sha256", name);
@@ -78,7 +78,7 @@ std::optional<Version> parse_variant(std::string_view key) {
 
 }  // namespace
 
-std::vector<ManifestEntry> parse_manifest(const std::string& text, const std::string& base_url,
+std::vector<ManifestEntry> parse_manifest(const std::string& text, const Url& base_url,
                                           const std::string& platform) {
   require_shallow_json(text);
   const Json manifest = Json::parse(text, nullptr, false);

@@ -64,9 +64,8 @@ std::string cause_of(const Outcome& outcome) {
   }
   Strings lines = split(trim(cause), '\n');
   lines.resize(std::min<std::size_t>(lines.size(), 2));
-  Strings words = split_words(join(lines, " "));
-  std::ranges::transform(words, words.begin(), without_credentials);
-  return words.empty() ? fmt::format("exit status {}", outcome.status) : join(words, " ");
+  const std::string words = without_secrets(join(split_words(join(lines, " ")), " "));
+  return words.empty() ? fmt::format("exit status {}", outcome.status) : words;
 }
 
 Error failed_to_reach(const Outcome& outcome) {
@@ -78,12 +77,12 @@ std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
   std::vector<CondaRecord> records;
   for (const Json& entry : answer.value(Json::json_pointer(pointer), Json::array())) {
     Archive archive{entry.value("name", ""), entry.value("version", ""),
-                    without_credentials(entry.value("url", "")), entry.value("sha256", "")};
+                    Url(entry.value("url", "")).redacted(), entry.value("sha256", "")};
     archive.size = entry.value("size", std::uint64_t{0});
     archive.packaging = Packaging::conda;
     archive.build = entry.value("build", entry.value("build_string", ""));
-    archive.subdir = Path(archive.url).parent_path().filename();
-    archive.format = archive.url.ends_with(".conda") ? "conda" : "tar.bz2";
+    archive.subdir = Path(archive.url.location()).parent_path().filename();
+    archive.format = archive.file_name().ends_with(".conda") ? "conda" : "tar.bz2";
     records.push_back({archive, entry.value("depends", Strings())});
   }
   return records;
@@ -91,10 +90,6 @@ std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
 
 std::string folder_name(const Archive& archive) {
   return fmt::format("{}-{}-{}", archive.component, archive.version, archive.build);
-}
-
-std::string file_name_of(const Archive& archive) {
-  return folder_name(archive) + "." + archive.format;
 }
 
 bool was_unpacked_from(const Path& folder, const Archive& archive) {
@@ -149,7 +144,7 @@ std::vector<Path> CondaHome::packages() const {
 }
 
 Micromamba::Micromamba(CondaHome home, const Platform& platform, Variables variables,
-                       std::function<std::string()> channel, Reporter& reporter)
+                       std::function<Url()> channel, Reporter& reporter)
     : m_home(std::move(home)),
       m_variables(std::move(variables)),
       m_channel(std::move(channel)),
@@ -194,7 +189,7 @@ Outcome Micromamba::run_download(const std::vector<Archive>& archives, const Str
     const auto cached = cached_packages();
     for (const Archive& archive : archives) {
       std::error_code gone;
-      const auto file = cached.find(file_name_of(archive));
+      const auto file = cached.find(package_file_name(archive));
       const auto size = file != cached.end() ? fs::file_size(file->second, gone) : 0;
       if (size > 0 && !gone && !cached.contains(folder_name(archive))) {
         m_reporter->progress(archive.component, size, archive.size);
@@ -206,7 +201,7 @@ Outcome Micromamba::run_download(const std::vector<Archive>& archives, const Str
 
 // micromamba applies none of these settings to an address.
 std::string Micromamba::channel_address() const {
-  const std::string channel = m_channel();
+  const std::string channel = m_channel().unredacted();
   std::string address = channel;
   if (!contains(channel, '/')) {
     const Json settings = answer_of(
@@ -223,7 +218,7 @@ std::string Micromamba::channel_address() const {
     const bool is_plain = !server.empty() && at("/custom_multichannels/" + channel + "/0").empty();
     address = !mirror.empty() ? mirror : is_plain ? std::string(Path(server) / channel) : "";
   }
-  return address == without_credentials(address) && !contains(address, '*') ? address : "";
+  return !Url(address).has_secret() && !contains(address, '*') ? address : "";
 }
 
 bool Micromamba::download_directly(const std::vector<Archive>& archives) {
@@ -236,9 +231,9 @@ bool Micromamba::download_directly(const std::vector<Archive>& archives) {
   }
   std::string list = "@EXPLICIT\n";
   for (const Archive& archive : archives) {
-    list +=
-        fmt::format("{}#{}\n", (Path(channel) / archive.subdir / file_name_of(archive)).string(),
-                    archive.sha256);
+    list += fmt::format("{}#{}\n",
+                        (Path(channel) / archive.subdir / package_file_name(archive)).string(),
+                        archive.sha256);
   }
   const ScratchDirectory environments(m_home.path / "unused");
   const Path file = environments.path() / "packages.txt";
@@ -315,14 +310,23 @@ void Micromamba::refresh() {
 
 Outcome Micromamba::run(Strings arguments, const std::function<void()>& while_running) {
   arguments.insert(arguments.begin(), locate_program(m_variables));
-  arguments.insert(arguments.end(), {"--channel", m_channel(), "--override-channels", "--json"});
+  make_directories(m_home.path / "pkgs");
+  std::string channel = m_channel().unredacted();
+  Variables variables = m_variables;
+  // Every user can read a program's arguments, and only its owner its variables.
+  if (m_channel().has_secret()) {
+    variables["CUDAENV_CHANNEL"] = std::exchange(channel, "cudaenv-mirror");
+    replace_file(m_home.path / ".mambarc",
+                 "# Written by cudaenv (schema 1).\n"
+                 "custom_multichannels: {cudaenv-mirror: [\"${CUDAENV_CHANNEL}\"]}\n");
+  }
+  arguments.insert(arguments.end(), {"--channel", channel, "--override-channels", "--json"});
   // It refuses to start on a machine with no certificates, even for a mirror that needs none.
   if (local_path(m_channel())) {
     arguments.insert(arguments.end(), {"--ssl-verify", "false"});
   }
-  m_reporter->detail(join(collect(arguments, without_credentials), " "));
-  make_directories(m_home.path / "pkgs");
-  return run_process({arguments, m_variables, std::nullopt, while_running});
+  m_reporter->detail(join(arguments, " "));
+  return run_process({arguments, variables, std::nullopt, while_running});
 }
 
 Strings Micromamba::create_arguments(const Strings& options, const Strings& specs) const {
@@ -353,6 +357,10 @@ std::map<Path, std::string> listed_hashes(const Path& folder) {
 
 std::string exact_spec(const Archive& archive) {
   return fmt::format("{}={}={}", archive.component, archive.version, archive.build);
+}
+
+std::string package_file_name(const Archive& archive) {
+  return folder_name(archive) + "." + archive.format;
 }
 
 }  // namespace cudaenv

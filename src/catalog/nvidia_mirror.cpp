@@ -31,22 +31,24 @@ bool copy_archive(const Archive& archive, const Path& target, const Network& net
 }
 
 /// Servers that list no folders still serve an index page, which is how `12.4` finds its newest.
-void copy_manifest(const std::string& url, const Path& target, const Network& network) {
+void copy_manifest(const Url& url, const Path& target, const Network& network) {
   const auto manifest = network.fetch_text(url);
   if (!manifest) {
-    throw Error(k_not_found, "{} is gone", without_credentials(url))
-        .with_hint("run the command again");
+    throw Error(k_not_found, "{} is gone", url.redacted()).with_hint("run the command again");
   }
   if (read_file(target) != manifest) {
     replace_file(target, *manifest);
   }
-  std::string index = "<!DOCTYPE html>\n<!-- Written by cudaenv (schema 1). -->\n";
+  // Another tool's page stays, and gets the links that it lacks.
+  const Path page = target.parent_path() / "index.html";
+  std::string index =
+      read_file(page).value_or("<!DOCTYPE html>\n<!-- Written by cudaenv (schema 1). -->\n");
   for (const std::string& name : list_directory(target.parent_path())) {
-    if (matches_glob(name, "redistrib_[0-9]*.json")) {
+    if (matches_glob(name, "redistrib_[0-9]*.json") && !contains_text(index, name)) {
       index += fmt::format("<a href='{0}'>{0}</a><br>\n", name);
     }
   }
-  replace_file(target.parent_path() / "index.html", index);
+  replace_file(page, index);
 }
 
 }  // namespace

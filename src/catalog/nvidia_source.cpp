@@ -14,11 +14,11 @@ namespace {
 
 constexpr const char* k_nvidia = "https://developer.download.nvidia.com";
 
-std::string checked_mirror(const Setting& mirror) {
-  const std::string& url = mirror.value;
-  if (!url.starts_with("http://") && !url.starts_with("https://") && !url.starts_with("file:///")) {
+Url checked_mirror(const Setting& mirror) {
+  Url url = mirror.value;
+  if (!matches_any(mirror.value, {"http://*", "https://*", "file:///*"})) {
     throw with_setting_origin(
-        Error(k_bad_setting, "{} is not the address of a mirror", excerpt(without_credentials(url)))
+        Error(k_bad_setting, "{} is not the address of a mirror", excerpt(url.redacted()))
             .with_hint("it has to start with http://, https:// or file:///"),
         mirror);
   }
@@ -83,7 +83,7 @@ NvidiaSource::NvidiaSource(const Situation& situation, const Network& network, R
 }
 
 std::string NvidiaSource::title() const {
-  return m_mirror.empty() ? "NVIDIA's server" : "the mirror " + without_credentials(m_mirror);
+  return m_mirror.empty() ? "NVIDIA's server" : "the mirror " + m_mirror.redacted();
 }
 
 std::vector<Release> NvidiaSource::releases(const Request& request) {
@@ -238,29 +238,30 @@ Plan NvidiaSource::plan_known(const KnownFile& file, const Want& want) const {
   return plan;
 }
 
-std::string NvidiaSource::mirrored(const std::string& url) const {
+Url NvidiaSource::mirrored(const Url& url) const {
   return m_mirror.empty() ? url : rebase_url(url, m_mirror);
 }
 
-std::string NvidiaSource::base_url(const Package& package) const {
+Url NvidiaSource::base_url(const Package& package) const {
   return mirrored(fmt::format("{}/compute/{}/redist/", k_nvidia, package.redist_product));
 }
 
-std::string NvidiaSource::manifest_url(const Package& package, const Version& label) const {
-  return fmt::format("{}redistrib_{}.json", base_url(package), label.str());
+Url NvidiaSource::manifest_url(const Package& package, const Version& label) const {
+  return base_url(package).below(fmt::format("redistrib_{}.json", label.str()));
 }
 
-Path NvidiaSource::path_in_mirror(const std::string& url) const {
-  std::string_view rest = url;
-  const bool is_below_base = consume(rest, mirrored(std::string(k_nvidia) + "/"));
+Path NvidiaSource::path_in_mirror(const Url& url) const {
+  const std::string location = url.location();
+  std::string_view rest = location;
+  const bool is_below_base = consume(rest, mirrored(std::string(k_nvidia) + "/").location());
   Path path = Path(is_below_base ? rest : path_of(url)).relative_path();
   if (!path.has_filename() || contains(split(path.string(), '/'), "..")) {
-    throw Error(k_bad_file, "{} has no place in a mirror", excerpt(without_credentials(url)));
+    throw Error(k_bad_file, "{} has no place in a mirror", excerpt(url.redacted()));
   }
   return path;
 }
 
-bool NvidiaSource::is_on_server(const std::string& url) const {
+bool NvidiaSource::is_on_server(const Url& url) const {
   try {
     m_network->size_of(url);
     return true;
@@ -291,7 +292,7 @@ void NvidiaSource::prefetch(const Package& library, const std::vector<Version>& 
   }
 }
 
-std::optional<std::string> NvidiaSource::fetch_unless_refused(const std::string& url) {
+std::optional<std::string> NvidiaSource::fetch_unless_refused(const Url& url) {
   try {
     return m_network->fetch_text(url);
   } catch (const Error& error) {
@@ -333,14 +334,14 @@ std::vector<Version> NvidiaSource::probed_labels(const Request& request) {
 
 const std::vector<ManifestEntry>& NvidiaSource::manifest(const Package& package,
                                                          const Version& label) {
-  const std::string url = manifest_url(package, label);
+  const Url url = manifest_url(package, label);
   if (!m_manifests.contains(url)) {
     const std::string text = fetch_unless_refused(url).value_or("{}");
     try {
       m_manifests[url] = parse_manifest(text, base_url(package), m_platform.name);
     } catch (const Error& error) {
       throw error.as(k_bad_manifest)
-          .in("cannot use " + without_credentials(url))
+          .in("cannot use " + url.redacted())
           .with_hint("check that no proxy or login page is in front of {}", title());
     }
   }

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "cudaenv/base/os/process.hpp"
+#include "cudaenv/store/root_folder.hpp"
 
 namespace cudaenv::cli {
 namespace {
@@ -48,12 +49,18 @@ int run_command(const Program& program, const Strings& given, const Variables& v
     return 0;
   }
   // `config` has to work where the site-roots setting is faulty.
-  const bool needs_sites = line.command_for(words)->name != "config";
+  const CommandInfo& command = *line.command_for(words);
+  const bool needs_sites = command.name != "config";
   const Situation situation{needs_sites ? Root::locate(variables) : Root::own(variables), variables,
                             working_directory()};
   commands::Context context{
       {situation, console, own_files(program), console.shell()}, console, line.wants_json()};
   context.hand_over = [&] { hand_over(given, context.own, variables); };
+  // A terminal has to open, whatever the folder holds.
+  if (!command.group.empty() && command.name != "init") {
+    require_own_folder(situation.root, variables);
+  }
+  bring_root_up_to_date(context);
   action(context);
   return context.exit_code;
 }

@@ -1,6 +1,7 @@
 #include "cudaenv/commands/console.hpp"
 
 #include "cudaenv/base/os/terminal.hpp"
+#include "cudaenv/base/url.hpp"
 #include "cudaenv/commands/json.hpp"
 
 namespace cudaenv::commands {
@@ -56,7 +57,7 @@ void Console::fail(const Error& error) {
                                      {"details", error.details()},
                                      {"hints", error.hints()}});
     // It may be standard output that has failed.
-    unless_failing([&] { print(Json::object({{"error", fault}}).str()); });
+    unless_failing([&] { print(without_secrets(Json::object({{"error", fault}}).str())); });
   }
 }
 
@@ -84,7 +85,7 @@ void Console::say(Verbosity from, const std::string& message) {
   const std::scoped_lock lock(m_mutex);
   if (m_verbosity >= from) {
     erase_bars();
-    write_to(Stream::errors, message + "\n");
+    write_to(Stream::errors, without_secrets(message) + "\n");
   }
 }
 

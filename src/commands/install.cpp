@@ -10,7 +10,7 @@ namespace {
 Json resolved_json(const Resolved& done) {
   const auto archives = collect(done.missing, [](const Archive& archive) {
     return Json::object({{"component", archive.component},
-                         {"url", without_credentials(archive.url)},
+                         {"url", archive.url.redacted()},
                          {"sha256", archive.sha256.empty() ? Json() : Json(archive.sha256)},
                          {"size", archive.size},
                          {"version", archive.version}});
@@ -62,7 +62,7 @@ void show_installs(const std::vector<Resolved>& done, const InstallOptions& opti
   const auto preview = [&](const Resolved& each) {
     return each.plan.source != k_local_files || options.from.empty()
                ? describe(each.plan, each.missing)
-               : each.plan.title() + " from " + each.missing.front().url;
+               : each.plan.title() + " from " + each.missing.front().url.redacted();
   };
   Strings lines = collect(done, preview);
   std::vector<Archive> all;

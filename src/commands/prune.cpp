@@ -21,11 +21,6 @@ Json unused_json(const InstalledPackage& held) {
 
 bool is_agreed(const std::vector<InstalledPackage>& unused, const PruneOptions& options,
                Context& context) {
-  if (!options.yes && options.order.search.empty()) {
-    context.console.note(
-        "Projects that you have moved, or only entered, are not known; `cudaenv prune DIR` looks "
-        "for them.");
-  }
   const std::string size = format_size(size_of(unused));
   if (options.order.dry_run) {
     context.console.note(fmt::format("Would free {}.", size));
@@ -42,7 +37,13 @@ bool is_agreed(const std::vector<InstalledPackage>& unused, const PruneOptions& 
 }  // namespace
 
 void prune(const PruneOptions& options, Context& context) {
-  std::vector<InstalledPackage> unused = find_unused(options.order, context);
+  auto [unused, kept] = plan_pruning(options.order, context);
+  std::vector<Json> reasons;
+  for (const auto& [install, why] : kept) {
+    context.console.note(fmt::format("{} stays, because {}.", install.title(), why));
+    reasons.push_back(Json::object(
+        {{"package", install.package->name}, {"name", install.name.str()}, {"why", why}}));
+  }
   if (!context.json) {
     context.console.print(tabulate(
         collect(unused, [&](auto& each) { return install_row(each, "was used by ", context); })));
@@ -54,9 +55,11 @@ void prune(const PruneOptions& options, Context& context) {
   } else if (unused.empty() || !options.order.dry_run) {
     context.console.note(unused.empty() ? "There is nothing to prune." : "Nothing was removed.");
   }
-  context.show(
-      {{"unused", collect(unused, unused_json)}, {"size", size_of(unused)}, {"removed", removes}},
-      "");
+  context.show({{"unused", collect(unused, unused_json)},
+                {"size", size_of(unused)},
+                {"removed", removes},
+                {"kept", reasons}},
+               "");
 }
 
 }  // namespace cudaenv::commands

@@ -70,6 +70,11 @@ void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes) 
   write_file(tree / k_file_list, text);
 }
 
+std::set<std::string> listed_files(const Path& prefix) {
+  const Strings names = collect(read_list(prefix), [](const auto& each) { return each.first; });
+  return {names.begin(), names.end()};
+}
+
 FileCheck check_files(const Path& prefix, CheckDepth depth) {
   FileCheck check;
   for (const auto& [path, record] : read_list(prefix)) {

@@ -1,6 +1,7 @@
 #include "cudaenv/install/installer.hpp"
 
 #include "cudaenv/base/os/process.hpp"
+#include "cudaenv/install/added_files.hpp"
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/install/leftovers.hpp"
 #include "cudaenv/install/transaction.hpp"
@@ -100,6 +101,14 @@ void require_starting_nvcc(const Path& tree, const Plan& plan, const Variables& 
   }
 }
 
+/// The user's files stay in the install, unless `tree` brings others of the same names.
+void keep_added_files(const Installer& installer, const Install& install, const Path& tree,
+                      bool is_replaced) {
+  const Strings added = is_real_folder(install.prefix) ? added_files(install.prefix) : Strings();
+  set_aside((is_replaced ? carry_over : clashing_files)(added, install.prefix, tree), install,
+            installer.situation.root, installer.reporter);
+}
+
 InstallResult put_in_place(const Installer& installer, const InstallTransaction& transaction,
                            const Plan& added, const Path& tree, const std::optional<Plan>& earlier,
                            FileHashes& hashes) {
@@ -115,6 +124,7 @@ InstallResult put_in_place(const Installer& installer, const InstallTransaction&
   shape.complete(tree, added, platform);
   require_starting_nvcc(tree, added, installer.situation.variables);
   write_file_list(tree, earlier ? transaction.install().prefix : Path(), hashes);
+  keep_added_files(installer, transaction.install(), tree, !earlier);
   const Plan receipt = updated_receipt(added, earlier);
   const bool patched = contains(added.archives, Packaging::patch, &Archive::packaging);
   if (earlier && patched) {

@@ -1,6 +1,7 @@
 #include "cudaenv/install/leftovers.hpp"
 
 #include "cudaenv/install/transaction.hpp"
+#include "cudaenv/store/root_folder.hpp"
 
 namespace cudaenv {
 namespace {
@@ -9,28 +10,17 @@ Strings names_inside(const Root& root, const Path& folder) {
   return lies_inside(root, folder) ? list_directory(folder) : Strings();
 }
 
-/// The install that a work file such as `cuda-12.4.1.staging` belongs to.
-std::optional<Install> install_named(const Root& root, const std::string& stem) {
-  for (const Package& package : all_packages()) {
-    std::string_view rest = stem;
-    if (const auto name =
-            consume(rest, package.name + "-") ? InstallName::parse(rest) : std::nullopt) {
-      return root.install(package, *name);
-    }
-  }
-  return std::nullopt;
-}
-
 void recover(const Root& root, const std::string& name,
              const std::function<void(const Install&)>& forget) {
   const std::string stem = Path(name).stem();
   const bool is_unfinished =
+      is_own_work(root, name) &&
       contains(Strings{".staging", ".replaced", ".removed"}, Path(name).extension());
   const auto lock = is_unfinished ? FileLock::if_free(work_lock(root, stem)) : nullptr;
   if (!lock) {
     return;
   }
-  if (const auto install = install_named(root, stem)) {
+  if (const auto install = install_with_stem(root, stem)) {
     const WorkFiles files(root, *install);
     if (is_present(files.removed)) {
       forget(*install);
@@ -75,13 +65,15 @@ void recover_root(const Root& root, const std::function<void(const Install&)>& f
 std::vector<Leftover> find_leftovers(const Root& root) {
   std::vector<Leftover> found;
   for (const std::string& name : names_inside(root, root.work())) {
-    if (name.ends_with(".staging")) {
+    if (name.ends_with(".staging") && is_own_work(root, name)) {
       found.push_back({"unfinished tree", root.work() / name, work_lock(root, Path(name).stem())});
     }
   }
   const Path downloads = downloads_folder(root);
   for (const std::string& name : names_inside(root, downloads)) {
-    found.push_back({"partial download", downloads / name, work_lock(root, name)});
+    if (install_with_stem(root, name)) {
+      found.push_back({"partial download", downloads / name, work_lock(root, name)});
+    }
   }
   for (const KnownSource& source : known_sources()) {
     std::ranges::copy_if(source.leftovers(root), std::back_inserter(found),

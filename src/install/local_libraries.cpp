@@ -99,7 +99,7 @@ void keep_builds_asked_for(std::vector<LocalPlan>& plans, const std::optional<Ve
   if (!plans.empty() && std::ranges::all_of(plans, is_other)) {
     const Plan& plan = plans.front().plan;
     throw Error(k_incompatible, "{} was built for CUDA {}, not for CUDA {}",
-                plan.archives.front().url, plan.name.cuda.str(), cuda->str())
+                plan.archives.front().url.redacted(), plan.name.cuda.str(), cuda->str())
         .with_hint("leave out `--cuda`, or download the build for CUDA {}", cuda->str());
   }
   std::erase_if(plans, is_other);

@@ -60,7 +60,7 @@ std::optional<Archive> redist_component(const std::string& folder, const Platfor
     throw Error(k_bad_file, "it is driver software, which cudaenv never puts in a toolkit")
         .with_hint("`cudaenv driver` says how to get a driver");
   }
-  return of_library ? std::nullopt : std::optional(Archive{words[0], words[3], "", ""});
+  return of_library ? std::nullopt : std::optional(Archive{words[0], words[3], {}, ""});
 }
 
 class Unpacker {
@@ -92,7 +92,7 @@ class Unpacker {
     }
     for (Piece& piece : m_found) {
       piece.file = file;
-      piece.archive.url = file.filename();
+      piece.archive.url = file.filename().string();
       piece.clues.push_back(file.filename());
     }
     return m_found;

@@ -39,10 +39,9 @@ Strings tags_for(const Version& cuda) {
 /// Returns false if there is no such tag.
 bool fetch_tag(const std::string& tag, const Path& folder, const Situation& situation,
                Reporter& reporter) {
-  std::string url =
-      fmt::format("https://github.com/NVIDIA/cuda-samples/archive/refs/tags/{}.tar.gz", tag);
-  if (const auto mirror = Settings(situation.root, situation.variables).get("mirror")) {
-    url = rebase_url(url, mirror->value);
+  Url url = fmt::format("https://github.com/NVIDIA/cuda-samples/archive/refs/tags/{}.tar.gz", tag);
+  if (const Url mirror = Settings(situation.root, situation.variables).mirror(); !mirror.empty()) {
+    url = rebase_url(url, mirror);
   }
   const Network network(situation.variables, reporter);
   const ScratchDirectory staging(situation.root.work() / "samples.staging");

@@ -100,7 +100,7 @@ std::optional<Piece> ToolkitPackages::finish(const Path& first_file) {
   m_piece.file = first_file;
   m_piece.archive.component = toolkit_package().name;
   m_piece.archive.packaging = Packaging::runfile;
-  m_piece.archive.url = first_file.filename();
+  m_piece.archive.url = first_file.filename().string();
   return m_piece;
 }
 

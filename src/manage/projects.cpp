@@ -28,6 +28,8 @@ std::vector<Install> installs_of(const Specs& specs, const Root& root) {
       root);
 }
 
+}  // namespace
+
 KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
   KnownProject project{
       .folder = record.folder, .installs = {}, .former = installs_of(record.pinned, world.root)};
@@ -59,8 +61,6 @@ KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
   }
   return project;
 }
-
-}  // namespace
 
 void remember_project(const World& world, const Selection* ran, const Path& part,
                       const std::map<std::string, std::string>& basis) {

@@ -15,8 +15,8 @@ std::uint64_t most_bytes(std::optional<std::uint64_t> size) {
 
 }  // namespace
 
-Download::Download(const Network& network, const std::string& url,
-                   std::optional<std::uint64_t> size, const Path& partial, Observer observer)
+Download::Download(const Network& network, const Url& url, std::optional<std::uint64_t> size,
+                   const Path& partial, Observer observer)
     : m_observer(std::move(observer)) {
   if (local_path(url)) {
     m_file = network.open(url);
@@ -41,8 +41,8 @@ Download::Download(const Network& network, const std::string& url,
   });
 }
 
-void Download::fetch(const Network& network, const std::string& url,
-                     std::optional<std::uint64_t> size, const Path& partial) {
+void Download::fetch(const Network& network, const Url& url, std::optional<std::uint64_t> size,
+                     const Path& partial) {
   const std::uint64_t kept = fs::file_size(partial);
   if (kept > 0 && kept == size) {
     announce(kept);

@@ -72,8 +72,8 @@ long stall_seconds(const Variables& variables) {
 }
 
 /// A chain that starts with http and goes by way of https is left to `on_header`.
-void limit_redirects(CURL* easy, const std::string& url) {
-  const bool encrypted = url.starts_with("https:");
+void limit_redirects(CURL* easy, const Url& url) {
+  const bool encrypted = url.unredacted().starts_with("https:");
 #if LIBCURL_VERSION_NUM >= 0x075500
   curl_easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR, encrypted ? "https" : "http,https");
 #else
@@ -100,7 +100,7 @@ int retries_for(CURLcode result) {
 }  // namespace
 
 struct HttpRequest::State {
-  std::string url;
+  Url url;
   std::uint64_t offset = 0;
   std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi{curl_multi_init(), curl_multi_cleanup};
   std::unique_ptr<CURL, void (*)(CURL*)> easy{curl_easy_init(), curl_easy_cleanup};
@@ -150,13 +150,13 @@ struct HttpRequest::State {
   }
 };
 
-HttpRequest::HttpRequest(const std::string& url, std::uint64_t offset, const Variables& variables) {
+HttpRequest::HttpRequest(const Url& url, std::uint64_t offset, const Variables& variables) {
   initialise_curl();
   m_state = std::make_unique<State>();
   m_state->url = url;
   m_state->offset = offset;
   CURL* easy = m_state->easy.get();
-  curl_easy_setopt(easy, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(easy, CURLOPT_URL, url.unredacted().c_str());
   curl_easy_setopt(easy, CURLOPT_USERAGENT, "cudaenv/" CUDAENV_VERSION_STRING);
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(easy, CURLOPT_FAILONERROR, 1L);
@@ -209,7 +209,7 @@ std::optional<HttpFailure> HttpRequest::failure() const {
   const State& state = *m_state;
   const CURLcode result = state.result.value_or(CURLE_OK);
   const long status = state.status();
-  const std::string url = without_credentials(state.url);
+  const std::string url = state.url.redacted();
   if (status == 416 && state.offset > 0) {
     return HttpFailure{.error = Error(k_download_failed, "{} cannot be resumed", url),
                        .range_refused = true};

@@ -15,8 +15,7 @@ constexpr int k_most_requests = 200;
 
 class ResumingTransfer final : public ByteSource {
  public:
-  ResumingTransfer(std::string url, std::uint64_t offset, const Variables& variables,
-                   Reporter& reporter)
+  ResumingTransfer(Url url, std::uint64_t offset, const Variables& variables, Reporter& reporter)
       : m_url(std::move(url)), m_wanted(offset), m_variables(&variables), m_reporter(&reporter) {
     request(offset);
   }
@@ -46,7 +45,7 @@ class ResumingTransfer final : public ByteSource {
 
  private:
   void request(std::uint64_t offset) {
-    m_reporter->detail(fmt::format("GET {} from byte {}", without_credentials(m_url), offset));
+    m_reporter->detail(fmt::format("GET {} from byte {}", m_url.redacted(), offset));
     m_request = std::make_unique<HttpRequest>(m_url, offset, *m_variables);
     ++m_requests;
   }
@@ -84,7 +83,7 @@ class ResumingTransfer final : public ByteSource {
     request(m_wanted);
   }
 
-  std::string m_url;
+  Url m_url;
   std::uint64_t m_wanted;  ///< The place in the file of the reader's next byte.
   const Variables* m_variables;
   Reporter* m_reporter;
@@ -105,7 +104,7 @@ void require_local_file(const Path& file) {
 Network::Network(Variables variables, Reporter& reporter)
     : m_variables(std::move(variables)), m_reporter(&reporter) {}
 
-std::unique_ptr<ByteSource> Network::open(const std::string& url) const {
+std::unique_ptr<ByteSource> Network::open(const Url& url) const {
   if (const auto path = local_path(url)) {
     require_local_file(*path);
     return std::make_unique<File>(*path);
@@ -113,21 +112,21 @@ std::unique_ptr<ByteSource> Network::open(const std::string& url) const {
   return std::make_unique<ResumingTransfer>(url, 0, m_variables, *m_reporter);
 }
 
-Network::Rest Network::resume(const std::string& url, std::uint64_t offset) const {
+Network::Rest Network::resume(const Url& url, std::uint64_t offset) const {
   auto transfer = std::make_unique<ResumingTransfer>(url, offset, m_variables, *m_reporter);
   const std::uint64_t start = transfer->settle_start();
   return {std::move(transfer), start};
 }
 
-std::optional<std::string> Network::fetch_text(const std::string& url) const {
+std::optional<std::string> Network::fetch_text(const Url& url) const {
   if (const auto path = local_path(url); path && is_folder(*path)) {
     return join(list_directory(*path), "\n");
   }
   try {
     std::string text = open(url)->read_up_to(k_text_limit + 1);
     if (text.size() > k_text_limit) {
-      throw Error(k_bad_manifest, "cannot use {}: it is larger than {} MiB",
-                  without_credentials(url), k_text_limit >> 20U)
+      throw Error(k_bad_manifest, "cannot use {}: it is larger than {} MiB", url.redacted(),
+                  k_text_limit >> 20U)
           .with_hint("a manifest is far smaller; check what the server keeps at that address");
     }
     return text;
@@ -140,7 +139,7 @@ std::optional<std::string> Network::fetch_text(const std::string& url) const {
 }
 
 // A GET that is dropped after its first byte, since not every server and proxy answers HEAD.
-std::optional<std::uint64_t> Network::size_of(const std::string& url) const {
+std::optional<std::uint64_t> Network::size_of(const Url& url) const {
   if (const auto path = local_path(url)) {
     require_local_file(*path);
     return fs::file_size(*path);

@@ -42,6 +42,11 @@ std::optional<Plan> installed_match(Want& want, const Resolver& resolver) {
       want.choice.profile = Profile::minimal;
     }
     auto receipt = unless_failing([&] { return std::optional(read_receipt(install)); });
+    if (!receipt && wanted.is_for_run) {
+      // Nothing can be added to it, but it still builds.
+      want.choice = {};
+      return Plan{install.package, install.name, origin.name};
+    }
     if (!receipt || serves(*receipt, want) || can_be_added_to(install.name, offers)) {
       return receipt;
     }

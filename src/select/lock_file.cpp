@@ -62,7 +62,7 @@ Archive parse_archive(Strings words) {
   }
   return {.component = plain(words[0]),
           .version = plain(words[1]),
-          .url = "",
+          .url = {},
           .sha256 = hashes.front(),
           .size = parse_number(words[3]),
           .build = words[2] == k_absent ? "" : plain(words[2]),

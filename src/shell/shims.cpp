@@ -11,6 +11,26 @@
 namespace cudaenv {
 namespace {
 
+constexpr std::string_view k_origin_key = "\nfrom ";
+
+/// The last line of the stamp, which saves comparing the two programs.
+std::string origin_line(const Path& original) {
+  std::error_code absent;
+  return fmt::format("{}{} {} {}\n", k_origin_key, fs::file_size(original, absent),
+                     fs::last_write_time(original, absent).time_since_epoch().count(),
+                     original.string());
+}
+
+bool differs_from(const Path& original, const Root& root) {
+  const Path copy = root.shims() / k_own_system.shim_binary;
+  return is_program(original) && is_file(copy) && read_or_empty(original) != read_or_empty(copy);
+}
+
+/// A restored cache may hold copies in place of links. Every release's shim has this word in it.
+bool is_foreign_program(const Path& file) {
+  return is_file(file) && !contains_text(read_or_empty(file), "CUDAENV_SHIM_DEPTH");
+}
+
 void copy_shim_binary(const OwnFiles& own, const Path& copy) {
   const auto binary = read_file(own.shim());
   if (!binary) {
@@ -52,8 +72,7 @@ std::size_t rehash(const Root& root, const OwnFiles& own) {
   }
   copy_shim_binary(own, binary);
   for (const std::string& name : names) {
-    // A restored cache may hold copies in place of links.
-    if (!is_alias(root.shims() / name, binary)) {
+    if (!is_alias(root.shims() / name, binary) && !is_foreign_program(root.shims() / name)) {
       remove_program(root.shims() / name);
       make_alias(binary, root.shims() / name);
     }
@@ -66,8 +85,22 @@ std::size_t rehash(const Root& root, const OwnFiles& own) {
       write_activate_scripts(install.folder(), install, root);
     }
   }
-  replace_file(root.stamp_file(), fmt::format("schema 1\nstamp {:x}\n", std::random_device()()));
+  replace_file(root.stamp_file(), fmt::format("schema 1\nstamp {:x}{}", std::random_device()(),
+                                              origin_line(own.shim())));
   return names.size();
+}
+
+Path changed_original_of_shims(const Root& root) {
+  const std::string stamp = read_or_empty(root.stamp_file());
+  const std::size_t line = stamp.find(k_origin_key);
+  const Strings words = line == stamp.npos ? Strings() : split(trim(stamp.substr(line)), ' ');
+  const Path original = words.size() > 3 ? join({words.begin() + 3, words.end()}, " ") : "";
+  return differs_from(original, root) ? original : Path();
+}
+
+bool has_outdated_shims(const Root& root, const OwnFiles& own) {
+  return !read_or_empty(root.stamp_file()).ends_with(origin_line(own.shim())) &&
+         differs_from(own.shim(), root);
 }
 
 }  // namespace cudaenv

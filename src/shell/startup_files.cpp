@@ -9,6 +9,70 @@ namespace {
 constexpr std::string_view k_opening = "# >>> cudaenv >>>\n";
 constexpr std::string_view k_closing = "# <<< cudaenv <<<\n";
 
+using Places = std::vector<std::size_t>;
+
+/// The places of the first two marks from `start` on that belong together.
+std::optional<std::pair<std::size_t, std::size_t>> find_marks(const Strings& lines,
+                                                              std::size_t start) {
+  std::optional<std::size_t> opening;
+  for (std::size_t at = start; at < lines.size(); ++at) {
+    opening = trim(lines[at]) == trim(k_opening) ? at : opening;
+    if (opening && trim(lines[at]) == trim(k_closing)) {
+      return std::pair(*opening, at);
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether the line is `model` with some path in place of each tab.
+bool is_like(const std::string& line, const std::string& model) {
+  const std::string pattern = replace_all(replace_all(model, "?", "[?]"), "[ ", "[[] ");
+  return matches_glob(std::string(trim(line)), std::string(trim(replace_all(pattern, "\t", "*"))));
+}
+
+/// The places of the lines that setup has written for this shell between two marks. None unless
+/// they are all there.
+Places own_lines(const Strings& lines, std::pair<std::size_t, std::size_t> marks,
+                 const Dialect& dialect) {
+  // The last is the empty one after the final line break.
+  const Strings models = split(fmt::format(fmt::runtime(dialect.loading), "\t"), '\n');
+  Places places;
+  for (std::size_t at = marks.first + 1; at < marks.second && places.size() + 1 < models.size();
+       ++at) {
+    if (is_like(lines[at], models[places.size()])) {
+      places.push_back(at);
+    }
+  }
+  if (places.empty() || places.size() + 1 < models.size()) {
+    return {};
+  }
+  if (is_like(lines[places.front() - 1],
+              fmt::format(fmt::runtime(dialect.export_variable), "CUDAENV_ROOT", "\t"))) {
+    places.insert(places.begin(), places.front() - 1);
+  }
+  return places;
+}
+
+/// sh takes no empty `then`, `do` or `{`, and would join what follows to an `&&`.
+bool needs_a_command(const Strings& lines, std::size_t at) {
+  const auto words_of = [](auto first, auto last) {
+    Strings words;
+    for (const Line& line : parse_lines(join({first, last}, "\n"))) {
+      append(words, split_words(line.key + " " + line.value));
+    }
+    return words;
+  };
+  const auto place = lines.begin() + static_cast<std::ptrdiff_t>(at);
+  const Strings before = words_of(lines.begin(), place);
+  const Strings after = words_of(place, lines.end());
+  return !before.empty() &&
+         (matches_any(before.back(), {"*&&", "*||"}) ||
+          (!after.empty() &&
+           matches_any(before.back(), {"then", "*;then", "do", "*;do", "else", "*{", "("}) &&
+           matches_any(after.front(),
+                       {"fi", "fi;*", "done", "done;*", "else", "elif", "}*", ")*"})));
+}
+
 }  // namespace
 
 bool has_code(const std::string& content, const std::string& pattern) {
@@ -26,16 +90,25 @@ std::string startup_block(Shell shell, const Path& program, const std::optional<
   return fmt::format("{}{}{}", k_opening, code.str(), k_closing);
 }
 
-std::string with_startup_block(const std::string& content, const std::string& block) {
-  // An editor may have changed the line ends.
-  for (const std::string line_end : {"\n", "\r\n"}) {
-    const std::string closing = replace_all(k_closing, "\n", line_end);
-    const std::size_t end = content.find(closing);
-    const std::size_t start = content.rfind(replace_all(k_opening, "\n", line_end), end);
-    if (start != std::string::npos && end != std::string::npos) {
-      return content.substr(0, start) + replace_all(block, "\n", line_end) +
-             content.substr(end + closing.size());
+std::string with_startup_block(const std::string& content, Shell shell, const std::string& block) {
+  Strings lines = split(content, '\n');
+  const auto marks = find_marks(lines, 0);
+  if (const Places own = marks ? own_lines(lines, *marks, dialect_of(shell)) : Places();
+      !own.empty()) {
+    // An editor may have changed the line ends. Only the first line, the root's, can come or go.
+    Strings fresh = split(trim(block), '\n');
+    fresh = {fresh.begin() + 1, fresh.end() - 1};
+    const std::string indent = lines[marks->first].substr(0, lines[marks->first].find('#'));
+    const std::string ending = lines[marks->first].ends_with('\r') ? "\r" : "";
+    for (auto at = own.rbegin(); at != own.rend(); ++at) {
+      const auto place = lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(*at));
+      const std::size_t count = at + 1 == own.rend() ? fresh.size() : 1;
+      const Strings taken =
+          collect(std::span(fresh).last(count), [&](auto& each) { return indent + each + ending; });
+      lines.insert(place, taken.begin(), taken.end());
+      fresh.resize(fresh.size() - count);
     }
+    return join(lines, "\n");
   }
   if (calls_init(content)) {
     return content;
@@ -47,22 +120,31 @@ std::string with_startup_block(const std::string& content, const std::string& bl
 }
 
 std::pair<std::string, std::string> split_off_startup_blocks(const std::string& content) {
+  Strings lines = split(content, '\n');
   std::string blocks;
-  Strings kept;
-  std::optional<std::size_t> opening;
-  for (const std::string& line : split(content, '\n')) {
-    opening = trim(line) == trim(k_opening) ? kept.size() : opening;
-    kept.push_back(line);
-    if (opening && trim(line) == trim(k_closing)) {
-      for (const std::string& removed : std::span(kept).subspan(*opening)) {
-        blocks += removed + "\n";
-      }
-      const bool follows_a_blank = *opening > 0 && trim(kept[*opening - 1]).empty();
-      kept.resize(*opening - (follows_a_blank ? 1 : 0));
-      opening.reset();
+  for (std::size_t start = 0; const auto marks = find_marks(lines, start);) {
+    const auto all = all_dialects();
+    const Dialect* dialect =
+        find_first(all, [&](auto& each) { return !own_lines(lines, *marks, each).empty(); });
+    start = dialect != nullptr ? 0 : marks->second;
+    if (dialect == nullptr) {
+      continue;
+    }
+    Places removed{marks->first};
+    append(removed, own_lines(lines, *marks, *dialect));
+    removed.push_back(marks->second);
+    blocks += join(collect(removed, [&](std::size_t at) { return lines[at]; }), "\n") + "\n";
+    if (marks->first > 0 && trim(lines[marks->first - 1]).empty()) {
+      removed.insert(removed.begin(), marks->first - 1);
+    }
+    for (auto at = removed.rbegin(); at != removed.rend(); ++at) {
+      lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(*at));
+    }
+    if (dialect->loading.ends_with("\nfi\n") && needs_a_command(lines, removed.front())) {
+      lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(removed.front()), "  :");
     }
   }
-  return {join(kept, "\n"), blocks};
+  return {join(lines, "\n"), blocks};
 }
 
 bool calls_init(const std::string& content) {

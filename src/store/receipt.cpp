@@ -19,7 +19,8 @@ Json to_json(const Archive& archive) {
 }
 
 Archive archive_from(const Json& entry) {
-  Archive archive{entry.at("component"), entry.at("version"), entry.at("file"), entry.at("sha256")};
+  Archive archive{entry.at("component"), entry.at("version"), entry.at("file").get<std::string>(),
+                  entry.at("sha256")};
   if (entry.at("size").is_number()) {
     archive.size = entry.at("size").get<std::uint64_t>();
   }

@@ -145,7 +145,16 @@ std::vector<Error> Root::absent_sites() const {
 
 const std::string& Root::config_text() const {
   if (!*m_config_text) {
-    *m_config_text = read_typed_file(config_file()).value_or("");
+    try {
+      *m_config_text = read_typed_file(config_file()).value_or("");
+    } catch (const Error& error) {
+      // Another user's is private where it holds a password, and their shims must still work.
+      const auto entry = entry_at(config_file());
+      if (error.is(k_bad_file) || !entry || entry->is_this_users) {
+        throw;
+      }
+      m_config_text->emplace();
+    }
   }
   return **m_config_text;
 }

@@ -34,6 +34,10 @@ bool write_setting(const Root& root, const std::string& key,
   }
   if (was_there || value) {
     content.lines = edited;
+    if (key == "mirror" && Url(value.value_or("")).has_secret()) {
+      File(file, File::Use::append).close();
+      make_private(file);
+    }
     save_users_file(file, content.text());
   }
   return was_there;

@@ -23,10 +23,20 @@ void write_glibc_overlay(const Path& include_folder) {
 }
 
 void write_toolchain_folder(const Root& root) {
-  for (const char* name : {"gcc", "g++", "cc", "c++"}) {
-    write_unless_same(root.path() / "toolchain/bin" / name, embedded::k_compiler, true);
+  const Path folder = root.path() / "toolchain";
+  const auto wrappers = collect(Strings{"gcc", "g++", "cc", "c++"},
+                                [&](auto& name) { return folder / "bin" / name; });
+  const auto is_the_users = [](const Path& file) {
+    return is_present(file) && !contains_text(read_or_empty(file), "${CUDAENV_CXX");
+  };
+  // Then the folder that came with this program serves.
+  if (std::ranges::any_of(wrappers, is_the_users)) {
+    return;
   }
-  write_glibc_overlay(root.path() / "toolchain/include");
+  for (const Path& wrapper : wrappers) {
+    write_unless_same(wrapper, embedded::k_compiler, true);
+  }
+  write_glibc_overlay(folder / "include");
 }
 
 Path find_toolchain_folder(const Root& root) {

@@ -133,4 +133,31 @@ TEST_CASE("a project's record of schema 1 keeps its toolkit, and is written anew
   CHECK(box.output("head -qn 1 .cudaenv/projects/* | sort") == "schema 1\nschema 2");
 }
 
+TEST_CASE("the first command of an upgraded cudaenv replaces the root's shim") {
+  Sandbox box;
+  box.install({"12.4.1"});
+  box.pin("p", "12.4\narch 80");
+  write_program(box.root() / "shims/.cudaenv-shim", "echo old");
+  write(box.root() / "shims/.stamp", "schema 1\nstamp 1\n");
+  box.output(GENERATE("cudaenv init bash", "cudaenv current", "cudaenv list"));
+  CHECK(box.output("cd p; ~/.cudaenv/shims/nvcc") == "nvcc 12.4.1");
+}
+
+TEST_CASE("a shim that cannot read a pin hands over to the shim of a cudaenv that has changed") {
+  Sandbox box;
+  box.install({"12.4.1"});
+  box.pin("p", "schema 9\n12.4");
+  check_ending(box, "cd p; ~/.cudaenv/shims/nvcc -V", 1, {"schema"});
+  write_program(box.home() / "new er/cudaenv-shim", "echo \"$@\"");
+  const std::string stamp = read(box.root() / "shims/.stamp");
+  const auto name_original = [&](const Path& shim) {
+    write(box.root() / "shims/.stamp", stamp.substr(0, stamp.find('/')) + shim.string() + "\n");
+  };
+  name_original(box.home() / "new er/cudaenv-shim");
+  const std::string words = box.output("cd p; ~/.cudaenv/shims/nvcc -V");
+  CHECK(words == fmt::format("{0} {0}/shims/nvcc -V", box.root().string()));
+  CHECK(box.output((build_directory() / "libexec/cudaenv/cudaenv-shim ").string() + words) ==
+        "nvcc 12.4.1");
+}
+
 }  // namespace cudaenv::test

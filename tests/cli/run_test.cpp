@@ -171,6 +171,13 @@ TEST_CASE("run ends as its command does, and passes signals on") {
     { kill -KILL $!; timeout 20 cat && echo gone; } < ../up)sh") == "gone");
 }
 
+TEST_CASE("an install whose receipt is damaged still runs") {
+  const Clone box;
+  box.pin("p", "12.4");
+  CHECK(box.in_project("cudaenv run true; echo > ~/.cudaenv/versions/cuda/*/.cudaenv/receipt.json; "
+                       "cudaenv run nvcc") == "nvcc 12.4.1");
+}
+
 TEST_CASE("several runs at once share one install") {
   Clone box;
   box.add("b.cu", "#include <cudnn.h>");
@@ -243,6 +250,41 @@ TEST_CASE("inside a project, install's hint adds to the pin") {
         "12.4\nprofile minimal\ncudnn 9.1\nwith curand");
   CHECK_THAT(box.run("cd p; cudaenv install --with curand").errors,
              has("already installed") && !has("pin"));
+}
+
+TEST_CASE("a signal reaches run's command once, however it is sent", "[native]") {
+  const auto [name, send] = GENERATE(table<std::string, std::string>({
+      {"TERM", "kill -TERM -- -$run"},
+      {"TERM", "kill -TERM $run"},
+      {"TERM", "for each in $run $(pgrep -P $run); do kill -TERM $each; done"},
+      {"TERM", "pkill -TERM -g $run -f '^[^ ]*cudaenv run'"},
+      {"USR1", "kill -USR1 -- -$run"},
+      {"XCPU", "kill -XCPU $run"},
+  }));
+  INFO(send);
+  const Clone box;
+  // It takes each signal as it comes, and ends at a later one of another kind.
+  write(box.home() / "count.py", R"(import signal, sys
+wanted = signal.Signals['SIG' + sys.argv[1]]
+signal.pthread_sigmask(signal.SIG_BLOCK, {wanted, signal.SIGUSR2})
+open('../up', 'w').close()
+count = 0
+while signal.sigwait({wanted, signal.SIGUSR2}) == wanted:
+    count += 1
+    if count == 1: open('../had', 'w').close()
+print(count + len(signal.sigpending()))
+)");
+  CHECK(box.in_project(fmt::format(R"sh(cudaenv run true; mkfifo ../up ../had
+    setsid cudaenv run -- python3 ../count.py {} & run=$!
+    cat ../up; {}; cat ../had; sleep 0.5; kill -USR2 $run; wait $run)sh",
+                                   name, send)) == "1");
+}
+
+TEST_CASE("run's command ignores the signals that its caller does, also after an install") {
+  const Clone box;
+  CHECK(box.in_project(
+            "trap '' INT PIPE; cudaenv run -- sh -c 'kill -INT $$; kill -PIPE $$; echo alive'") ==
+        "alive");
 }
 
 }  // namespace

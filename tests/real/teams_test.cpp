@@ -136,5 +136,31 @@ TEST_CASE("actionlint accepts the action and its example and the release workflo
       1, {"profiles"});
 }
 
+TEST_CASE("a conda mirror loses no package to a damaged index, and its token reaches no file",
+          "[real]") {
+  Sandbox box;
+  if (!use_conda(box)) {
+    return;
+  }
+  const std::string mirror = "cudaenv mirror ../mirror/t/s3cret --no-gcc ";
+  box.output(
+      mirror +
+      "12.4 --profile minimal; cp -r ../mirror/t/s3cret/conda-forge/linux-64/repodata.json saved");
+  const Path index = box.mirror() / "t/s3cret/conda-forge/linux-64/repodata.json";
+  write(index, "{\"packages\": {");
+  check_ending(box, mirror + "12.9 --profile minimal", 1, {"repodata.json is missing or damaged"});
+  CHECK(read(index) == "{\"packages\": {");
+  box.output(mirror + "12.4 --profile minimal");
+  CHECK(read(index) == read(box.home() / "saved"));
+
+  box.variables().erase("CONDA_PKGS_DIRS");
+  box.variables()["CUDAENV_MIRROR"] =
+      replace_all(box.server().url(), "://", "://bob:s3cret@") + "/t/s3cret";
+  box.server().take_requests();
+  CHECK_THAT(box.run("cudaenv -v install 12.4 --profile minimal --no-gcc").errors, !has("s3cret"));
+  CHECK_FALSE(box.server().take_requests("/t/s3cret/conda-forge/linux-64/cuda-nvcc-tools").empty());
+  CHECK(box.output("grep -rl s3cret . || :").empty());
+}
+
 }  // namespace
 }  // namespace cudaenv::test

@@ -26,8 +26,22 @@ TEST_CASE("an address is shown as it was written, without its credentials") {
       {"https://host/a@b", "https://host/a@b"},
       {"file:///home/me@work/my mirror", "file:///home/me@work/my mirror"},
       {"me:secret@host/a", "host/a"},
+      {"https://me:se/c@r#et@host/a", "https://host/a"},
+      {"https://host/t/secret/conda", "https://host/t/***/conda"},
+      {"https://host/a?token=secret&b=1", "https://host/a?***"},
   }));
-  CHECK(without_credentials(address) == shown);
+  CHECK(Url(address).redacted() == shown);
+  if (address.starts_with("http")) {
+    CHECK(without_secrets("see \"" + address + "\" and " + address) ==
+          "see \"" + shown + "\" and " + shown);
+  }
+}
+
+TEST_CASE("an address has no way to become text unredacted by mistake, and keeps its query last") {
+  CHECK_FALSE(std::is_convertible_v<Url, std::string>);
+  CHECK_FALSE(fmt::is_formattable<Url>::value);
+  CHECK(Url("https://host/a?token=1").below("/b/").below("c").unredacted() ==
+        "https://host/a/b/c?token=1");
 }
 
 TEST_CASE("a link keeps the scheme of its page unless it has its own") {
@@ -37,8 +51,8 @@ TEST_CASE("a link keeps the scheme of its page unless it has its own") {
 }
 
 TEST_CASE("a folder's address may hold what a server's may not") {
-  CHECK(local_path("file:///my mirror/#1?/a%20b") == Path("/my mirror/#1?/a b"));
-  CHECK_FALSE(local_path("http://host/a"));
+  CHECK(local_path(Url("file:///my mirror/#1?/a%20b")) == Path("/my mirror/#1?/a b"));
+  CHECK_FALSE(local_path(Url("http://host/a")));
 }
 
 }  // namespace cudaenv::test

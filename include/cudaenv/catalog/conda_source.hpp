@@ -47,7 +47,7 @@ class CondaSource final : public Source {
 
   Platform m_platform;
   const Network* m_network;
-  std::string m_mirror_channel;  ///< Its address; empty if there is no mirror.
+  Url m_mirror_channel;  ///< Its address; empty if there is no mirror.
   std::optional<bool> m_is_on_mirror;
   Micromamba m_micromamba;
   Reporter* m_reporter;

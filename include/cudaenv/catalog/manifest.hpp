@@ -12,7 +12,7 @@ struct ManifestEntry {
 };
 
 /// The entries for `platform` in one of NVIDIA's redistrib_*.json files, which lay in `base_url`.
-std::vector<ManifestEntry> parse_manifest(const std::string& text, const std::string& base_url,
+std::vector<ManifestEntry> parse_manifest(const std::string& text, const Url& base_url,
                                           const std::string& platform);
 
 /// The labels of the manifests that a folder's listing names.

@@ -41,7 +41,7 @@ struct CondaHome {
 class Micromamba {
  public:
   Micromamba(CondaHome home, const Platform& platform, Variables variables,
-             std::function<std::string()> channel, Reporter& reporter);
+             std::function<Url()> channel, Reporter& reporter);
 
   /// Every build of a package, the newest first.
   const std::vector<CondaRecord>& search(const std::string& name);
@@ -72,7 +72,7 @@ class Micromamba {
 
   CondaHome m_home;
   Variables m_variables;
-  std::function<std::string()> m_channel;
+  std::function<Url()> m_channel;
   Reporter* m_reporter;
   std::map<std::string, std::vector<CondaRecord>> m_searches;
 };
@@ -82,5 +82,7 @@ std::map<Path, std::string> listed_hashes(const Path& folder);
 
 /// NAME=VERSION=BUILD.
 std::string exact_spec(const Archive& archive);
+
+std::string package_file_name(const Archive& archive);
 
 }  // namespace cudaenv

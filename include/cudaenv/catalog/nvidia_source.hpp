@@ -33,14 +33,14 @@ class NvidiaSource final : public Source {
   std::size_t copy_to_mirror(const Plan& plan, const Path& folder) override;
 
  private:
-  Path path_in_mirror(const std::string& url) const;
-  std::string manifest_url(const Package& package, const Version& label) const;
+  Path path_in_mirror(const Url& url) const;
+  Url manifest_url(const Package& package, const Version& label) const;
   Plan plan_known(const KnownFile& file, const Want& want) const;
-  std::string mirrored(const std::string& url) const;
-  std::string base_url(const Package& package) const;
-  bool is_on_server(const std::string& url) const;
+  Url mirrored(const Url& url) const;
+  Url base_url(const Package& package) const;
+  bool is_on_server(const Url& url) const;
   /// 403 is how nginx says that it lists no folders, and S3 that it has no such file.
-  std::optional<std::string> fetch_unless_refused(const std::string& url);
+  std::optional<std::string> fetch_unless_refused(const Url& url);
   const std::vector<Version>& listed_labels(const Package& package);
   std::vector<Version> probed_labels(const Request& request);
   /// Empty if there is no such manifest, or it has nothing for this platform.
@@ -50,10 +50,10 @@ class NvidiaSource final : public Source {
   Reporter* m_reporter;
   KnownReleases m_known;
   Platform m_platform;
-  std::string m_mirror;
+  Url m_mirror;
   std::optional<Error> m_refusal;  ///< The last 403 for a manifest.
   std::map<std::string, std::vector<Version>> m_listings;
-  std::map<std::string, std::vector<ManifestEntry>> m_manifests;
+  std::map<Url, std::vector<ManifestEntry>> m_manifests;
 };
 
 }  // namespace cudaenv

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "cudaenv/install/file_hashes.hpp"
 #include "cudaenv/store/receipt.hpp"
 
@@ -7,6 +9,8 @@ namespace cudaenv {
 
 /// Lists what `tree` holds, over the list of the install at `earlier` that it is about to join.
 void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes);
+
+std::set<std::string> listed_files(const Path& prefix);
 
 enum class CheckDepth : std::uint8_t { sizes, hashes };
 

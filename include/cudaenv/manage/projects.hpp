@@ -18,12 +18,13 @@ struct KnownProject {
 };
 
 /// Records the project around the working folder, if it has a pin or `run` has chosen for it. It
-/// never fails, and shims and prompts never call it.
+/// never fails.
 void remember_project(const World& world, const Selection* ran = nullptr, const Path& part = {},
                       const std::map<std::string, std::string>& basis = {});
 /// Changes the records of the projects that `run` has chosen for. It never fails.
 void edit_records(const std::function<void(ProjectRecord&)>& edit, const World& world);
 
+KnownProject as_it_is_now(const ProjectRecord& record, const World& world);
 /// The recorded projects, and those at `others`. One that selects nothing any more has no installs.
 std::vector<KnownProject> known_projects(const World& world, const std::vector<Path>& others = {});
 

@@ -18,6 +18,10 @@ struct World : Situation {
   Selection select_and_warn(const Specs& overrides = {}) const;
 };
 
+/// For the start of any command. It mends what an earlier cudaenv has left in the user's own root,
+/// where it can: an old shim, and a password that others can read.
+void bring_root_up_to_date(const World& world);
+
 /// `open_input`, which asks for `what` if the user has to paste it.
 File open_or_prompt(const std::string& name, const char* what, const World& world);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/url.hpp"
 #include "cudaenv/model/component_choice.hpp"
 #include "cudaenv/model/request.hpp"
 
@@ -12,7 +13,7 @@ enum class Packaging : std::uint8_t { redist, conda, runfile, patch };
 struct Archive {
   std::string component;  ///< NVIDIA's component, or the name of a conda package.
   std::string version;
-  std::string url;
+  Url url;
   std::string sha256;  ///< Empty if none is known.
   std::optional<std::uint64_t> size{};
   Packaging packaging = Packaging::redist;
@@ -24,7 +25,7 @@ struct Archive {
   std::string subdir{};          ///< Of conda's channel; empty where it is not known.
   std::string format = "conda";  ///< How a conda package's name ends: `conda` or `tar.bz2`.
 
-  std::string file_name() const { return Path(url).filename(); }
+  std::string file_name() const { return Path(url.location()).filename(); }
 
   bool accepts(const std::string& hash) const {
     return sha256.empty() || sha256 == hash || contains(earlier_uploads, hash);
@@ -40,7 +41,7 @@ struct Plan {
   Strings components{};
   std::vector<Archive> archives{};
   Path adopted_from{};
-  std::string manifest_url{};  ///< Where NVIDIA lists the archives, if it does.
+  Url manifest_url{};  ///< Where NVIDIA lists the archives, if it does.
 
   bool lacks_addresses = false;  ///< Made from a receipt or a lock, for a tree that was there.
   bool is_cut_short = false;  ///< Installed when only a library's headers and libraries were kept.

@@ -18,7 +18,7 @@ class Download final : public ByteSource {
   /// Told after each read how many bytes have been read, and whether more lie ready.
   using Observer = std::function<void(std::uint64_t, bool)>;
 
-  Download(const Network& network, const std::string& url, std::optional<std::uint64_t> size,
+  Download(const Network& network, const Url& url, std::optional<std::uint64_t> size,
            const Path& partial, Observer observer);
   ~Download() override { m_abandoned = true; }
 
@@ -29,7 +29,7 @@ class Download final : public ByteSource {
   bool broken() const { return m_broken; }
 
  private:
-  void fetch(const Network& network, const std::string& url, std::optional<std::uint64_t> size,
+  void fetch(const Network& network, const Url& url, std::optional<std::uint64_t> size,
              const Path& partial);
   void announce(std::uint64_t stored);
   /// How many bytes lie ready; 0 at the end.

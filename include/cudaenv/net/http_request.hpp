@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 
+#include "cudaenv/base/url.hpp"
 #include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {
@@ -19,7 +20,7 @@ struct HttpFailure {
 class HttpRequest {
  public:
   /// Asks for the file from `offset` on; `position` tells whether the server has obliged.
-  HttpRequest(const std::string& url, std::uint64_t offset, const Variables& variables);
+  HttpRequest(const Url& url, std::uint64_t offset, const Variables& variables);
 
   ~HttpRequest();
 

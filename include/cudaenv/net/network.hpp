@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cudaenv/base/reporter.hpp"
+#include "cudaenv/base/url.hpp"
 #include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {
@@ -18,12 +19,12 @@ class Network {
     std::uint64_t start;
   };
 
-  std::unique_ptr<ByteSource> open(const std::string& url) const;
+  std::unique_ptr<ByteSource> open(const Url& url) const;
   /// A server's file from `offset` on, or from 0 where it ignores or refuses the range.
-  Rest resume(const std::string& url, std::uint64_t offset) const;
+  Rest resume(const Url& url, std::uint64_t offset) const;
   /// A small file; nothing if the server says that it has none. A folder gives its names.
-  std::optional<std::string> fetch_text(const std::string& url) const;
-  std::optional<std::uint64_t> size_of(const std::string& url) const;
+  std::optional<std::string> fetch_text(const Url& url) const;
+  std::optional<std::uint64_t> size_of(const Url& url) const;
 
  private:
   Variables m_variables;

@@ -1,19 +1,18 @@
 #pragma once
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/url.hpp"
 
 namespace cudaenv {
 
-/// The address without its user name and password, fit for messages and files.
-std::string without_credentials(const std::string& url);
 /// As it is written, with its leading slash; empty if `url` is no address.
-std::string path_of(const std::string& url);
+std::string path_of(const Url& url);
 /// `url` with `base` in place of its scheme and host.
-std::string rebase_url(const std::string& url, const std::string& base);
+Url rebase_url(const Url& url, const Url& base);
 /// The scheme of the address that a link on the page `from` leads to.
 std::string scheme_of(const std::string& link, const std::string& from);
 std::string file_url(const Path& absolute);
 /// The file that a file:// address names. A blank, `#` or `?` in it is a part of the name.
-std::optional<Path> local_path(const std::string& url);
+std::optional<Path> local_path(const Url& url);
 
 }  // namespace cudaenv

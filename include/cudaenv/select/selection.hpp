@@ -53,6 +53,11 @@ struct Selection {
 /// its Choice; only a faulty file or variable throws.
 Selection select(const Situation& situation, const Specs& overrides = {});
 
+/// Records that the selection is being used, and its project, for `prune`. With `is_for_shell`, the
+/// calling shell keeps what it has chosen. It never fails, and usually only looks at one file's
+/// time.
+void note_use(const Selection& selection, const Situation& situation, bool is_for_shell = false);
+
 /// What the files select in `folder`, whatever this shell has chosen; in none, the global choice.
 Selection select_by_files(const Situation& situation, const Path& folder);
 

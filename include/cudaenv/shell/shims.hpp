@@ -9,4 +9,9 @@ namespace cudaenv {
 /// there are. The root gets its own copy of the shim, so moving cudaenv does not break it.
 std::size_t rehash(const Root& root, const OwnFiles& own);
 
+/// The shim that the root's was copied from, if it is no longer the same; else empty.
+Path changed_original_of_shims(const Root& root);
+/// Whether the root has a shim, and it is not this cudaenv's.
+bool has_outdated_shims(const Root& root, const OwnFiles& own);
+
 }  // namespace cudaenv

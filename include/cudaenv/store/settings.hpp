@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "cudaenv/base/url.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
@@ -36,6 +37,8 @@ class Settings {
   Settings(const Root& root, const Variables& variables);
 
   std::optional<Setting> get(const std::string& key) const;
+  /// Empty if there is none.
+  Url mirror() const { return get("mirror").value_or(Setting()).value; }
 
  private:
   std::map<std::string, Setting> m_settings;

@@ -116,7 +116,7 @@ std::string describe(const Plan& plan, const std::vector<Archive>& archives) {
                     archive.size ? fmt::format("{:>8}", format_size(*archive.size)) : ""});
     // With no size to show, the file and its hash say what is coming.
     if (!archive.size) {
-      rows.back().push_back(without_credentials(archive.url));
+      rows.back().push_back(archive.url.redacted());
       rows.push_back(
           {"", "", "", archive.sha256.empty() ? "no known hash" : "sha256 " + archive.sha256});
     }

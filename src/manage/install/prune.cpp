@@ -1,5 +1,9 @@
 #include "cudaenv/manage/install/prune.hpp"
 
+#include "cudaenv/install/added_files.hpp"
+#include "cudaenv/install/file_list.hpp"
+#include "cudaenv/manage/install/jobs.hpp"
+#include "cudaenv/manage/install/project_search.hpp"
 #include "cudaenv/manage/install/uninstall.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/project/project.hpp"
@@ -21,19 +25,7 @@ void require_own_root(const World& world) {
   }
 }
 
-void find_pins(const Path& folder, std::size_t depth, std::vector<Path>& found) {
-  for (const auto& [name, type] : list_entries(folder)) {
-    if (name == k_pin_name) {
-      found.push_back(folder);
-    } else if (type == FolderEntry::Type::folder && depth < k_deepest_folder &&
-               !name.starts_with('.') && name != "node_modules" && name != "site-packages") {
-      find_pins(folder / name, depth + 1, found);
-    }
-  }
-}
-
-std::vector<Path> pinned_folders_in(const Strings& folders, const World& world) {
-  std::vector<Path> found = pin_folders(world);
+FoundProjects search_named_folders(const Strings& folders, const World& world) {
   for (const std::string& folder : folders) {
     if (!is_folder(folder)) {
       throw Error(k_not_found, "there is no folder {}", excerpt(folder))
@@ -41,10 +33,12 @@ std::vector<Path> pinned_folders_in(const Strings& folders, const World& world) 
               "prune takes folders that hold projects; to remove one version, use `cudaenv "
               "uninstall`");
     }
-    find_pins(real_path(folder), 0, found);
   }
+  FoundProjects found =
+      search_folders(collect(folders, [](auto& each) { return real_path(each); }), world);
+  append(found.pins, pin_folders(world));
   // A pin that cannot be read might select anything.
-  for (const Path& folder : found) {
+  for (const Path& folder : found.pins) {
     select_by_files(world, folder);
   }
   return found;
@@ -70,8 +64,9 @@ void add_compilers(std::vector<Install>& used, const World& world) {
   }
 }
 
-std::vector<Install> unused_by(const std::vector<KnownProject>& projects, const World& world) {
-  std::vector<Install> used;
+/// `used` are those that stay in any case.
+std::vector<Install> unused_by(const std::vector<KnownProject>& projects, std::vector<Install> used,
+                               const World& world) {
   for (const KnownProject& project : projects) {
     append(used, project.installs);
   }
@@ -90,10 +85,14 @@ std::vector<Install> unused_by(const std::vector<KnownProject>& projects, const 
   });
 }
 
+Path folder_named(const std::string& typed, const World& world) {
+  return (Path(fs::weakly_canonical(world.directory / typed)) / "").parent_path();
+}
+
 void forget_projects(const PruneOrder& order, std::vector<KnownProject>& projects,
                      const World& world) {
   for (const std::string& typed : order.forget) {
-    const Path folder = (Path(fs::weakly_canonical(world.directory / typed)) / "").parent_path();
+    const Path folder = folder_named(typed, world);
     if (std::erase_if(projects, [&](const KnownProject& each) { return each.folder == folder; }) ==
         0) {
       throw Error(k_not_found, "cudaenv knows no project in {}", world.display(folder))
@@ -105,14 +104,104 @@ void forget_projects(const PruneOrder& order, std::vector<KnownProject>& project
   }
 }
 
+/// Outside the home folder, a root that others can read may be their site root.
+bool may_be_shared(const World& world) {
+  const Path root = real_path(world.root.path());
+  return !root.native().starts_with((real_path(home_directory(world.variables)) / "").native()) &&
+         others_can_read(root);
+}
+
+std::string job_with(const Install& install, const Jobs& jobs) {
+  const std::string running = jobs.running_with(install);
+  return running.empty() ? jobs.possibly_running_with(install) : running;
+}
+
+/// What the install itself and its records say against removing it; empty if nothing.
+std::string reason_to_keep(const Install& install, const PruneOrder& order, const Jobs& jobs,
+                           const World& world) {
+  if (std::string job = job_with(install, jobs); !job.empty()) {
+    return job;
+  }
+  if (find_first(jobs.usage(), [&](const Usage& each) {
+        return each.is_guest && contains(each.installs, install.spec(), &Request::spec);
+      }) != nullptr) {
+    return "another root uses it, with this one as its site root";
+  }
+  if (may_be_shared(world)) {
+    return fmt::format(
+        "other users can read {0}, and may select from it{1}", native_text(world.root.path()),
+        k_own_system.is_posix ? "; if it is yours alone, take that right away with `chmod go-rx`"
+                              : "");
+  }
+  const std::string source = receipt_or_blank(install, world).source;
+  if (source != install.name.origin().name || listed_files(install.folder()).empty()) {
+    return source == k_local_files ? "it came from `--from`, so no source can give it again"
+                                   : "its records are damaged, so it may hold files of yours";
+  }
+  if (const Strings added = added_files(install.folder()); !added.empty()) {
+    return "you have added " + describe_files(added);
+  }
+  return install.arrival().number == 0 && order.search.empty()
+             ? "it is from before cudaenv noted each use; `cudaenv prune DIR...` with all the "
+               "folders that hold your projects decides"
+             : "";
+}
+
+/// Why each install that is found in use stays, by its prefix.
+std::map<Path, std::string> uses_in(const FoundProjects& found,
+                                    const std::vector<Install>& installs,
+                                    const std::vector<KnownProject>& projects, const World& world) {
+  std::map<Path, std::string> reasons;
+  for (const Path& file : found.build_files) {
+    const std::string text = read_or_empty(file);
+    for (const Install& install :
+         filtered(installs, [&](auto& each) { return names_install(text, each); })) {
+      reasons.emplace(install.prefix, world.display(file) + " names it");
+    }
+  }
+  for (const KnownProject& project : projects) {
+    for (const Install& install : project.installs) {
+      reasons.emplace(install.prefix, world.display(project.folder) + " selects it");
+    }
+  }
+  return reasons;
+}
+
+/// Searching takes long, so it waits until something would otherwise go.
+void keep_what_is_found(std::map<Path, std::string>& reasons,
+                        const std::vector<Install>& candidates, FoundProjects found,
+                        const PruneOrder& order, const Jobs& jobs, const World& world) {
+  if (reasons.size() == candidates.size()) {
+    return;
+  }
+  world.reporter.note("Looking for projects and build folders in your files.");
+  const FoundProjects more = search_users_folders(jobs.usage(), world);
+  append(found.build_files, more.build_files);
+  std::vector<KnownProject> projects;
+  for (const Path& folder : more.pins) {
+    projects.push_back(as_it_is_now({folder}, world));
+  }
+  for (const ProjectRecord& record : more.moved) {
+    projects.push_back(as_it_is_now(record, world));
+    if (!order.dry_run && find_project_record(world.root, record.folder).folder.empty()) {
+      save_project_record(world.root, record);
+    }
+  }
+  std::erase_if(projects, [&](auto& each) {
+    return contains(order.forget, each.folder,
+                    [&](auto& typed) { return folder_named(typed, world); });
+  });
+  reasons.merge(uses_in(found, candidates, projects, world));
+}
+
 }  // namespace
 
-std::vector<InstalledPackage> find_unused(const PruneOrder& order, const World& world) {
+PrunePlan plan_pruning(const PruneOrder& order, const World& world) {
   require_own_root(world);
-  const std::vector<Path> found = pinned_folders_in(order.search, world);
+  const FoundProjects found = search_named_folders(order.search, world);
   const auto recorded = collect(collect(project_record_files(world.root), read_project_record),
                                 &ProjectRecord::folder);
-  std::vector<KnownProject> projects = known_projects(world, found);
+  std::vector<KnownProject> projects = known_projects(world, found.pins);
   forget_projects(order, projects, world);
   for (const KnownProject& project : projects) {
     if (!project.is_reachable && !project.installs.empty()) {
@@ -124,13 +213,27 @@ std::vector<InstalledPackage> find_unused(const PruneOrder& order, const World& 
       remember_project({{world.root, world.variables, project.folder}, world.reporter, world.own});
     }
   }
-  return collect(unused_by(projects, world), [&](const Install& install) {
+  const Jobs jobs(world.root);
+  const std::vector<Install> candidates = unused_by(projects, {}, world);
+  std::map<Path, std::string> reasons;
+  for (const Install& install : candidates) {
+    if (const std::string reason = reason_to_keep(install, order, jobs, world); !reason.empty()) {
+      reasons[install.prefix] = reason;
+    }
+  }
+  keep_what_is_found(reasons, candidates, found, order, jobs, world);
+  PrunePlan plan;
+  const auto kept = filtered(candidates, [&](auto& each) { return reasons.contains(each.prefix); });
+  plan.kept =
+      collect(kept, [&](const Install& each) { return std::pair(each, reasons.at(each.prefix)); });
+  plan.unused = collect(unused_by(projects, kept, world), [&](const Install& install) {
     const auto former = filtered(projects, [&](auto& each) {
       return contains(each.former, install.prefix, &Install::prefix);
     });
     return InstalledPackage{install, receipt_or_blank(install, world), false,
                             collect(former, [](auto& each) { return each.folder.string(); })};
   });
+  return plan;
 }
 
 std::vector<InstalledPackage> prune_installs(std::vector<InstalledPackage> unused,
@@ -138,9 +241,11 @@ std::vector<InstalledPackage> prune_installs(std::vector<InstalledPackage> unuse
   recover_from_killed_runs(world);
   // The question may have stood for hours.
   const std::vector<KnownProject> projects = known_projects(world);
-  const std::vector<Install> still = unused_by(projects, world);
+  const std::vector<Install> still = unused_by(projects, {}, world);
+  const Jobs jobs(world.root);
   std::erase_if(unused, [&](const InstalledPackage& each) {
-    return !contains(still, each.install.prefix, &Install::prefix);
+    return !contains(still, each.install.prefix, &Install::prefix) ||
+           !job_with(each.install, jobs).empty();
   });
   for (const InstalledPackage& each : unused) {
     remove_install(each.install, world);
@@ -148,6 +253,13 @@ std::vector<InstalledPackage> prune_installs(std::vector<InstalledPackage> unuse
   for (const KnownProject& project : projects) {
     if (project.is_reachable && !is_folder(project.folder)) {
       remove_project_record(world.root, project.folder);
+    }
+  }
+  for (const Usage& usage : jobs.usage()) {
+    if (!usage.is_shell && std::ranges::all_of(usage.installs, [&](auto& each) {
+          return world.root.matching(each).empty();
+        })) {
+      fs::remove(usage.file);
     }
   }
   return unused;

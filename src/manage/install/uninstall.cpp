@@ -1,6 +1,8 @@
 #include "cudaenv/manage/install/uninstall.hpp"
 
+#include "cudaenv/install/added_files.hpp"
 #include "cudaenv/install/transaction.hpp"
+#include "cudaenv/manage/install/jobs.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/select/pin_editor.hpp"
 #include "cudaenv/shell/shims.hpp"
@@ -78,15 +80,32 @@ void require_removable(const Install& install, bool force, const World& world) {
   }
 }
 
+void require_no_job(const Install& install, const Jobs& jobs, bool force, const World& world) {
+  const std::string running = jobs.running_with(install);
+  if (!running.empty() && !force) {
+    throw Error(k_refused, "{} stays, because {}", install.title(), running)
+        .with_hint("wait until that has ended, or add `--force`");
+  }
+  if (const std::string job = running.empty() ? jobs.possibly_running_with(install) : running;
+      !job.empty()) {
+    world.reporter.warn(Error(k_refused, "{}: {}", install.title(), job));
+  }
+}
+
 }  // namespace
 
 void remove_install(const Install& install, const World& world) {
-  InstallTransaction(world.root, install, world.reporter).empty([&] { forget(install, world); });
+  const InstallTransaction transaction(world.root, install, world.reporter);
+  if (is_real_folder(install.folder())) {
+    set_aside(added_files(install.folder()), install, world.root, world.reporter);
+  }
+  transaction.empty([&] { forget(install, world); });
 }
 
 std::vector<Install> remove_installs(const Specs& specs, bool force, bool dry_run,
                                      const World& world) {
   const auto gone = dry_run ? std::vector<Install>() : recover_from_killed_runs(world);
+  const Jobs jobs(world.root);
   std::vector<Install> removed;
   for (const Request& request : specs) {
     const auto is_meant = [&](const Install& install) {
@@ -94,6 +113,7 @@ std::vector<Install> remove_installs(const Specs& specs, bool force, bool dry_ru
     };
     if (std::ranges::none_of(gone, is_meant)) {
       require_removable(removed.emplace_back(the_only_match(request, world.root)), force, world);
+      require_no_job(removed.back(), jobs, force, world);
     }
   }
   const auto projects = world.reporter.log_on_error([&] { return known_projects(world); });

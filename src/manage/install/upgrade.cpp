@@ -1,6 +1,7 @@
 #include "cudaenv/manage/install/upgrade.hpp"
 
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/install/added_files.hpp"
 #include "cudaenv/manage/install/execute.hpp"
 #include "cudaenv/manage/install/uninstall.hpp"
 #include "cudaenv/manage/install/upgrade_planner.hpp"
@@ -211,15 +212,47 @@ void switch_pin(const Batch& batch, const Specs& named, const World& world) {
   // Another platform may lack the release, and then neither file changes.
   const auto lock =
       is_locked ? std::optional(moved_lock(editor.result(), batch.plans(), world)) : std::nullopt;
-  if (!changes.empty()) {
-    editor.save();
-    world.reporter.note(
-        fmt::format("{} now says {}.", world.display(pin.file), enumerate(changes)));
-  }
+  // The lock goes first: if this is killed in between, the next upgrade still finds the old pin.
+  const std::string earlier = lock ? read_file(lock_file).value_or("") : "";
   if (lock) {
     replace_file(lock_file, lock->text());
+  }
+  try {
+    if (!changes.empty()) {
+      editor.save();
+      world.reporter.note(
+          fmt::format("{} now says {}.", world.display(pin.file), enumerate(changes)));
+    }
+  } catch (const std::runtime_error&) {
+    if (lock) {
+      replace_file(lock_file, earlier);
+    }
+    throw;
+  }
+  if (lock) {
     world.reporter.note(
         fmt::format("Wrote {}; commit it with {}.", world.display(lock_file), k_pin_name));
+  }
+}
+
+/// What the user has added to an install is for its series, so it follows only a patch release.
+void pass_on_added_files(const Upgrade& upgrade, bool is_a_patch, const World& world) {
+  const Install& to = upgrade.to.install;
+  const auto from = world.root.find(*to.package, upgrade.from);
+  const Strings added = from && from->name != to.name ? added_files(from->folder()) : Strings();
+  const Strings left = is_a_patch && !to.shared
+                           ? carry_over(added, from ? from->folder() : Path(), to.folder())
+                           : added;
+  if (left.size() < added.size()) {
+    world.reporter.note(fmt::format("{} also has what you had added to {} ({}).", to.title(),
+                                    from->title(), describe_files(added)));
+  }
+  if (!left.empty()) {
+    world.reporter.warn(Error(k_refused, "what you have added to {} ({}) is not in {}",
+                              from->title(), describe_files(left), to.title())
+                            .with_hint("it stays in {}; for cuDNN, `cudaenv install cudnn latest` "
+                                       "gets the build that fits",
+                                       world.display(from->folder())));
   }
 }
 
@@ -235,8 +268,10 @@ void execute_batch(Batch& batch, const Specs& named, const Resolver& outer, cons
     Upgrade& upgrade = batch.upgrades[index];
     const Plan& to = (upgrade.to = resolution.installs[index]).plan;
     const bool is_of_a_project = batch.pin && batch.pin->file != world.root.version_file();
-    if (!is_of_a_project && patch_series(*to.package, to.name.version) ==
-                                patch_series(*to.package, upgrade.from.version)) {
+    const bool is_a_patch = patch_series(*to.package, to.name.version) ==
+                            patch_series(*to.package, upgrade.from.version);
+    pass_on_added_files(upgrade, is_a_patch, world);
+    if (!is_of_a_project && is_a_patch) {
       edit_records(
           [&](ProjectRecord& record) {
             if (Request* ran =

@@ -31,15 +31,16 @@ Environment usable_environment(const Selection& selection, const World& world) {
       world.reporter.warn(library.problem->in("dropped"));
     }
   }
+  note_use(selection, world);
   return environment_with_venv(selection, world);
 }
 
-Environment usable_environment(const Specs& specs, const World& world) {
+Selection selection_for_exec(const Specs& specs, const World& world) {
   const Requirements wanted = requirements_for_exec(specs, world);
   const LazyJudge judge = lazy_judge(world);
   Offers offline;
   const Resolver resolver{wanted, world, judge, offline};
-  return usable_environment(selection_of(resolve(resolver), resolver), world);
+  return selection_of(resolve(resolver), resolver);
 }
 
 VariableChanges changes_to(const Variables& after, Strings names, const World& world) {
@@ -52,8 +53,11 @@ VariableChanges changes_to(const Variables& after, Strings names, const World& w
 }
 
 VariableChanges changes_for(const Specs& specs, const World& world) {
+  const Selection selection = selection_for_exec(specs, world);
+  const Environment environment = usable_environment(selection, world);
+  note_use(selection, world, true);
   return changes_to(
-      activate(with_selectors(world.variables, specs), usable_environment(specs, world)),
+      activate(with_selectors(world.variables, specs), environment),
       collect(specs, [](const Request& each) { return each.package().selector_variable(); }),
       world);
 }
@@ -73,8 +77,13 @@ Strings with_program_found(Strings command, const Variables& variables) {
 }
 
 void run_under(const Specs& specs, const Strings& command, const World& world) {
-  const Variables variables =
-      activate(with_selectors(world.variables, specs), usable_environment(specs, world));
+  const Selection selection = selection_for_exec(specs, world);
+  Environment environment = usable_environment(selection, world);
+  if (selection.toolkit.install) {
+    // If it is removed under the command, the shims behind it on PATH say so, and take no other.
+    environment.values[k_shim_variable] = to_string(selection.exact_specs());
+  }
+  const Variables variables = activate(with_selectors(world.variables, specs), environment);
   replace_process(with_program_found(command, variables), variables);
 }
 

@@ -77,7 +77,7 @@ std::vector<Setting> list_settings(const World& world) {
     if (setting.key == "source" && setting.origin == "default" && settings.get("mirror")) {
       setting.value = origin_of(Provenance::nvidia).name;
     }
-    setting.value = without_credentials(setting.value);
+    setting.value = setting.key == "mirror" ? settings.mirror().redacted() : setting.value;
     return setting;
   });
 }
@@ -97,7 +97,8 @@ void set_setting(const std::string& key, const std::string& value, const World& 
   const std::string stored = in_full(known, std::string(trim(value)), world);
   try_out(known, stored, world);
   write_setting(world.root, known, stored);
-  world.reporter.note(fmt::format("Set {} to {} in {}", known, without_credentials(stored),
+  world.reporter.note(fmt::format("Set {} to {} in {}", known,
+                                  known == "mirror" ? Url(stored).redacted() : stored,
                                   world.display(world.root.config_file())));
   mention_variable(known, world);
 }

@@ -21,6 +21,7 @@ struct ShellState {
 ShellState state_for(const Situation& situation) {
   try {
     const Selection selection = select(situation);
+    note_use(selection, situation, true);
     ShellState state{environment_with_venv(selection, situation), selection.ignored,
                      Strings(selection.consulted.begin(), selection.consulted.end()),
                      prompt_text(selection)};

@@ -109,7 +109,7 @@ void set_up_shell(Shell shell, bool dry_run, const World& world) {
   for (const Path& file : files != nullptr ? files(home_directory(world.variables), world.variables)
                                            : std::vector<Path>()) {
     const std::string content = text_of_startup_file(file);
-    const std::string updated = with_startup_block(content, block);
+    const std::string updated = with_startup_block(content, shell, block);
     if (updated == content) {
       world.reporter.note(fmt::format("{} already loads cudaenv.", world.display(file)));
       continue;
@@ -156,7 +156,7 @@ void undo_setup(const std::optional<Shell>& shell, bool dry_run, const World& wo
     if (calls_init(rest)) {
       is_still_loaded = true;
       world.reporter.warn(Error(k_refused,
-                                "{} runs `cudaenv init` outside the lines that setup marks",
+                                "{} runs `cudaenv init` in a line that setup has not written",
                                 world.display(file))
                               .with_hint("remove that line yourself"));
     }

@@ -32,6 +32,10 @@ struct DiskEntry {
 };
 std::optional<DiskEntry> entry_at(const Path& path);
 bool anyone_can_write(const Path& folder);
+/// Whether some other user may read it, and pass through every folder above it.
+bool others_can_read(const Path& path);
+/// Takes away the access of its group and of other users. On Windows the profile does that.
+void make_private(const Path& file);
 
 /// The same through renames and hard links, and no longer once the file has changed.
 struct FileIdentity {

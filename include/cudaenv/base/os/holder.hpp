@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
+#include <chrono>
+
+#include "cudaenv/base/variables.hpp"
 
 namespace cudaenv {
 
@@ -14,6 +14,8 @@ struct Holder {
   std::string host;
 
   static Holder this_process();
+  /// The shell that has started this process, and not one of its subshells.
+  static Holder calling_shell();
   static std::optional<Holder> parse(std::string_view text);
 
   /// Fit to stand in a file's name.
@@ -21,6 +23,18 @@ struct Holder {
   /// Only a process that could be seen from here is ever known to have ended.
   bool has_ended() const;
   bool can_be_seen() const;
+  /// Whether it is of this host, which has been started since the process was last heard of.
+  bool is_from_an_earlier_boot(std::chrono::seconds silence) const;
 };
+
+struct RunningProcess {
+  Holder holder;
+  std::string name;
+  Variables variables;  ///< Those that it was started with.
+  std::string paths;    ///< Its arguments, its folder and the files that it has loaded, as text.
+};
+/// Those whose memory this user may read, but for this one and its ancestors. Nothing where the
+/// system does not tell.
+std::optional<std::vector<RunningProcess>> other_processes();
 
 }  // namespace cudaenv

@@ -10,10 +10,15 @@ struct PruneOrder {
   bool dry_run = false;
 };
 
-/// The user's own installs that no known project, no setting and neither this shell nor the global
-/// choice selects, each with the projects that once did. Unless it is a dry run, it records the
-/// projects that it finds.
-std::vector<InstalledPackage> find_unused(const PruneOrder& order, const World& world);
+struct PrunePlan {
+  std::vector<InstalledPackage> unused{};  ///< Each with the projects that once selected it.
+  /// Those that nothing known selects, and why they stay all the same.
+  std::vector<std::pair<Install, std::string>> kept{};
+};
+
+/// Finds the user's own installs that are provably unused. Unless it is a dry run, it records the
+/// projects that are in the order's folders, or have moved.
+PrunePlan plan_pruning(const PruneOrder& order, const World& world);
 
 /// Removes those that are still unused, and returns them.
 std::vector<InstalledPackage> prune_installs(std::vector<InstalledPackage> unused,

@@ -5,8 +5,9 @@
 
 namespace cudaenv {
 
-/// The environment for the selection with `specs` on top. Throws if it cannot be honoured.
-Environment usable_environment(const Specs& specs, const World& world);
+/// The selection with `specs` on top.
+Selection selection_for_exec(const Specs& specs, const World& world);
+/// Throws if the selection cannot be honoured, and else notes its use.
 Environment usable_environment(const Selection& selection, const World& world);
 /// What takes the variables to `after`, with every one that its activation has a say in or that
 /// `names` lists, also where it is right already.

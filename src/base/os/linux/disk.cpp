@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "cudaenv/base/files.hpp"
+
 namespace cudaenv {
 
 namespace {
@@ -80,6 +82,24 @@ std::optional<DiskEntry> entry_at(const Path& path) {
 bool anyone_can_write(const Path& folder) {
   struct stat status{};
   return ::stat(folder.c_str(), &status) == 0 && (status.st_mode & S_IWOTH) != 0;
+}
+
+bool others_can_read(const Path& path) {
+  mode_t needed = S_IRGRP | S_IROTH;
+  for (Path each = real_path(path); each.has_relative_path(); each = each.parent_path()) {
+    if (struct stat status{};
+        ::stat(each.c_str(), &status) != 0 || (status.st_mode & needed) == 0) {
+      return false;
+    }
+    needed = S_IXGRP | S_IXOTH;
+  }
+  return is_present(path);
+}
+
+void make_private(const Path& file) {
+  if (::chmod(file.c_str(), S_IRUSR | S_IWUSR) != 0) {
+    throw system_error("protect", file);
+  }
 }
 
 FileIdentity identify_file(const Path& file) {

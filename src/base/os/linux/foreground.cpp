@@ -3,33 +3,109 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
+#include <cstring>
 
 #include "cudaenv/base/os/process.hpp"
 
 namespace cudaenv {
 namespace {
 
+/// Those that end a process, and come from outside it.
+constexpr std::array k_passed_on{SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,   SIGUSR1,
+                                 SIGUSR2, SIGALRM, SIGXCPU, SIGVTALRM, SIGPWR};
+
 sigset_t signals_to_wait_for() {
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int each : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM}) {
+  sigaddset(&signals, SIGCHLD);
+  for (const int each : k_passed_on) {
     sigaddset(&signals, each);
   }
   return signals;
 }
 
+/// A child that only waits to be killed. A signal does not tell whether it was sent to this process
+/// alone, or to its group or all of a job's processes; whether this child has had it too does.
+class SignalWitness {
+ public:
+  explicit SignalWitness(const sigset_t& signals) : m_process(::fork()) {
+    if (m_process != 0) {
+      return;
+    }
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::prctl(PR_SET_DUMPABLE, 0);
+    // What `pkill cudaenv` hits, it must not, since that misses the command.
+    ::prctl(PR_SET_NAME, "signal-witness");
+    std::memset(program_invocation_name, ' ', std::strlen(program_invocation_name));
+    for (const int each : k_passed_on) {
+      std::signal(each, SIG_DFL);
+    }
+    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    while (true) {
+      ::pause();
+    }
+  }
+  SignalWitness(const SignalWitness&) = delete;
+  SignalWitness& operator=(const SignalWitness&) = delete;
+  ~SignalWitness() { end(); }
+
+  /// Waits a moment, since Slurm signals one process after the other. It can be asked once.
+  bool has_had(int number) {
+    constexpr int k_steps = 50;
+    siginfo_t ended{};
+    for (int step = 0; m_process > 0 && step < k_steps && ended.si_pid == 0; ++step) {
+      ::usleep(5000);
+      ::waitid(P_PID, static_cast<id_t>(m_process), &ended, WEXITED | WNOHANG | WNOWAIT);
+    }
+    return end() == number;
+  }
+
+ private:
+  /// Returns the first signal that was fatal to it.
+  int end() {
+    int status = 0;
+    if (const pid_t process = std::exchange(m_process, -1); process > 0) {
+      ::kill(process, SIGKILL);
+      ::waitpid(process, &status, 0);
+    }
+    return WTERMSIG(status);
+  }
+
+  pid_t m_process;
+};
+
+void drop_pending(int number) {
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  const timespec now{};
+  ::sigtimedwait(&only, nullptr, &now);
+}
+
 int wait_for(pid_t child, const sigset_t& signals) {
   int status = 0;
-  while (::waitpid(child, &status, WNOHANG) == 0) {
-    siginfo_t info{};
-    const int number = ::sigwaitinfo(&signals, &info);
-    // The terminal sends Ctrl-C to the child as well, but its hang-up only to a session's leader.
+  std::optional<SignalWitness> witness;
+  // A command that ends at once needs none, and can hardly have begun to catch signals before.
+  const timespec first_moment{.tv_sec = 0, .tv_nsec = 2'000'000};
+  for (bool is_first = true; ::waitpid(child, &status, WNOHANG) == 0; is_first = false) {
+    if (!is_first && !witness) {
+      witness.emplace(signals);
+    }
+    const int number = ::sigtimedwait(&signals, nullptr, is_first ? &first_moment : nullptr);
+    if (number <= 0 || number == SIGCHLD) {
+      continue;
+    }
     const bool has_reached_it =
-        info.si_code == SI_KERNEL && (number != SIGHUP || ::getsid(0) != ::getpid());
-    if (number > 0 && number != SIGCHLD && !has_reached_it) {
+        witness && witness->has_had(number) && ::getpgid(child) == ::getpgrp();
+    // `timeout` signals its child, and then the group.
+    if (has_reached_it) {
+      drop_pending(number);
+    } else {
       ::kill(child, number);
     }
+    witness.reset();
   }
   return status;
 }

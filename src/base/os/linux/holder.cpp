@@ -17,7 +17,19 @@ Strings status_of(const std::string& process) {
   return split_words(std::string_view(line).substr(line.rfind(')') + 1));
 }
 
+constexpr std::size_t k_parent_field = 1;
+constexpr std::size_t k_flags_field = 6;
 constexpr std::size_t k_start_field = 19;
+
+std::string field_of(const std::string& process, std::size_t field) {
+  const Strings status = status_of(process);
+  return status.size() > field ? status[field] : "0";
+}
+
+Holder holder_of(const std::string& process) {
+  const Holder self = Holder::this_process();
+  return {process, field_of(process, k_start_field), self.table, self.host};
+}
 
 }  // namespace
 
@@ -28,8 +40,7 @@ Holder Holder::this_process() {
     std::string host = name.data();
     std::erase_if(host, [](char letter) { return contains(std::string_view("/+ "), letter); });
     const std::string process = std::to_string(::getpid());
-    const Strings status = status_of(process);
-    return Holder{process, status.size() > k_start_field ? status[k_start_field] : "0",
+    return Holder{process, field_of(process, k_start_field),
                   fingerprint(host + read_or_empty("/proc/sys/kernel/random/boot_id") +
                               follow_links("/proc/self/ns/pid").string()),
                   host};
@@ -46,6 +57,49 @@ bool Holder::has_ended() const {
   }
   const Strings status = status_of(process);
   return status.size() > k_start_field && (status[0] == "Z" || status[k_start_field] != started);
+}
+
+Holder Holder::calling_shell() {
+  constexpr std::uint64_t k_forked_without_exec = 0x40;
+  std::string process = std::to_string(::getppid());
+  while ((parse_number(field_of(process, k_flags_field)).value_or(0) & k_forked_without_exec) !=
+         0) {
+    process = field_of(process, k_parent_field);
+  }
+  return holder_of(process);
+}
+
+bool Holder::is_from_an_earlier_boot(std::chrono::seconds silence) const {
+  const std::string uptime = read_or_empty("/proc/uptime");
+  const auto seconds = parse_number(uptime.substr(0, uptime.find('.')));
+  return host == this_process().host && seconds && std::cmp_greater(silence.count(), *seconds + 1);
+}
+
+std::optional<std::vector<RunningProcess>> other_processes() {
+  if (status_of(Holder::this_process().process).empty()) {
+    return std::nullopt;
+  }
+  Strings numbers =
+      filtered(list_directory("/proc"), [](auto& name) { return is_digit(name.front()); });
+  for (std::string own = Holder::this_process().process; std::erase(numbers, own) > 0;) {
+    own = field_of(own, k_parent_field);
+  }
+  std::vector<RunningProcess> processes;
+  for (const std::string& number : numbers) {
+    const Path folder = Path("/proc") / number;
+    if (const std::string maps = read_or_empty(folder / "maps"); !maps.empty()) {
+      RunningProcess& process = processes.emplace_back(RunningProcess{
+          holder_of(number),
+          std::string(trim(read_or_empty(folder / "comm"))),
+          {},
+          maps + link_target(folder / "cwd").string() + "\n" + read_or_empty(folder / "cmdline")});
+      for (const std::string& entry : split(read_or_empty(folder / "environ"), '\0')) {
+        process.variables.emplace(entry.substr(0, entry.find('=')),
+                                  entry.substr(entry.find('=') + 1));
+      }
+    }
+  }
+  return processes;
 }
 
 }  // namespace cudaenv

@@ -15,6 +15,12 @@
 namespace cudaenv {
 namespace {
 
+/// A program that takes this one's place ignores them again.
+std::vector<int>& ignored_at_the_start() {
+  static std::vector<int> numbers;
+  return numbers;
+}
+
 /// The null-terminated form that exec takes. It points into `strings`.
 std::vector<char*> c_strings(Strings&& strings) {
   std::vector<char*> pointers(strings.size() + 1);
@@ -124,6 +130,9 @@ int run_process_into(const Command& command, const File& output) {
 }
 
 void replace_process(const Strings& arguments, const Variables& variables) {
+  for (const int number : ignored_at_the_start()) {
+    std::signal(number, SIG_IGN);
+  }
   const auto failure_of = [&](Strings words) {
     const std::string program = words.front();
     return ::execve(program.c_str(), c_strings(std::move(words)).data(),
@@ -175,6 +184,12 @@ void prepare_for_heavy_work() {
 }
 
 void catch_interrupts(void (*note)(int)) {
+  for (const int number : {SIGINT, SIGTERM, SIGPIPE}) {
+    if (struct sigaction earlier{};
+        sigaction(number, nullptr, &earlier) == 0 && earlier.sa_handler == SIG_IGN) {
+      ignored_at_the_start().push_back(number);
+    }
+  }
   struct sigaction action{};
   action.sa_handler = note;
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);

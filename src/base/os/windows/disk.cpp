@@ -135,6 +135,11 @@ std::optional<DiskEntry> entry_at(const Path& path) {
 // Each user has a temporary folder of their own, and access lists are not read.
 bool anyone_can_write(const Path& /*folder*/) { return false; }
 
+// That is how folders outside a profile are made.
+bool others_can_read(const Path& /*path*/) { return true; }
+
+void make_private(const Path& /*file*/) {}
+
 FileIdentity identify_file(const Path& file) {
   const auto facts = facts_of(file).value_or(BY_HANDLE_FILE_INFORMATION{});
   return {joined(facts.nFileSizeHigh, facts.nFileSizeLow),

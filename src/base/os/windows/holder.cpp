@@ -38,4 +38,13 @@ bool Holder::has_ended() const {
          start_of(opened.get()) != started;
 }
 
+// Windows tells no other process's variables, so there every recent use counts as a job.
+Holder Holder::calling_shell() { return this_process(); }
+
+bool Holder::is_from_an_earlier_boot(std::chrono::seconds silence) const {
+  return host == this_process().host && silence > std::chrono::milliseconds(::GetTickCount64());
+}
+
+std::optional<std::vector<RunningProcess>> other_processes() { return std::nullopt; }
+
 }  // namespace cudaenv
