@@ -20,6 +20,7 @@ function Get-Words($value, $element) {
 $left = [Collections.Queue]::new($args)
 $dashes = $call.CommandElements | Where-Object { $_.Extent.Text -eq '--' } | Select-Object -First 1
 $words = [Collections.Generic.List[string]]::new()
+$quoted = @{}
 $end = -1
 foreach ($element in $call.CommandElements | Select-Object -Skip 1) {
   $new = @(if ($element -eq $dashes) {
@@ -37,12 +38,24 @@ foreach ($element in $call.CommandElements | Select-Object -Skip 1) {
   # It also cuts an option at a dot, and after `--` at a colon.
   if ($element.Extent.StartOffset -eq $end -and $words[-1] -like '-*') { $words[-1] += "$new" } else { $words.AddRange([string[]] $new) }
   $end = $element.Extent.EndOffset
+  if (($element, $element.Argument).StringConstantType -match 'Quoted') { $quoted[$words.Count - 1] = $true }
 }
 while ($left.Count) { $words.AddRange([string[]] @(Get-Words $left.Dequeue())) }
 
+# PowerShell expands * and ~ in each argument of a program that is not written in quotes, so the
+# call is written out. It holds only the words' numbers, and none of their text.
+$piped = $input
+$line = if ($MyInvocation.ExpectingInput) { '$piped | ' }
+$line += '& $global:_cudaenv_program @args'
+for ($at = 0; $at -lt $words.Count; $at++) {
+  $line += $(if ($quoted[$at]) { ' "$($words[{0}])"' } else { ' $words[{0}]' }) -f $at
+}
+$program = [scriptblock]::Create($line)
+
 $command = $words -notlike '-*' | Select-Object -First 1
 if ($command -in 'use', 'shell', 'local', 'global') {
-  _cudaenv_apply $words
+  $code = & $program --shell-code powershell
+  if ($LASTEXITCODE -eq 0) { Invoke-Expression "$($code -join "`n");" }
   exit $LASTEXITCODE
 }
 
@@ -51,7 +64,7 @@ $encoding = [Console]::OutputEncoding
 $switches = $encoding.CodePage -ne 65001 -and $command -notin 'exec', 'run', 'samples'
 try {
   if ($switches) { try { [Console]::OutputEncoding = [Text.UTF8Encoding]::new() } catch { $switches = $false } }
-  if ($MyInvocation.ExpectingInput) { $input | & $global:_cudaenv_program @words } else { & $global:_cudaenv_program @words }
+  & $program
 } finally {
   if ($switches) { [Console]::OutputEncoding = $encoding }
 }

@@ -2,4 +2,4 @@
 if ( $?_OLD_VIRTUAL_PATH ) then
   setenv _OLD_VIRTUAL_PATH $_OLD_VIRTUAL_PATH:q
 endif
-exec $_cudaenv_program:q --shell-code tcsh $_cudaenv_arguments:q
+eval 'exec $_cudaenv_program:q --shell-code tcsh' $_cudaenv_arguments:q

@@ -27,6 +27,27 @@ TEST_CASE("in PowerShell the cudaenv command gets its words as they were typed")
                                             "[12.4,12.10]", "refused", "line 1"});
 }
 
+TEST_CASE("in PowerShell a wildcard or ~ is expanded only where it would be for a program") {
+  const Sandbox box;
+  if (!use_powershell(box)) {
+    return;
+  }
+  box.install({"12.4.1"});
+  box.output("touch a.cu b.cu");
+  write_program(box.bin() / "show", R"(printf '[%s]' "$@"; echo)");
+  const std::string words =
+      R"ps(show '*.cu' *.cu "$dot*" $dot* '~/x' ~/x '' '$(exit)"' $list @list ('*.cu') -a '?.cu')ps";
+  const Outcome outcome =
+      box.type("pwsh", {"$dot = 'a.'; $list = 'b.*', 'c'", words, "cudaenv run -- " + words,
+                        "cudaenv exec " + words, "'in' | cudaenv exec -- sed 's/.*/&put/'",
+                        "cudaenv use '*.cu'"});
+  INFO(outcome.errors);
+  const std::string direct = lines_of(outcome.output).at(0);
+  CHECK_THAT(direct, has("[*.cu][a.cu][b.cu][a.*][a.cu][~/x][/"));
+  CHECK(lines_of(outcome.output) == Strings{direct, direct, direct, "input"});
+  CHECK_THAT(outcome.errors, has("*.cu") && !has("a.cu"));
+}
+
 TEST_CASE("PowerShell keeps its prompt, and completes commands and versions") {
   const Sandbox box;
   if (!use_powershell(box)) {
