@@ -17,6 +17,18 @@ std::string pack_this_build(Sandbox& box) {
     mkdir -p "$MIRROR"; cp cudaenv.tar.gz SHA256SUMS "$MIRROR"; cut -c1-64 SHA256SUMS)sh");
 }
 
+/// A made-up release in the mirror, every file of which prints `version`.
+void publish_release(Sandbox& box, const std::string& version) {
+  box.variables()["INSTALL"] = source_directory() / "scripts/install";
+  Entries files;
+  for (const char* name :
+       {"bin/cudaenv", "libexec/cudaenv/a", "share/cudaenv/toolchain/a", "share/doc/cudaenv/a"}) {
+    files.push_back(program(name, "echo " + version));
+  }
+  write(box.mirror() / "cudaenv.tar.gz", pack(under("top", files), "gnutar", "gzip"));
+  box.output("cd ../mirror; sha256sum cudaenv.tar.gz > SHA256SUMS");
+}
+
 }  // namespace
 
 TEST_CASE("the installer takes a file or an address, and an upgrade keeps all working") {
@@ -41,6 +53,58 @@ TEST_CASE("the installer takes a file or an address, and an upgrade keeps all wo
       ".local/bin/cudaenv setup bash; mv .local 'new place'; 'new place/bin/cudaenv' setup bash");
   CHECK(box.output(". .bashrc; cudaenv use 12.4; cudaenv list --bare; nvcc") ==
         "12.4.1\nnvcc 12.4.1");
+}
+
+TEST_CASE("the installer keeps a root that is in share/cudaenv") {
+  Sandbox box;
+  box.variables()["CUDAENV_ROOT"] = box.home() / ".local/share/cudaenv";
+  box.install({"12.4.1"});
+  for (const std::string version : {"1", "2"}) {
+    publish_release(box, version);
+    box.output("dash \"$INSTALL\" ../mirror/cudaenv.tar.gz");
+    CHECK(box.output("$CUDAENV_ROOT/toolchain/a; cudaenv exec nvcc") == version + "\nnvcc 12.4.1");
+  }
+}
+
+TEST_CASE("the installer that fails halfway leaves the earlier release whole") {
+  const std::string blocked = GENERATE("share/doc", "share/cudaenv/toolchain");
+  Sandbox box;
+  const std::string install = "dash \"$INSTALL\" ../mirror/cudaenv.tar.gz";
+  publish_release(box, "1");
+  box.output(fmt::format("{0}; rm -r .local/{1}; touch .local/{1}; cp -a .local before", install,
+                         blocked));
+  publish_release(box, "2");
+  check_ending(box, install, 1, {"cannot replace"});
+  CHECK(box.attempt("diff -r before .local").output.empty());
+}
+
+TEST_CASE("the installer shows no password or token in a message") {
+  Sandbox box;
+  publish_release(box, "1");
+  box.variables()["HOST"] = box.server().url().substr(std::string("http://").size());
+  const std::string zeros(64, '0');
+  for (const std::string& words :
+       Strings{"http://bob:SECRET@$HOST/none/", "http://bob:SECRET@$HOST/",
+               "http://$HOST/t/SECRET/cudaenv.tar.gz", "http://$HOST/cudaenv.tar.gz?token=SECRET",
+               "http://bob:SECRET@$HOST/cudaenv.tar.gz " + zeros, "ftp://bob:SECRET@$HOST/a"}) {
+    CHECK_THAT(box.run("dash \"$INSTALL\" " + words + " 2>&1", 1).output,
+               has("error: ") && !has("SECRET"));
+  }
+}
+
+TEST_CASE("the installer and the action keep a password out of every program's arguments") {
+  const std::string command =
+      GENERATE("dash \"$INSTALL\" \"$INPUT_TARBALL\"", "\"${INSTALL%/*}/action\" locate");
+  Sandbox box;
+  publish_release(box, "1");
+  box.variables()["INPUT_TARBALL"] =
+      replace_all(box.server().url(), "://", "://bob:SECRET@") + "/cudaenv.tar.gz";
+  // It notes its own arguments and the installer's.
+  write_program(box.bin() / "curl",
+                R"(cat /proc/$$/cmdline /proc/$PPID/cmdline | tr '\0' ' ' >> ~/seen
+    PATH=${PATH#*:} exec curl "$@")");
+  box.output("export RUNNER_TEMP=~/temp GITHUB_PATH=~/path; " + command);
+  CHECK_THAT(read(box.home() / "seen"), has("scripts/install") && !has("SECRET"));
 }
 
 TEST_CASE("the installer picks a release's file by system and processor") {
