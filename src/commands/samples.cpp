@@ -41,7 +41,8 @@ void samples(const SamplesOptions& options, Context& context) {
   Strings rest(options.words.begin() + 2, options.words.end());
   if (action == "copy") {
     copy_samples(options.words[1], rest, place, context);
-  } else if (const Path program = build_sample(options.words[1], options.directory, place, context);
+  } else if (const Path program =
+                 build_sample(options.words[1], options.directory, action == "run", place, context);
              action == "build") {
     context.console.print(native_text(program));
   } else {

@@ -65,9 +65,14 @@ Pin parse_pin(std::string_view text, const Path& file) {
     try {
       read_line(pin, line);
     } catch (const Error& error) {
-      throw error.in(fmt::format("{}:{}", file.string(), line.number))
-          .with_hint("edit that line, or delete the file")
-          .as(k_bad_pin);
+      const std::string place = fmt::format("{}:{}", file.string(), line.number);
+      // A link that came with a project can lead to a file of secrets, so nothing is quoted.
+      if (is_link(file)) {
+        throw Error(k_bad_pin, "this is a link, and that line of its target is not valid in a pin")
+            .in(place)
+            .with_hint("edit that line, or delete the link");
+      }
+      throw error.in(place).with_hint("edit that line, or delete the file").as(k_bad_pin);
     }
   }
   pin.requests = with_needed_packages(std::move(pin.requests));

@@ -1,6 +1,7 @@
 #include "cudaenv/manage/report/samples.hpp"
 
 #include "cudaenv/archive/tree_writer.hpp"
+#include "cudaenv/base/os/holder.hpp"
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/select/programs.hpp"
 
@@ -79,6 +80,16 @@ Path compile(const Path& root, const Path& sample, const BuildContext& place, co
   return program;
 }
 
+/// A folder named after this process, which becomes the sample. Those of ended runs are removed.
+Path folder_for_this_run(const Path& runs, Reporter& reporter) {
+  for (const std::string& name : list_directory(runs)) {
+    if (const auto holder = Holder::parse(name); holder && holder->has_ended()) {
+      reporter.log_on_error([&] { remove_tree(runs / name); });
+    }
+  }
+  return runs / Holder::this_process().str();
+}
+
 }  // namespace
 
 void copy_samples(const Path& into, const Strings& names, const BuildContext& place,
@@ -98,7 +109,7 @@ void copy_samples(const Path& into, const Strings& names, const BuildContext& pl
       into.string()));
 }
 
-Path build_sample(const std::string& name, const Path& copy, const BuildContext& place,
+Path build_sample(const std::string& name, const Path& copy, bool to_run, const BuildContext& place,
                   const World& world) {
   if (!copy.empty()) {
     const SampleSet own = find_samples(absolute_path(copy));
@@ -106,8 +117,9 @@ Path build_sample(const std::string& name, const Path& copy, const BuildContext&
   }
   const SampleSet set = SampleSet::obtain(place.toolkit, world, world.reporter);
   const Path sample = set.require(name, place.toolkit);
-  const Path root =
+  const Path built =
       world.root.cache() / "built-samples" / place.toolkit.name.str() / sample.filename();
+  const Path root = to_run ? folder_for_this_run(built.string() + ".runs", world.reporter) : built;
   remove_tree(root);
   std::vector<Path> folders = set.common_folders();
   folders.push_back(sample);

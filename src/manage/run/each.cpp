@@ -67,7 +67,9 @@ void run_once(EachRun& run, const Selection& selection, const EachRequest& each_
     const Path log =
         each_request.logs / (label + (repeats > 1 ? fmt::format(".{}", round) : "") + ".log");
     world.reporter.note(fmt::format("Running under {}; output in {}", label, log.string()));
-    const File output(log, File::Use::replace);
+    // What has the name may be a link, whose target is not ours to empty.
+    fs::remove(log);
+    const File output(log, File::Use::create);
     const auto start = std::chrono::steady_clock::now();
     run.status = run_process_into({command, variables}, output);
     run.seconds.push_back(

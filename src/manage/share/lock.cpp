@@ -1,5 +1,7 @@
 #include "cudaenv/manage/share/lock.hpp"
 
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/catalog/catalog.hpp"
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/manage/projects.hpp"
@@ -33,6 +35,34 @@ LockFile earlier_lock(const Path& file, bool update) {
       throw;
     }
     return {};
+  }
+}
+
+/// What can still be read of a lock, however damaged it is.
+std::vector<Line> salvaged_lines(const Path& file) {
+  constexpr std::size_t k_most_bytes = std::size_t{4} << 20U;
+  const std::string bytes = read_file(file, k_most_bytes).value_or("");
+  const std::string text = unless_failing([&] { return decode_text(bytes, file); });
+  return parse_lines(text.empty() ? bytes : text);
+}
+
+Strings platforms_named_in(const std::vector<Line>& lines) {
+  Strings platforms;
+  for (const Line& line : lines) {
+    const Strings words = line.values();
+    if (line.key == "install" && !words.empty() && find_platform(words.front()) != nullptr) {
+      add_unique(platforms, words.front());
+    }
+  }
+  return platforms;
+}
+
+/// Writing follows a link, and one that came with a project can lead to any of the user's files.
+void refuse_link_to_no_lock(const Path& file, const std::vector<Line>& lines) {
+  if (is_link(file) &&
+      !(contains(lines, "schema", &Line::key) && contains(lines, "pin", &Line::key))) {
+    throw Error(k_refused, "{} is a link to something that is not a lock", file.string())
+        .with_hint("remove the link, and run this again");
   }
 }
 
@@ -214,10 +244,12 @@ void lock_project(const Strings& platforms, const std::string& source, bool upda
   const PinFiles files = project_files(world);
   const Pin& pin = files.projects().front();
   const Path file = lock_file_beside(pin.file);
+  const std::vector<Line> lines = is_planted(file) ? std::vector<Line>() : salvaged_lines(file);
+  refuse_link_to_no_lock(file, lines);
   const LockFile earlier = earlier_lock(file, update);
   Strings wanted = platforms;
   if (platforms.empty() || !update) {
-    append(wanted, earlier.platforms());
+    append(wanted, earlier.installs.empty() ? platforms_named_in(lines) : earlier.platforms());
   }
   const LockFile lock =
       lock_for({files.projects(), &earlier, !update && source.empty()}, wanted, source, world);

@@ -52,12 +52,50 @@ bool is_ours(const Path& file) {
   return is_file(file) && contains_text(read_file(file, 200).value_or(""), k_module_mark);
 }
 
-void remove_stale(const Path& folder, const std::map<Path, std::string>& wanted) {
+/// The strings of a modulefile in either format, without their quotes and escapes.
+Strings quoted_strings(std::string_view text) {
+  Strings strings;
+  bool is_inside = false;
+  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+    if (text[at] == '"') {
+      is_inside = !is_inside;
+      strings.resize(strings.size() + (is_inside ? 1 : 0));
+    } else if (is_inside && text[at] == '\\') {
+      strings.back() += text[++at] == 'r' ? '\r' : text[at];
+    } else if (is_inside) {
+      strings.back() += text[at];
+    }
+  }
+  return strings;
+}
+
+/// Whether a module names no install or shims of this root, and its own install is still there.
+bool serves_another_root(const Path& file, const Root& root) {
+  const std::string package = "/versions/" + file.parent_path().filename().string() + "/";
+  bool is_gone = false;
+  for (const std::string& path : quoted_strings(read_file(file).value_or(""))) {
+    const std::size_t end = path.rfind(path.ends_with("/shims") ? "/shims" : "/versions/");
+    if (!path.starts_with('/') || end == std::string::npos) {
+      continue;
+    }
+    std::error_code hidden;
+    if (fs::equivalent(path.substr(0, end), root.path(), hidden)) {
+      return false;
+    }
+    if (path.substr(end).starts_with(package)) {
+      const Path prefix = path.substr(0, path.find('/', end + package.size()));
+      is_gone = !fs::exists(prefix, hidden) && !hidden;
+    }
+  }
+  return !is_gone;
+}
+
+void remove_stale(const Path& folder, const std::map<Path, std::string>& wanted, const Root& root) {
   for (const std::string& name : list_directory(folder)) {
     const Path path = folder / name;
     if (is_real_folder(path)) {
-      remove_stale(path, wanted);
-    } else if (!wanted.contains(path) && is_ours(path)) {
+      remove_stale(path, wanted, root);
+    } else if (!wanted.contains(path) && is_ours(path) && !serves_another_root(path, root)) {
       fs::remove(path);
     }
   }
@@ -81,13 +119,17 @@ void write_modulefiles(const Path& folder, ModuleFormat format, const World& wor
       throw Error(k_refused, "{} was not written by cudaenv", file.string())
           .with_hint("move it away, or choose another folder; nothing was written");
     }
+    if (is_present(file) && read_file(file) != text && serves_another_root(file, world.root)) {
+      throw Error(k_refused, "{} was written for another CUDAENV_ROOT", file.string())
+          .with_hint("remove it, or choose another folder; nothing was written");
+    }
   }
   for (const auto& [file, text] : files) {
     make_directories(file.parent_path());
     replace_file(file, text);
   }
-  remove_stale(folder / "cuda", files);
-  remove_stale(folder / k_library_folder, files);
+  remove_stale(folder / "cuda", files, world.root);
+  remove_stale(folder / k_library_folder, files, world.root);
   if (files.empty()) {
     throw Error(k_not_installed, "no toolkit is installed, so there are no modules")
         .with_hint("install one, as in `cudaenv install 12.4`");
