@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -84,12 +85,19 @@ void drop_pending(int number) {
   ::sigtimedwait(&only, nullptr, &now);
 }
 
-int wait_for(pid_t child, const sigset_t& signals) {
-  int status = 0;
+struct Ending {
+  int status = 0;       ///< As `waitpid` gives it.
+  int last_signal = 0;  ///< That this process has had meanwhile.
+
+  int exit_code() const { return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status); }
+};
+
+Ending wait_for(pid_t child, const sigset_t& signals) {
+  Ending ending;
   std::optional<SignalWitness> witness;
   // A command that ends at once needs none, and can hardly have begun to catch signals before.
   const timespec first_moment{.tv_sec = 0, .tv_nsec = 2'000'000};
-  for (bool is_first = true; ::waitpid(child, &status, WNOHANG) == 0; is_first = false) {
+  for (bool is_first = true; ::waitpid(child, &ending.status, WNOHANG) == 0; is_first = false) {
     if (!is_first && !witness) {
       witness.emplace(signals);
     }
@@ -106,8 +114,9 @@ int wait_for(pid_t child, const sigset_t& signals) {
       ::kill(child, number);
     }
     witness.reset();
+    ending.last_signal = number;
   }
-  return status;
+  return ending;
 }
 
 void die_of(int number) {
@@ -121,29 +130,51 @@ void die_of(int number) {
   std::raise(number);
 }
 
-}  // namespace
-
-int run_in_foreground(const Strings& arguments, const Variables& variables) {
+/// With an `output`, both of the command's go there, and it has no input. The signals stay blocked.
+Ending run_and_wait(const Command& command, const File* output, sigset_t& earlier) {
   const sigset_t signals = signals_to_wait_for();
-  sigset_t earlier;
   ::pthread_sigmask(SIG_BLOCK, &signals, &earlier);
   // While it is ignored, a child's status is thrown away.
   std::signal(SIGCHLD, SIG_DFL);
   const pid_t child = ::fork();
   if (child < 0) {
-    throw system_error("run", arguments.front());
+    throw system_error("run", command.arguments.front());
   }
   if (child == 0) {
     // SIGKILL cannot be passed on.
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-    replace_process(arguments, variables);
+    if (output != nullptr) {
+      ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+      ::dup2(output->handle(), STDOUT_FILENO);
+      ::dup2(output->handle(), STDERR_FILENO);
+    }
+    replace_process(command.arguments, command.variables);
   }
-  const int status = wait_for(child, signals);
-  if (WIFSIGNALED(status)) {
-    die_of(WTERMSIG(status));
+  return wait_for(child, signals);
+}
+
+}  // namespace
+
+int run_in_foreground(const Strings& arguments, const Variables& variables) {
+  sigset_t earlier;
+  const Ending ending = run_and_wait({arguments, variables}, nullptr, earlier);
+  if (WIFSIGNALED(ending.status)) {
+    die_of(WTERMSIG(ending.status));
   }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return ending.exit_code();
+}
+
+int run_process_into(const Command& command, const File& output) {
+  sigset_t earlier;
+  const Ending ending = run_and_wait(command, &output, earlier);
+  if (ending.last_signal != 0) {
+    // Now that the command has had it, it is this process's turn.
+    drop_pending(ending.last_signal);
+    std::raise(ending.last_signal);
+  }
+  ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+  return ending.exit_code();
 }
 
 }  // namespace cudaenv

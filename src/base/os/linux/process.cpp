@@ -9,7 +9,6 @@
 
 #include <cerrno>
 #include <csignal>
-#include <thread>
 
 #include "cudaenv/base/interrupt.hpp"
 
@@ -33,12 +32,6 @@ Strings assignments(const Variables& variables) {
   return collect(variables, [](const auto& each) { return each.first + "=" + each.second; });
 }
 
-/// For a script with no #! line, which a shell would run too.
-Strings as_script(Strings arguments) {
-  arguments.insert(arguments.begin(), "/bin/sh");
-  return arguments;
-}
-
 struct Pipe {
   File reader;
   File writer;
@@ -55,23 +48,15 @@ Pipe make_pipe() {
 /// A running child, killed if the scope is left before it has ended.
 class Child {
  public:
-  Child(const Command& command, const File& output, const File& errors,
-        bool may_be_script = false) {
+  Child(const Command& command, const File& output, const File& errors) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output.handle(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors.handle(), STDERR_FILENO);
-    const auto failure_of = [&](Strings words) {
-      const std::string program = words.front();
-      return posix_spawn(&m_pid, program.c_str(), &actions, nullptr,
-                         c_strings(std::move(words)).data(),
-                         c_strings(assignments(command.variables)).data());
-    };
-    int failure = failure_of(command.arguments);
-    if (failure == ENOEXEC && may_be_script) {
-      failure = failure_of(as_script(command.arguments));
-    }
+    const int failure = posix_spawn(&m_pid, command.arguments.front().c_str(), &actions, nullptr,
+                                    c_strings(Strings(command.arguments)).data(),
+                                    c_strings(assignments(command.variables)).data());
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) {
       throw system_error("run", command.arguments.front(), {failure, std::generic_category()});
@@ -93,29 +78,6 @@ class Child {
     m_pid = 0;
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
-
-  /// Returns once it has ended, which leaves it to `wait`, or once this process is interrupted.
-  bool ends_uninterrupted() const {
-    sigset_t ended;
-    sigset_t earlier;
-    sigemptyset(&ended);
-    sigaddset(&ended, SIGCHLD);
-    ::pthread_sigmask(SIG_BLOCK, &ended, &earlier);
-    const timespec latency{0, std::chrono::nanoseconds(k_interrupt_latency).count()};
-    const bool has_ended = unless_failing([&] {
-      siginfo_t info{};
-      while (::waitid(P_PID, static_cast<id_t>(m_pid), &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-             info.si_pid == 0) {
-        throw_if_interrupted();
-        ::sigtimedwait(&ended, nullptr, &latency);
-      }
-      return true;
-    });
-    ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-    return has_ended;
-  }
-
-  void ask_to_end() const { ::kill(m_pid, SIGTERM); }
 
  private:
   pid_t m_pid = 0;
@@ -163,23 +125,6 @@ Outcome run_process(const Command& command) {
   return outcome;
 }
 
-int run_process_into(const Command& command, const File& output) {
-  Child child(command, output, output, true);
-  // A signal to the whole group must not reach the command twice. Such a one kills this idle shell.
-  Pipe idle = make_pipe();
-  Child witness({{"/bin/sh", "-c", "read line <&1"}, {}}, idle.reader, idle.reader);
-  const bool is_interrupted = !child.ends_uninterrupted();
-  if (is_interrupted) {
-    // `timeout` signals this process first, and then the group.
-    std::this_thread::sleep_for(k_interrupt_latency);
-  }
-  idle.writer.close();
-  if (witness.wait() < 128 && is_interrupted) {
-    child.ask_to_end();
-  }
-  return child.wait();
-}
-
 void replace_process(const Strings& arguments, const Variables& variables) {
   for (const int number : ignored_at_the_start()) {
     std::signal(number, SIG_IGN);
@@ -193,7 +138,10 @@ void replace_process(const Strings& arguments, const Variables& variables) {
   };
   int cause = failure_of(arguments);
   if (cause == ENOEXEC) {
-    cause = failure_of(as_script(arguments));
+    // A script with no #! line, which a shell would run too.
+    Strings script{"/bin/sh"};
+    append(script, arguments);
+    cause = failure_of(script);
   }
   throw system_error("run", arguments.front(), {cause, std::generic_category()})
       .as(cause == ENOENT ? k_no_program : k_system);
