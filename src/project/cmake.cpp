@@ -3,12 +3,10 @@
 namespace cudaenv {
 namespace {
 
-using Words = std::span<const std::string>;
-
 struct Call {
   std::string name;
-  Strings words{};
-  std::vector<std::size_t> lines{};  ///< Of each word.
+  std::vector<std::string_view> words{};
+  std::vector<std::uint32_t> lines{};  ///< Of each word.
 };
 
 /// Cuts CMake's text into commands and their words.
@@ -36,7 +34,7 @@ class Lexer {
       if (depth == 0) {
         break;
       }
-      call.words.push_back(std::move(*word));
+      call.words.push_back(*word);
       call.lines.push_back(m_line);
     }
     return call;
@@ -45,7 +43,7 @@ class Lexer {
   std::string_view take(std::size_t length) {
     const std::string_view taken = m_rest.substr(0, length);
     m_rest.remove_prefix(taken.size());
-    m_line += static_cast<std::size_t>(std::ranges::count(taken, '\n'));
+    m_line += static_cast<std::uint32_t>(std::ranges::count(taken, '\n'));
     return taken;
   }
 
@@ -61,13 +59,13 @@ class Lexer {
     return true;
   }
 
-  std::optional<std::string> next_word() {
+  std::optional<std::string_view> next_word() {
     while (take(m_rest.find_first_not_of(" \t\r\n")), !m_rest.empty()) {
       if (consume(m_rest, "#")) {
         take(skip_brackets() ? 0 : m_rest.find('\n'));
       } else if (!skip_brackets()) {
         m_was_quoted = consume(m_rest, "\"");
-        return std::string(m_was_quoted ? quoted() : bare());
+        return m_was_quoted ? quoted() : bare();
       }
     }
     return std::nullopt;
@@ -92,30 +90,30 @@ class Lexer {
   }
 
   std::string_view m_rest;
-  std::size_t m_line = 1;
+  std::uint32_t m_line = 1;
   bool m_was_quoted = false;
 };
 
-Condition judge_atom(Words words, const Survey& survey) {
-  const std::string text = join({words.begin(), words.end()}, " ");
+Condition judge_atom(TestWords words, const Survey& survey) {
   if (words.size() == 3 && words[0] == "CMAKE_SYSTEM_NAME") {
     return {contains_text(words[2], k_own_system.name) ? Truth::yes : Truth::no};
   }
   if (words.size() != 1) {
-    return {Truth::maybe, text};
+    return unknown_condition(words);
   }
-  const std::string name = replace_all(replace_all(text, "${", ""), "}", "");
+  const std::string name = replace_all(replace_all(words[0], "${", ""), "}", "");
   if (const auto known = condition_by_name(name)) {
     return *known;
   }
   const std::string* value = survey.value_of_option(name);
-  return value != nullptr ? condition_by_value(name, *value) : Condition{Truth::maybe, name};
+  return value != nullptr ? condition_by_value(name, *value)
+                          : Condition{Truth::maybe, name.substr(0, k_longest_cause)};
 }
 
-bool is_toolkit(const std::string& name) { return name == "CUDAToolkit" || name == "CUDA"; }
+bool is_toolkit(std::string_view name) { return name == "CUDAToolkit" || name == "CUDA"; }
 
 void read_find_package(const Call& call, const Reading& file, const Condition& when) {
-  const Strings& words = call.words;
+  const TestWords words = call.words;
   const std::size_t line = call.lines.front();
   const Version version =
       words.size() > 1 ? leading_version(words[1].substr(0, words[1].find("..."))) : Version();
@@ -137,13 +135,18 @@ void read_find_package(const Call& call, const Reading& file, const Condition& w
 
 /// One that is not REQUIRED may be lacking, unless it is the toolkit's own.
 void read_find_library(const Call& call, const Reading& file, const Condition& when) {
+  constexpr std::array<std::string_view, 4> k_after_names{"HINTS", "PATHS", "PATH_SUFFIXES", "DOC"};
+  const bool is_required = contains(call.words, "REQUIRED");
   for (std::size_t index = 1; index < call.words.size(); ++index) {
-    const std::string& name = call.words[index];
-    if (contains(Strings{"HINTS", "PATHS", "PATH_SUFFIXES", "DOC"}, name)) {
+    const std::string_view name = call.words[index];
+    if (contains(k_after_names, name)) {
       break;
     }
-    const bool is_optional = !contains(call.words, "REQUIRED") && find_package(name) != nullptr;
-    file.link(call.lines[index], name, is_optional ? when && Condition{Truth::maybe, name} : when);
+    if (!is_required && find_package(name) != nullptr) {
+      file.link(call.lines[index], name, when && Condition{Truth::maybe, std::string(name)});
+    } else {
+      file.link(call.lines[index], name, when);
+    }
   }
 }
 
@@ -151,7 +154,7 @@ void read_find_library(const Call& call, const Reading& file, const Condition& w
 std::optional<Clue> limit_tested(const Call& call) {
   const Strings names{"CUDAToolkit_VERSION", "CMAKE_CUDA_COMPILER_VERSION", "CUDA_VERSION",
                       "CUDA_VERSION_STRING"};
-  const Strings& words = call.words;
+  const TestWords words = call.words;
   const Version version = words.size() == 3 ? leading_version(words[2]) : Version();
   if (version.empty() || !contains(names, replace_all(replace_all(words[0], "${", ""), "}", ""))) {
     return std::nullopt;
@@ -176,16 +179,16 @@ void read_words(const Call& call, const Reading& file, const Condition& when) {
         contains_text(call.words[index], "arch=") && !contains(call.words[index], '\n');
     for (std::string_view word : split_at_any(call.words[index], " ;,=<>${}")) {
       if (const auto at = word.find("CUDA::"); at != word.npos) {
-        file.link(line, std::string(word.substr(at + 6)), when);
+        file.link(line, word.substr(at + 6), when);
       } else if (contains_text(word, "_LIBRAR") && consume(word, "CUDA_")) {
-        file.link(line, std::string(word.substr(0, word.find("_LIBRAR"))), when);
+        file.link(line, word.substr(0, word.find("_LIBRAR")), when);
       } else if (consume(word, "-l") || (links && index > 0)) {
-        file.link(line, std::string(word), when);
+        file.link(line, word, when);
       } else if (is_sure && (sets_targets || (is_a_flag && word.starts_with("sm_")))) {
         file.compile_for(line, word);
       } else if (is_sure && defines) {
         consume(word, "-D");
-        file.survey.defaults.emplace(word, "1");
+        file.survey.add_default(word, "1");
       }
     }
   }
@@ -193,7 +196,8 @@ void read_words(const Call& call, const Reading& file, const Condition& when) {
 
 void enter_folder(const Call& call, const Reading& file, const Condition& when) {
   const std::string relative = replace_all(call.words[0], "${CMAKE_CURRENT_SOURCE_DIR}", ".");
-  if (const auto folder = path_from(file.folder.path, relative + "/")) {
+  const auto folder = path_from(file.folder.path, relative + "/");
+  if (folder && is_folder(file.survey.project.top() / *folder)) {
     // A folder that cannot be told to be off is built.
     const Condition now = when.truth == Truth::no ? when : file.condition;
     Condition& known = file.survey.entered.emplace(*folder, now).first->second;
@@ -208,11 +212,11 @@ void read_cmake_options(const Reading& file) {
                   ? file.text
                   : "");
   while (const auto call = lexer.next()) {
-    const Strings& words = call->words;
+    const TestWords words = call->words;
     if (call->name.ends_with("option") && words.size() >= 2) {
-      file.survey.defaults.emplace(words[0], words.size() > 2 ? words[2] : "OFF");
+      file.survey.add_default(words[0], words.size() > 2 ? words[2] : "OFF");
     } else if (call->name == "set" && words.size() > 3 && words[3] == "BOOL") {
-      file.survey.defaults.emplace(words[0], words[1]);
+      file.survey.add_default(words[0], words[1]);
     }
   }
 }
@@ -220,7 +224,7 @@ void read_cmake_options(const Reading& file) {
 void read_cmake(const Reading& file) {
   Branches branches(file.condition);
   const auto condition_of = [&](const Call& call) {
-    return evaluate(call.words, [&](Words words) { return judge_atom(words, file.survey); });
+    return evaluate(call.words, [&](TestWords words) { return judge_atom(words, file.survey); });
   };
   std::optional<Clue> limit;
   Lexer lexer(file.text);
@@ -233,7 +237,8 @@ void read_cmake(const Reading& file) {
     } else if (name == "elseif" || name == "else") {
       branches.otherwise(name == "else" ? Condition() : condition_of(*call));
     } else if (name == "function" || name == "macro") {
-      branches.open({Truth::maybe, call->words.empty() ? "" : call->words[0].substr(0, 80)});
+      branches.open(
+          {Truth::maybe, std::string(call->words.empty() ? "" : call->words[0].substr(0, 80))});
     } else if (name == "endif" || name == "endfunction" || name == "endmacro") {
       branches.close();
     } else if (call->words.empty() || name.ends_with("option")) {

@@ -5,10 +5,10 @@ namespace cudaenv {
 namespace {
 
 bool is_numbered_as_cuda(const std::string& name) {
-  return contains(Strings{"pytorch-cuda", "cuda-version", "cudatoolkit", "cudatoolkit-dev", "cuda",
-                          "cuda-toolkit", "cuda-nvcc", "cuda-compiler", "cuda-cudart",
-                          "cuda-cudart-dev", "cuda-runtime", "nvcc-linux-64"},
-                  name);
+  static const Strings k_names{"pytorch-cuda", "cuda-version",    "cudatoolkit",  "cudatoolkit-dev",
+                               "cuda",         "cuda-toolkit",    "cuda-nvcc",    "cuda-compiler",
+                               "cuda-cudart",  "cuda-cudart-dev", "cuda-runtime", "nvcc-linux-64"};
+  return contains(k_names, name);
 }
 
 /// The requirement in a spec, and its build string apart.
@@ -59,7 +59,7 @@ void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
   for (const Node& entry : table["pypi-dependencies"].children) {
     const std::string version = entry.text + entry["version"].text;
     if (auto requirement = requirement_here(entry.key + (version == "*" ? "" : version))) {
-      requirement->extras = collect(entry["extras"].children, &Node::text);
+      requirement->extras = extras_in(entry["extras"]);
       requirement->build += requirement->build.empty() ? build_of_index(entry["index"].text) : "";
       note_requirement(file, entry.line, *requirement, base);
     }
@@ -104,7 +104,7 @@ void note_conda_spec(const Reading& file, std::size_t line, std::string_view spe
   } else if (library != nullptr && library->kind == Kind::library) {
     base.package = library;
     file.claim(line, says, base);
-  } else if (contains(Strings{"pytorch", "pytorch-gpu", "libtorch"}, requirement->name)) {
+  } else if (contains(std::array{"pytorch", "pytorch-gpu", "libtorch"}, requirement->name)) {
     // conda's builds are not pip's, so only the build string tells.
     base.version = tagged_cuda(build);
     base.framework = {"torch"};
@@ -146,7 +146,8 @@ void read_conda_lock(const Reading& file) {
   const std::string folder = fmt::format("/{}-", k_own_system.conda);
   std::set<std::string> seen;
   std::vector<std::pair<PipRequirement, Evidence>> wheels;
-  for (const auto& [line, text] : statements_in(file.text)) {
+  for_each_statement(file.text, [&](const Statement& statement) {
+    const auto& [line, text] = statement;
     const std::string name = text.substr(text.rfind('/') + 1, 200);
     const bool is_conda = contains_text(name, ".conda") || contains_text(name, ".tar.bz2");
     if (is_conda && (contains_text(text, folder) || contains_text(text, "/noarch/")) &&
@@ -157,11 +158,11 @@ void read_conda_lock(const Reading& file) {
       }
       note_conda_spec(file, line, spec, {.trust = Trust::locked, .is_alternative = true});
     } else if (contains_text(name, ".whl") && seen.insert(name).second) {
-      if (auto wheel = requirement_here(name)) {
+      if (auto wheel = requirement_here(name); wheel && may_bear_on_cuda(*wheel)) {
         wheels.emplace_back(std::move(*wheel), Evidence{file.path, line, ""});
       }
     }
-  }
+  });
   note_resolved(wheels, Trust::locked, file);
 }
 

@@ -6,17 +6,28 @@
 namespace cudaenv {
 namespace {
 
-using Atom = std::function<Condition(std::span<const std::string>)>;
+using Atom = std::function<Condition(TestWords)>;
 
 std::string joined_causes(const Condition& first, const Condition& second) {
-  constexpr std::size_t k_longest = 400;
-  return (first.cause.substr(0, k_longest) + " " + second.cause.substr(0, k_longest))
-      .substr(0, k_longest);
+  return first.cause.size() >= k_longest_cause
+             ? first.cause
+             : (first.cause + " " + second.cause).substr(0, k_longest_cause);
+}
+
+/// Whether `word` is in `list`, whose words have blanks between them.
+bool is_listed_in(std::string_view list, std::string_view word) {
+  for (auto at = list.find(word); at != list.npos; at = list.find(word, at + 1)) {
+    const std::string_view rest = list.substr(at);
+    if ((at == 0 || list[at - 1] == ' ') && rest.substr(0, rest.find(' ')) == word) {
+      return true;
+    }
+  }
+  return false;
 }
 
 class Expression {
  public:
-  Expression(std::span<const std::string> words, const Atom& atom) : m_rest(words), m_atom(&atom) {}
+  Expression(TestWords words, const Atom& atom) : m_rest(words), m_atom(&atom) {}
 
   Condition any_of(std::size_t depth) {
     Condition result = all_of(depth);
@@ -58,7 +69,7 @@ class Expression {
     }
     std::size_t length = 0;
     for (int open = 0; length < m_rest.size(); ++length) {
-      const std::string& word = m_rest[length];
+      const std::string_view word = m_rest[length];
       open += word == "(" ? 1 : word == ")" ? -1 : 0;
       if (open < 0 || (open == 0 && (word == "AND" || word == "OR"))) {
         break;
@@ -68,15 +79,19 @@ class Expression {
     return words.empty() ? Condition{Truth::maybe} : (*m_atom)(words);
   }
 
-  std::span<const std::string> m_rest;
+  TestWords m_rest;
   const Atom* m_atom;
 };
 
 }  // namespace
 
 bool Condition::is_about(const std::string& name) const {
+  if (truth == Truth::yes) {
+    return false;
+  }
   const std::string stem = stem_of(name);
-  return truth != Truth::yes && contains_text(lowercase(cause), stem.substr(0, stem.find('_')));
+  const auto lower = [](char each) { return each >= 'A' && each <= 'Z' ? each + 'a' - 'A' : each; };
+  return !std::ranges::search(cause, stem.substr(0, stem.find('_')), {}, lower).empty();
 }
 
 Condition Condition::operator!() const {
@@ -99,16 +114,14 @@ Condition Condition::operator||(const Condition& other) const {
 }
 
 std::optional<Condition> condition_by_name(std::string_view name) {
-  const std::string upper = uppercase(name);
+  const std::string upper = uppercase(name.substr(0, k_longest_cause));
   const auto words = split_at_any(upper, "_");
   const auto has = [&](std::string_view wanted) {
-    return std::ranges::find_first_of(words, split_at_any(wanted, " ")) != words.end();
+    return std::ranges::any_of(words, [&](auto word) { return is_listed_in(wanted, word); });
   };
   const auto ends_with = [&](std::string_view wanted) {
-    const bool is_a_probe =
-        words.size() > 1 && contains(Strings{"FOUND", "ENABLED", "SUPPORT"}, words.back());
-    return !words.empty() &&
-           contains(split_at_any(wanted, " "), words[words.size() - (is_a_probe ? 2 : 1)]);
+    const bool is_a_probe = words.size() > 1 && is_listed_in("FOUND ENABLED SUPPORT", words.back());
+    return !words.empty() && is_listed_in(wanted, words[words.size() - (is_a_probe ? 2 : 1)]);
   };
   const bool is_negative = has("NO DISABLE WITHOUT SKIP");
   if ((ends_with("CUDA GPU NVCC CUDACC CUDATOOLKIT") || ends_with(k_own_system.macros) ||
@@ -122,14 +135,23 @@ std::optional<Condition> condition_by_name(std::string_view name) {
   return std::nullopt;
 }
 
-Condition condition_by_value(const std::string& name, const std::string& value) {
-  const bool is_off = contains(Strings{"", "0", "OFF", "NO", "FALSE", "N"}, uppercase(value));
-  return {contains(value, '$') ? Truth::maybe : is_off ? Truth::no : Truth::yes, name};
+Condition condition_by_value(std::string_view name, std::string_view value) {
+  const bool is_off = value.empty() || is_listed_in("0 OFF NO FALSE N", uppercase(value));
+  return {contains(value, '$') ? Truth::maybe
+          : is_off             ? Truth::no
+                               : Truth::yes,
+          std::string(name.substr(0, k_longest_cause))};
 }
 
-Condition evaluate(std::span<const std::string> words, const Atom& atom) {
-  return Expression(words, atom).any_of(0);
+Condition unknown_condition(TestWords words) {
+  std::string text;
+  for (std::size_t index = 0; index < words.size() && text.size() < k_longest_cause; ++index) {
+    text.append(index == 0 ? "" : " ").append(words[index].substr(0, k_longest_cause));
+  }
+  return {Truth::maybe, text.substr(0, k_longest_cause)};
 }
+
+Condition evaluate(TestWords words, const Atom& atom) { return Expression(words, atom).any_of(0); }
 
 void Branches::open(const Condition& condition) {
   if (m_levels.size() > k_deepest_nesting) {

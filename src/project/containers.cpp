@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t k_longest_value = 300;
 
 /// `$NAME`, `${NAME}` and `${NAME:-default}`. What is not known leaves a `$`.
-std::string substituted(std::string_view text, const Variables& values) {
+std::string substituted(std::string_view text, const auto& value_of_name) {
   constexpr std::string_view k_letters =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
   std::string result;
@@ -21,13 +21,17 @@ std::string substituted(std::string_view text, const Variables& values) {
     const std::size_t end = has_braces ? std::min(text.find('}'), text.size()) : name.size();
     std::string_view rest = text.substr(name.size(), end - name.size());
     const bool has_default = consume(rest, ":-") || consume(rest, "-");
-    const std::string value = value_of(values, name);
+    const std::string value = value_of_name(name);
     result += !value.empty() && (rest.empty() || has_default) ? value
               : has_default                                   ? std::string(rest)
                                                               : "$";
     text.remove_prefix(std::min(end + (has_braces ? 1 : 0), text.size()));
   }
   return result.append(text);
+}
+
+std::string with_defaults(std::string_view text) {
+  return substituted(text, [](const std::string& /*name*/) { return std::string(); });
 }
 
 void note_cudnn(const Reading& file, std::size_t line, const Version& version, Clue base) {
@@ -51,9 +55,8 @@ void note_argument(const Reading& file, std::size_t line, std::string_view assig
 
 void note_arguments(const Reading& file, const Node& build) {
   for (const Node& argument : build["args"].children) {
-    note_argument(
-        file, argument.line,
-        (argument.key.empty() ? "" : argument.key + "=") + substituted(argument.text, {}));
+    note_argument(file, argument.line,
+                  (argument.key.empty() ? "" : argument.key + "=") + with_defaults(argument.text));
   }
 }
 
@@ -93,13 +96,17 @@ void note_image(const Reading& file, std::size_t line, std::string_view image, T
 void note_command(const Reading& file, std::size_t line, std::string_view command, Trust trust) {
   const Clue base{.trust = trust, .is_alternative = true, .is_implied = true};
   for (const std::string_view part : split_at_any(command, " \t\"'&;")) {
+    if (!contains_text(part, "cu")) {
+      continue;
+    }
     const std::string word(part.substr(0, k_longest_value));
     Clue clue = base;
     if (contains_text(word, "/whl/")) {
       clue.version = tagged_cuda(build_of_index(word));
     } else if (word.starts_with("torch==")) {
       clue.version = tagged_cuda(word);
-    } else if (matches_any(word, {"cuda-toolkit-[0-9]*-*", "cuda-nvcc-[0-9]*-*"})) {
+    } else if (word.starts_with("cuda-") &&
+               matches_any(word, {"cuda-toolkit-[0-9]*-*", "cuda-nvcc-[0-9]*-*"})) {
       clue.version = leading_version(replace_all(word.substr(word.find('-', 5) + 1), "-", "."));
     } else if (contains_text(word, "cuda") && contains(word, '=')) {
       note_conda_spec(file, line, word, base);
@@ -112,8 +119,18 @@ void note_command(const Reading& file, std::size_t line, std::string_view comman
 
 void read_dockerfile(const Reading& file) {
   Variables arguments;
-  for (const auto& [line, text] : statements_in(file.text)) {
-    const Strings words = split_words(without_quotes(substituted(text, arguments)));
+  // Two letters may stand for hundreds, so all values together get a share of the file's size.
+  std::size_t room = (4 * file.text.size()) + (std::size_t{16} * 1024);
+  bool has_run_out = false;
+  const auto value_of_name = [&](const std::string& name) {
+    std::string value = has_run_out ? "" : value_of(arguments, name);
+    has_run_out = has_run_out || value.size() > room;
+    room -= std::min(value.size(), room);
+    return value;
+  };
+  for_each_statement(file.text, [&](const Statement& statement) {
+    const auto& [line, text] = statement;
+    const Strings words = split_words(without_quotes(substituted(text, value_of_name)));
     const std::string instruction = words.empty() ? "" : uppercase(words.front());
     for (const std::string& word : std::span(words).subspan(words.empty() ? 0 : 1)) {
       const std::size_t equals = word.find('=');
@@ -125,13 +142,17 @@ void read_dockerfile(const Reading& file) {
         note_command(file, line, word, Trust::image);
       }
     }
+  });
+  if (has_run_out) {
+    file.survey.project.note(file.survey.project.display(file.path) +
+                             " grows too much through its variables; the later ones are not read");
   }
 }
 
 void read_compose(const Reading& file) {
   parse_yaml(file).visit([&](const Node& node) {
     if (node.key == "image") {
-      note_image(file, node.line, substituted(node.text, {}), Trust::image);
+      note_image(file, node.line, with_defaults(node.text), Trust::image);
     } else if (node.key == "build") {
       note_arguments(file, node);
     }

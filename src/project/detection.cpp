@@ -1,4 +1,5 @@
 #include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/model/architectures.hpp"
 #include "cudaenv/project/needs.hpp"
 #include "cudaenv/project/readers.hpp"
@@ -34,6 +35,10 @@ bool is_environment(const std::string& folder, const std::string& name) {
 }
 
 void read_pin_file(const Reading& file) {
+  if (file.text.size() > k_typed_file_limit) {
+    throw Error(k_bad_file, "{} is larger than {} KiB", file.survey.project.display(file.path),
+                k_typed_file_limit / 1024);
+  }
   for (const Line& line : parse_settings(file.text)) {
     if (line.key == "arch") {
       for (const std::string& architecture : parse_architectures(without_quotes(line.value))) {

@@ -15,6 +15,12 @@ void Node::visit(const std::function<void(const Node&)>& look) const {
   }
 }
 
+Strings extras_in(const Node& list) {
+  constexpr std::size_t k_most = 32;
+  return collect(std::span(list.children).first(std::min(list.children.size(), k_most)),
+                 [](const Node& extra) { return extra.text.substr(0, 40); });
+}
+
 Error unreadable(const Reading& file, std::size_t line, std::string_view why) {
   return Error(k_bad_file, "{}:{}: {}", file.survey.project.display(file.path), line,
                why.substr(0, 120));

@@ -24,14 +24,17 @@ class Makefile {
 
  private:
   /// Nothing where it cannot be told.
-  std::optional<std::string> value_of_variable(const std::string& name) const {
-    for (const Variables* values : {&std::as_const(m_file->survey.settings), &m_values}) {
-      if (const auto found = values->find(name); found != values->end()) {
-        return contains(found->second, '$') ? std::nullopt : std::optional(found->second);
-      }
+  std::optional<std::string_view> value_of_variable(const std::string& name) const {
+    const Variables& settings = m_file->survey.settings;
+    if (const auto set = settings.find(name); set != settings.end()) {
+      return contains(set->second, '$') ? std::nullopt
+                                        : std::optional<std::string_view>(set->second);
+    }
+    if (const auto own = m_values.find(name); own != m_values.end()) {
+      return own->second == "$" ? std::nullopt : std::optional<std::string_view>(own->second);
     }
     const std::string* elsewhere = m_file->survey.value_of_option(name);
-    return elsewhere != nullptr ? *elsewhere : "";
+    return elsewhere != nullptr ? std::string_view(*elsewhere) : "";
   }
 
   Condition equality_in(std::string_view text) const {
@@ -52,7 +55,9 @@ class Makefile {
       return {wanted == k_own_system.make ? Truth::yes : Truth::no};
     }
     const auto value = value_of_variable(name);
-    return value ? Condition{*value == wanted ? Truth::yes : Truth::no, name} : unknown;
+    return value ? Condition{*value == wanted ? Truth::yes : Truth::no,
+                             name.substr(0, k_longest_cause)}
+                 : unknown;
   }
 
   Condition presence_of(const std::string& name) const {
@@ -89,8 +94,9 @@ class Makefile {
     const std::string name(words.front());
     const Truth truth = m_branches.now().truth;
     if (truth != Truth::no && !(left.ends_with('?') && m_values.contains(name))) {
-      const bool is_plain = truth == Truth::yes && !left.ends_with('+');
-      m_values[name] = is_plain ? trim(text.substr(equals + 1)) : "$";
+      const std::string_view value = trim(text.substr(equals + 1));
+      const bool is_plain = truth == Truth::yes && !left.ends_with('+') && !contains(value, '$');
+      m_values[name] = is_plain ? value : "$";
     }
     return name + (left.ends_with('?') ? "?" : "");
   }
@@ -103,11 +109,12 @@ class Makefile {
                                m_file->survey.settings.contains(variable);
     const bool has_targets = is_sure && !is_one_choice &&
                              (contains_text(text, "arch=") || contains_text(text, "-arch "));
+    const bool lists_libraries = contains_text(variable, "LIB");
     for (std::string_view word : split_at_any(text, k_separators)) {
-      if (consume(word, "-l") || contains_text(variable, "LIB")) {
-        m_file->link(line, std::string(word), when);
+      if (consume(word, "-l") || lists_libraries) {
+        m_file->link(line, word, when);
       } else if (is_sure && consume(word, "-D")) {
-        m_file->survey.defaults.emplace(word, "1");
+        m_file->survey.add_default(word, "1");
       } else if (has_targets && word.starts_with("sm_")) {
         m_file->compile_for(line, word);
       }
@@ -120,16 +127,14 @@ class Makefile {
 
   const Reading* m_file;
   Branches m_branches;
-  Variables m_values;
+  Variables m_values;  ///< `$` where it cannot be told.
 };
 
 }  // namespace
 
 void read_makefile(const Reading& file) {
   Makefile makefile(file);
-  for (const Statement& statement : statements_in(file.text)) {
-    makefile.read(statement);
-  }
+  for_each_statement(file.text, [&](const Statement& statement) { makefile.read(statement); });
 }
 
 }  // namespace cudaenv

@@ -18,7 +18,7 @@ bool is_in_effect(const Use& use) {
 }
 
 std::string excuse_for(const Use& use) {
-  const std::string& cause = use.condition.cause;
+  const std::string cause = without_addresses(use.condition.cause);
   return use.condition.truth == Truth::maybe ? "it is optional"
          : contains(cause, ' ')              ? "it is for " + cause
                                              : "it depends on " + printable(cause.substr(0, 60));
@@ -90,7 +90,7 @@ std::string ToolkitNeed::reason() const {
     std::ranges::sort(all);
     const std::string list = enumerate(to_strings(all), decided.empty() ? "or" : "and");
     const Strings files =
-        distinct(named, [](const Clue& clue) { return printable(clue.evidence.file); });
+        distinct_among(named, [](const Clue& clue) { return printable(clue.evidence.file); });
     return files.size() == 1
                ? fmt::format("{} names {}", files.front(), list)
                : fmt::format("{} and {} more name {}", files.front(), files.size() - 1, list);

@@ -173,9 +173,19 @@ std::optional<std::string> Project::locate(const Path& path) const {
 
 void Project::note(const std::string& message) {
   constexpr std::size_t k_most_notes = 20;
-  if (m_notes.size() < k_most_notes) {
-    add_unique(m_notes, {"project-unread", Verdict::unknown, printable(message)});
+  if (m_notes.size() < k_most_notes && !contains(m_notes, message, &Finding::message)) {
+    add_unique(m_notes,
+               {"project-unread", Verdict::unknown, printable(without_addresses(message))});
   }
+}
+
+std::string without_addresses(std::string_view text) {
+  std::string kept;
+  for (auto at = text.find("://"); at != text.npos; at = text.find("://")) {
+    kept.append(text.substr(0, text.rfind(' ', at) + 1)).append("an address");
+    text.remove_prefix(std::min(text.find(' ', at), text.size()));
+  }
+  return kept.append(text);
 }
 
 std::optional<std::string> path_from(const std::string& folder, std::string_view relative) {

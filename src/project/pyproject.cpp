@@ -32,17 +32,20 @@ class Indexes {
   }
   /// The address of the first that is asked for every package.
   const Node* general() const { return m_general; }
+  const std::string& general_build() const { return m_general_build; }
 
  private:
   void add(const std::string& name, const Node& url, bool is_for_all) {
     const std::string& build = m_named[name] = build_of_index(url.text);
     if (is_for_all && !build.empty() && m_general == nullptr) {
       m_general = &url;
+      m_general_build = build;
     }
   }
 
   std::map<std::string, std::string> m_named;
   const Node* m_general = nullptr;
+  std::string m_general_build;
 };
 
 class Pyproject {
@@ -84,9 +87,10 @@ class Pyproject {
               : matches_glob(version, "~[0-9]*")
                   ? "==" + leading_version(version.substr(1)).series().str()
                   : version;
-    auto requirement = parse_requirement(name + " " + (version == "*" ? "" : version));
+    auto requirement =
+        parse_requirement(name.substr(0, 200) + " " + (version == "*" ? "" : version));
     if (requirement) {
-      requirement->extras = collect(way["extras"].children, &Node::text);
+      requirement->extras = extras_in(way["extras"]);
       requirement->build =
           requirement->build.empty() ? m_indexes.build_of(way["source"].text) : requirement->build;
     }
@@ -100,7 +104,7 @@ class Pyproject {
       return;
     }
     if (const Node* index = is_open ? m_indexes.general() : nullptr) {
-      requirement.build = build_of_index(index->text);
+      requirement.build = m_indexes.general_build();
       line = index->line;
     }
     note_requirement(*m_file, line, requirement, {.is_alternative = is_optional});
@@ -149,10 +153,11 @@ void read_python_lock(const Reading& file) {
   std::vector<std::pair<PipRequirement, Evidence>> packages;
   for (const Node& package : top[file.path.ends_with(".toml") ? "packages" : "package"].children) {
     const Node& version = package["version"];
-    auto requirement = parse_requirement(package["name"].text + "==" + version.text);
+    auto requirement =
+        parse_requirement(package["name"].text.substr(0, 200) + "==" + version.text.substr(0, 200));
     const std::vector<Node>& markers = package["resolution-markers"].children;
     const auto holds = [](const Node& marker) { return may_hold_here(marker.text); };
-    if (requirement && holds(package["markers"]) &&
+    if (requirement && may_bear_on_cuda(*requirement) && holds(package["markers"]) &&
         (markers.empty() || std::ranges::any_of(markers, holds))) {
       const Node& source = package["source"];
       if (requirement->name == "torch" && requirement->build.empty()) {

@@ -19,8 +19,9 @@ bool is_toolkit_wheel(const std::string& name) {
 
 /// From `+cu121`, or from a name such as spconv-cu118.
 Version cuda_spelt_in(const PipRequirement& requirement) {
-  if (is_toolkit_wheel(requirement.name) && requirement.version.size() >= 2) {
-    return requirement.version.series();
+  if (is_toolkit_wheel(requirement.name)) {
+    const Version& version = requirement.version;
+    return (version.size() >= 2 ? version : tagged_cuda(requirement.build)).series();
   }
   const std::string tag = requirement.name.substr(requirement.name.rfind('-') + 1);
   const bool is_tagged = tag != requirement.name && !requirement.name.starts_with("nvidia-") &&
@@ -39,7 +40,7 @@ std::optional<Framework> gpu_framework_of(const PipRequirement& requirement) {
 }
 
 bool clause_may_hold(const std::string& clause) {
-  const std::map<std::string, std::string> here{
+  static const std::map<std::string, std::string> k_here{
       {"sys_platform", std::string(k_own_system.sys_platform)},
       {"platform_system", lowercase(k_own_system.name)},
       {"os_name", std::string(k_own_system.os_name)},
@@ -47,8 +48,9 @@ bool clause_may_hold(const std::string& clause) {
                                ? processor_name()
                                : std::string(k_own_system.platform_machine)}};
   const auto words = split_at_any(clause, " \t()'\"=!");
-  const auto known = words.size() == 2 ? here.find(std::string(words[0])) : here.end();
-  return known == here.end() || words[1].starts_with(known->second) != contains_text(clause, "!=");
+  const auto known = words.size() == 2 ? k_here.find(std::string(words[0])) : k_here.end();
+  return known == k_here.end() ||
+         words[1].starts_with(known->second) != contains_text(clause, "!=");
 }
 
 }  // namespace
@@ -59,15 +61,22 @@ bool is_plausible_cuda(const Version& version) {
 
 std::string build_of_index(std::string_view address) {
   for (const std::string_view part : split_at_any(address, "/\"' ")) {
-    if (matches_any(std::string(part.substr(0, 40)),
-                    {"cu[0-9][0-9]", "cu[0-9][0-9][0-9]", "cpu", "rocm[0-9]*", "xpu"})) {
-      return std::string(part);
+    if (!part.starts_with("cu") && !part.starts_with("rocm") && !part.ends_with("pu")) {
+      continue;
+    }
+    const std::string build(part.substr(0, 40));
+    if (matches_any(build, {"cu[0-9][0-9]", "cu[0-9][0-9][0-9]", "cpu", "rocm[0-9]*", "xpu"})) {
+      return build.substr(0, build.find_first_of("?#:@"));
     }
   }
   return {};
 }
 
 bool may_hold_here(std::string_view marker) {
+  constexpr std::size_t k_longest = 100'000;
+  if (marker.size() > k_longest) {
+    return true;
+  }
   const Strings ways = split(replace_all(lowercase(marker), " or ", "|"), '|');
   return ways.empty() || std::ranges::any_of(ways, [](const std::string& way) {
            return std::ranges::all_of(split(replace_all(way, " and ", "&"), '&'), clause_may_hold);
@@ -98,13 +107,26 @@ std::optional<PipRequirement> requirement_here(std::string_view text) {
 }
 
 bool is_torch_extension(const std::string& name) {
-  return contains(Strings{"flash-attn", "mamba-ssm", "causal-conv1d", "detectron2", "pytorch3d",
-                          "tinycudann", "nvdiffrast", "gsplat", "minkowskiengine", "sageattention"},
-                  name);
+  static const Strings k_names{"flash-attn",      "mamba-ssm",    "causal-conv1d", "detectron2",
+                               "pytorch3d",       "tinycudann",   "nvdiffrast",    "gsplat",
+                               "minkowskiengine", "sageattention"};
+  return contains(k_names, name);
+}
+
+bool may_bear_on_cuda(const PipRequirement& requirement) {
+  static const Strings k_frameworks{"torch", "pytorch", "tensorflow", "tf",         "vllm",
+                                    "cupy",  "jax",     "jaxlib",     "onnxruntime"};
+  const std::string_view name = requirement.name;
+  return contains_text(requirement.build, "cu") || contains_text(name, "-cu") ||
+         name == "cuda-toolkit" || contains(k_frameworks, name.substr(0, name.find('-'))) ||
+         is_torch_extension(requirement.name);
 }
 
 void note_requirement(const Reading& file, std::size_t line, const PipRequirement& requirement,
                       Clue base) {
+  if (!may_bear_on_cuda(requirement)) {
+    return;
+  }
   if (is_torch_extension(requirement.name) && base.trust != Trust::installed) {
     file.extend_torch(line, requirement.name,
                       base.is_alternative ? Condition{Truth::no, "an extra"} : Condition());

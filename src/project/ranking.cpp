@@ -34,11 +34,17 @@ void settle_torch(Clues& clues, const Matrix& matrix) {
     return clue.trust == torch.trust && !clue.is_implied && !clue.version.empty() &&
            clue.package == torch.package && clue.claim == Claim::is;
   };
+  std::map<Version, bool> is_lacking;
   std::erase_if(clues, [&](const Clue& clue) {
-    Framework asked = torch.framework.value();
-    asked.cuda = clue.version;
-    return is_a_rival(clue) && clue.sway == Clue::Sway::if_there_is_one &&
-           wheels_of(asked, matrix).empty();
+    if (!is_a_rival(clue) || clue.sway != Clue::Sway::if_there_is_one) {
+      return false;
+    }
+    if (!is_lacking.contains(clue.version)) {
+      Framework asked = torch.framework.value();
+      asked.cuda = clue.version;
+      is_lacking[clue.version] = wheels_of(asked, matrix).empty();
+    }
+    return is_lacking[clue.version];
   });
   bool has_another_build = false;
   for (Clue& clue : clues) {

@@ -6,7 +6,8 @@ namespace cudaenv {
 // Which lines of a program run cannot be told, so none is sure.
 void read_setup_py(const Reading& file) {
   const Condition when = file.condition && Condition{Truth::maybe};
-  for (const auto& [line, text] : statements_in(file.text)) {
+  for_each_statement(file.text, [&](const Statement& statement) {
+    const auto& [line, text] = statement;
     if (contains_text(text, "CUDAExtension")) {
       file.extend_torch(line, "a CUDAExtension", when);
     }
@@ -21,10 +22,10 @@ void read_setup_py(const Reading& file) {
     for (std::string_view word : split_at_any(text, " \"',[]()=")) {
       // Whether a library of its own is optional shows better in the sources.
       if ((consume(word, "-l") || lists_libraries) && find_package(word) == nullptr) {
-        file.link(line, std::string(word), when);
+        file.link(line, word, when);
       }
     }
-  }
+  });
 }
 
 }  // namespace cudaenv

@@ -1,4 +1,3 @@
-#include <unordered_map>
 #include <unordered_set>
 
 #include "cudaenv/base/typed_file.hpp"
@@ -101,6 +100,7 @@ class Sources {
   }
 
   void read_all() {
+    std::ranges::sort(m_elsewhere, {}, &Header::backwards);
     // The queue grows as includes lead out of the main folders.
     for (std::size_t next = 0; next < m_queue.size(); ++next) {
       const auto [folder, name] = m_queue[next];
@@ -119,16 +119,51 @@ class Sources {
  private:
   using Source = std::pair<const Folder*, const std::string*>;
 
-  /// Under each name by which it could be included.
+  /// One outside the main folders. Sorted, those that an include may mean stand together.
+  struct Header {
+    std::string backwards;
+    Source source;
+  };
+
+  static std::string backwards(std::string_view path) {
+    return std::string(path.rbegin(), path.rend()) + '/';
+  }
+
+  std::vector<Header>::const_iterator first_elsewhere(const std::string& ending) const {
+    return std::ranges::lower_bound(m_elsewhere, ending, {}, &Header::backwards);
+  }
+
+  bool is_elsewhere(std::string_view header) const {
+    const std::string ending = backwards(header);
+    const auto first = first_elsewhere(ending);
+    return first != m_elsewhere.end() && first->backwards.starts_with(ending);
+  }
+
+  /// Queues the headers whose paths end in this, in the order of the folders.
+  void follow_elsewhere(const std::string& header) {
+    const std::string ending = backwards(header);
+    std::vector<Source> found;
+    for (auto each = first_elsewhere(ending);
+         each != m_elsewhere.end() && each->backwards.starts_with(ending); ++each) {
+      if (m_followed.insert(each->source.second).second) {
+        found.push_back(each->source);
+      }
+    }
+    std::ranges::sort(found);
+    append(m_queue, found);
+  }
+
   void add_header(const Folder& folder, const std::string& name, std::string_view path,
                   bool is_main) {
+    if (!is_main) {
+      m_elsewhere.push_back({backwards(path), {&folder, &name}});
+    }
+    // Under each name by which it could be included.
     for (; !path.empty(); path.remove_prefix(std::min(path.find('/'), path.size() - 1) + 1)) {
       if (!owner_of_include(path).empty()) {
         m_own_headers.emplace(path);
       }
-      if (!is_main) {
-        m_elsewhere[std::string(path)].emplace_back(&folder, &name);
-      } else if (path == name) {
+      if (is_main && path == name) {
         m_main_names.emplace(path);
       }
     }
@@ -136,7 +171,7 @@ class Sources {
 
   bool matters(std::string_view header) const {
     return !header.empty() && (!owner_of_include(header).empty() || is_torchs(header) ||
-                               (!m_elsewhere.empty() && m_elsewhere.contains(std::string(header))));
+                               (!m_elsewhere.empty() && is_elsewhere(header)));
   }
 
   static bool is_torchs(std::string_view header) {
@@ -146,12 +181,12 @@ class Sources {
 
   /// A macro is not defined unless a build file does that.
   Condition condition_of(std::string_view test) const {
-    return evaluate(words_of_test(test), [&](std::span<const std::string> words) {
-      const std::string& name = words.front();
+    const Strings all = words_of_test(test);
+    const std::vector<std::string_view> views(all.begin(), all.end());
+    return evaluate(views, [&](TestWords words) {
+      const std::string name(words.front());
       if (words.size() > 1 || is_digit(name.front())) {
-        return name == "0" && words.size() == 1
-                   ? Condition{Truth::no}
-                   : Condition{Truth::maybe, join({words.begin(), words.end()}, " ")};
+        return name == "0" && words.size() == 1 ? Condition{Truth::no} : unknown_condition(words);
       }
       const std::string* value = m_survey->value_of_option(name);
       return condition_by_name(name).value_or(
@@ -199,14 +234,9 @@ class Sources {
                (header != "torch/extension.h" || m_survey->has_kernels)) {
       file.extend_torch(line, "#include <" + header + ">", when);
     }
-    const auto found = m_elsewhere.find(header);
-    if (found != m_elsewhere.end() && when.truth != Truth::no && !m_main_names.contains(header)) {
-      for (const Source& source : found->second) {
-        if (m_followed.insert(source.second).second) {
-          m_queue.push_back(source);
-        }
-      }
-      m_elsewhere.erase(found);
+    if (when.truth != Truth::no && !m_main_names.contains(header) && is_elsewhere(header) &&
+        m_followed_includes.insert(header).second) {
+      follow_elsewhere(header);
     }
   }
 
@@ -215,7 +245,8 @@ class Sources {
   std::unordered_set<std::string> m_own_headers;  ///< Those that are named as NVIDIA's are.
   std::unordered_set<std::string> m_main_names;
   std::unordered_set<std::string> m_templates;
-  std::unordered_map<std::string, std::vector<Source>> m_elsewhere;
+  std::vector<Header> m_elsewhere;
+  std::unordered_set<std::string> m_followed_includes;
   std::unordered_set<const std::string*> m_followed;
 };
 

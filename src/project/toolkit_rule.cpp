@@ -7,6 +7,26 @@ bool states_a_toolkit(const Clue& clue) {
   return clue.package == &toolkit_package() && !clue.version.empty() && clue.claim == Claim::is;
 }
 
+std::set<Version> set_of_versions(const Clues& clues) {
+  const std::vector<Version> versions = collect(clues, &Clue::version);
+  return {versions.begin(), versions.end()};
+}
+
+/// Those that start with a version follow it at once.
+bool has_closer_version(const std::set<Version>& versions, const Version& version) {
+  const auto next = versions.upper_bound(version);
+  return next != versions.end() && next->starts_with(version);
+}
+
+bool has_agreeing_version(const std::set<Version>& versions, const Version& version) {
+  for (std::size_t length = 1; length <= version.size(); ++length) {
+    if (versions.contains(version.first(length))) {
+      return true;
+    }
+  }
+  return has_closer_version(versions, version);
+}
+
 /// The nearest build files' architectures, as the first and the last toolkit that has them. A list
 /// that no toolkit has whole is one that the build picks from.
 Clues architecture_limits(const Clues& clues, const Matrix& matrix) {
@@ -105,7 +125,7 @@ void find_contradiction(const Clues& best, Needs& needs) {
 
 /// A bare major adds nothing to a series of it, which a less trusted file may supply.
 Clues sharpened(Clues best, const Clues& all, const ToolkitNeed& cuda) {
-  if (const auto versions = distinct(best, &Clue::version);
+  if (const auto versions = distinct_among(best, &Clue::version);
       versions.size() == 1 && versions[0].size() == 1) {
     const Clues closer = filtered(all, [&](const Clue& clue) {
       return clue.version.size() > 1 && clue.version.starts_with(versions[0]) &&
@@ -114,20 +134,17 @@ Clues sharpened(Clues best, const Clues& all, const ToolkitNeed& cuda) {
     append(best,
            filtered(closer, [&](auto& clue) { return clue.rank() == closer.front().rank(); }));
   }
-  const auto versions = distinct(best, &Clue::version);
-  return filtered(best, [&](const Clue& clue) {
-    return std::ranges::none_of(versions, [&](const Version& other) {
-      return other != clue.version && other.starts_with(clue.version);
-    });
-  });
+  const std::set<Version> versions = set_of_versions(best);
+  return filtered(best,
+                  [&](const Clue& clue) { return !has_closer_version(versions, clue.version); });
 }
 
 void mention_overruled(const Clues& all, Needs& needs) {
   const Clues& named = needs.cuda.named;
+  const std::set<Version> versions = set_of_versions(named);
   const Clue* other = find_first(all, [&](const Clue& clue) {
-    const auto agrees = [&](const Clue& each) { return each.version.agrees_with(clue.version); };
     return clue.trust > named.front().trust && clue.trust != Trust::hint &&
-           std::ranges::none_of(named, agrees);
+           !has_agreeing_version(versions, clue.version);
   });
   if (other != nullptr) {
     needs.findings.push_back(
@@ -148,7 +165,8 @@ void choose_among(const Clues& stated, Needs& needs) {
                 (best.front().trust == Trust::declared && is_firm)) &&
                best.front().distance < k_further_down;
   cuda.named = sharpened(within_limits(best, needs), stated, cuda);
-  const auto majors = distinct(cuda.named, [](const Clue& clue) { return clue.version.first(1); });
+  const auto majors =
+      distinct_among(cuda.named, [](const Clue& clue) { return clue.version.first(1); });
   if (cuda.named.empty() || needs.has_contradiction()) {
     return;
   }
@@ -167,11 +185,12 @@ void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs) {
   if (const Clues stated = filtered(clues, states_a_toolkit); !stated.empty()) {
     choose_among(stated, needs);
   }
+  std::set<Evidence> listed;
   for (const Clue& clue : clues) {
     const bool is_silent =
         clue.claim == Claim::architecture || (clue.framework && clue.version.empty());
-    if (!is_silent) {
-      add_unique(needs.evidence, clue.evidence);
+    if (!is_silent && listed.insert(clue.evidence).second) {
+      needs.evidence.push_back(clue.evidence);
     }
     if (clue.claim == Claim::nothing && clue.trust == Trust::installed) {
       needs.findings.push_back({"project-cpu-torch", Verdict::limited,

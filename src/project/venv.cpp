@@ -17,11 +17,13 @@ void read_venv(const Venv& venv, Survey& survey) {
   }
   std::vector<std::pair<PipRequirement, Evidence>> packages;
   for (const std::string& entry : list_directory(folder)) {
-    if (const auto package = distribution_in(entry)) {
-      packages.insert(package->name == "torch" ? packages.begin() : packages.end(),
-                      {*package, {name_of(folder / entry), 0, ""}});
+    if (const auto package = distribution_in(entry); package && may_bear_on_cuda(*package)) {
+      packages.emplace_back(*package, Evidence{name_of(folder / entry), 0, ""});
     }
   }
+  const auto others = std::ranges::stable_partition(
+      packages, [](auto& each) { return each.first.name == "torch"; });
+  std::reverse(packages.begin(), others.begin());
   // PyPI's wheel has no suffix in its name.
   const Path version_py = folder / "torch/version.py";
   const auto [cuda, line] = unless_failing([&] {

@@ -25,10 +25,10 @@ void read_node(const Node& node, bool is_a_version, const Reading& file) {
   } else if (contains_text(text, "cu")) {
     note_image(file, node.line, text, Trust::hint);
     // A block's text begins on the line after its mark.
-    for (const Statement& statement : statements_in(text)) {
-      note_command(file, node.line + (contains(text, '\n') ? statement.line : 0), statement.text,
-                   Trust::hint);
-    }
+    const bool is_block = contains(text, '\n');
+    for_each_statement(text, [&](const Statement& statement) {
+      note_command(file, node.line + (is_block ? statement.line : 0), statement.text, Trust::hint);
+    });
   }
   for (const Node& child : node.children) {
     read_node(child, is_a_version, file);

@@ -57,6 +57,13 @@ struct Use {
   std::size_t distance = 0;
 };
 
+/// What the lists of requirements have included with `-r` and `-c`, all together.
+struct Includes {
+  std::set<Path> files{};
+  std::size_t lines = 0;
+  std::uintmax_t bytes_read_again = 0;
+};
+
 /// All that the readers have found.
 struct Survey {
   Project project;
@@ -67,12 +74,24 @@ struct Survey {
   /// The folders that a build file, or the command, enters.
   std::map<std::string, Condition> entered{};
   Clues clues{};
+  /// For each file, what tells its clues apart, other than their lines.
+  std::map<std::string,
+           std::set<std::tuple<std::string, Claim, Trust, bool, bool, Clue::Sway, std::size_t>>>
+      known_clues{};
+  /// One with many bounds takes long to weigh, and counts once for each pair.
+  std::size_t version_count = 0;
   std::vector<Use> uses{};
   std::set<std::string> known_uses{};
+  /// What `owner_of_library` has answered.
+  std::map<std::string, std::string> owners{};
+  Includes includes{};
   bool has_kernels = false;
   bool extends_tensorflow = false;
 
   const std::string* value_of_option(const std::string& name) const;
+  /// The first value stays.
+  void add_default(std::string_view name, std::string_view value);
+  void note_too_many_versions();
 };
 
 /// One file as a reader sees it, and where it writes down what it finds.
@@ -85,7 +104,7 @@ struct Reading {
 
   void claim(std::size_t line, const std::string& says, Clue clue) const;
   /// `word` is what follows `-l` or `CUDA::`. Nothing comes of one that is not NVIDIA's.
-  void link(std::size_t line, const std::string& word, const Condition& when) const;
+  void link(std::size_t line, std::string_view word, const Condition& when) const;
   void include(std::size_t line, std::string_view header, const Condition& when) const;
   /// What torch's own headers include.
   void extend_torch(std::size_t line, const std::string& says, const Condition& when) const;
@@ -101,6 +120,15 @@ struct Statement {
   std::size_t line;
   std::string text;
 };
-std::vector<Statement> statements_in(std::string_view text);
+void for_each_statement(std::string_view text, const std::function<void(const Statement&)>& take);
+
+/// As `distinct`, for thousands of clues.
+template <typename Make>
+auto distinct_among(const Clues& clues, Make make) {
+  auto made = collect(clues, make);
+  std::set<typename decltype(made)::value_type> seen;
+  std::erase_if(made, [&](const auto& each) { return !seen.insert(each).second; });
+  return made;
+}
 
 }  // namespace cudaenv

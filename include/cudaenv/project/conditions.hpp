@@ -6,6 +6,11 @@
 
 namespace cudaenv {
 
+/// Every line below an `if` gets a copy of its cause, so no more than this is kept.
+inline constexpr std::size_t k_longest_cause = 400;
+
+using TestWords = std::span<const std::string_view>;
+
 enum class Truth : std::uint8_t { no, maybe, yes };
 
 /// Whether a line takes part in a build for CUDA on Linux, with every other option left alone.
@@ -26,11 +31,13 @@ struct Condition {
 std::optional<Condition> condition_by_name(std::string_view name);
 
 /// For an option that has this value, by CMake's idea of what is off.
-Condition condition_by_value(const std::string& name, const std::string& value);
+Condition condition_by_value(std::string_view name, std::string_view value);
+
+/// For words that cannot be told to hold or not.
+Condition unknown_condition(TestWords words);
 
 /// Of words joined by NOT, AND, OR and brackets. `atom` judges each run of other words.
-Condition evaluate(std::span<const std::string> words,
-                   const std::function<Condition(std::span<const std::string>)>& atom);
+Condition evaluate(TestWords words, const std::function<Condition(TestWords)>& atom);
 
 /// The `if`s around a line.
 class Branches {

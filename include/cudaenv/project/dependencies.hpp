@@ -19,6 +19,9 @@ bool leaves_a_choice(std::string_view marker);
 /// Whether pip compiles this against torch, for want of wheels.
 bool is_torch_extension(const std::string& name);
 
+/// False for nearly all that `note_requirement` would pass over, and much quicker than that.
+bool may_bear_on_cuda(const PipRequirement& requirement);
+
 void note_requirement(const Reading& file, std::size_t line, const PipRequirement& requirement,
                       Clue base);
 

@@ -17,6 +17,9 @@ struct Node {
   void visit(const std::function<void(const Node&)>& look) const;
 };
 
+/// The names in a list of extras, of which no package has many.
+Strings extras_in(const Node& list);
+
 // These throw an Error with the file and line.
 Node parse_toml(const Reading& file);
 /// The first document. Aliases are not expanded, so that a small file stays small.

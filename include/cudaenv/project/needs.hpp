@@ -33,7 +33,7 @@ struct ToolkitNeed {
   std::optional<Clue> ceiling{};
   Version decided{};  ///< Empty where the files leave a choice.
 
-  std::vector<Version> versions() const { return distinct(named, &Clue::version); }
+  std::vector<Version> versions() const { return distinct_among(named, &Clue::version); }
   bool is_within_limits(const Version& cuda) const;
   /// "12.1", "11.8 or 12.4", "12.0 or later"; empty where the files say nothing.
   std::string str() const;

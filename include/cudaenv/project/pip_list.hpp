@@ -26,10 +26,19 @@ class PipList {
     bool is_extra;
   };
 
+  void add_index(const Reading& file, std::size_t line, std::string_view option);
   void include(const Reading& file, std::size_t line, std::string_view name);
+  bool is_known(const Reading& file, const std::string& text) const;
+  /// Whether there is room for one more line.
+  bool remember(const Reading& file, const std::string& text);
 
   std::vector<Entry> m_entries;
-  std::vector<Index> m_indexes;
+  std::vector<Index> m_indexes;  ///< Those of CUDA's builds.
+  std::size_t m_index_count = 0;
+  bool m_has_its_own_index = false;
+  /// For each file, the lines that have been taken up. Their repeats add nothing.
+  std::map<std::string, std::set<std::string>> m_known;
+  std::size_t m_known_count = 0;
   std::set<Path> m_included;
 };
 

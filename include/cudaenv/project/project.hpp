@@ -10,6 +10,7 @@ inline constexpr std::size_t k_most_project_files = 500'000;
 inline constexpr std::size_t k_deepest_folder = 32;
 inline constexpr std::size_t k_largest_project_file = std::size_t{8} << 20U;
 inline constexpr std::size_t k_deepest_nesting = 64;
+inline constexpr std::size_t k_most_versions = 10'000;
 
 /// The distance from which on a folder lies below the user's part, and is not one for its settings.
 inline constexpr std::size_t k_further_down = 2 * k_deepest_folder;
@@ -64,6 +65,9 @@ class Project {
 
 /// `relative` from `folder`, with no `..` left; nothing if that is above the top.
 std::optional<std::string> path_from(const std::string& folder, std::string_view relative);
+
+/// With "an address" for each word that is one, since it may hold a password or a token.
+std::string without_addresses(std::string_view text);
 
 /// The folder where the project around the working folder begins.
 Path project_top(const Situation& situation);
