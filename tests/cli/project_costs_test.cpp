@@ -52,7 +52,7 @@ TEST_CASE("the last word of a long call or line of a build file counts") {
 
 TEST_CASE("the last line of a long list of requirements counts") {
   const auto [line, count] = GENERATE(std::pair("a\n", 600'000U), std::pair("torch\n", 20'000U),
-                                      std::pair("-r none\n", 20'000U));
+                                      std::pair("-r none\n", 1'000'000U));
   CAPTURE(line);
   const Sandbox box;
   write(box.home() / "p/requirements.txt", many_times(line, count) + "torch==2.1.0+cu118");
