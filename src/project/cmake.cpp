@@ -182,7 +182,7 @@ void read_words(const Call& call, const Reading& file, const Condition& when) {
         file.link(line, word.substr(at + 6), when);
       } else if (contains_text(word, "_LIBRAR") && consume(word, "CUDA_")) {
         file.link(line, word.substr(0, word.find("_LIBRAR")), when);
-      } else if (consume(word, "-l") || (links && index > 0)) {
+      } else if (consume(word, "-l") || (links && (index > 0 || call.name == "link_libraries"))) {
         file.link(line, word, when);
       } else if (is_sure && (sets_targets || (is_a_flag && word.starts_with("sm_")))) {
         file.compile_for(line, word);

@@ -1,3 +1,5 @@
+#include <atomic>
+#include <future>
 #include <unordered_set>
 
 #include "cudaenv/base/typed_file.hpp"
@@ -102,14 +104,11 @@ class Sources {
   void read_all() {
     std::ranges::sort(m_elsewhere, {}, &Header::backwards);
     // The queue grows as includes lead out of the main folders.
-    for (std::size_t next = 0; next < m_queue.size(); ++next) {
-      const auto [folder, name] = m_queue[next];
-      const std::string path = folder->path + *name;
-      const std::string text = unless_failing([&] {
-        const Path file = m_survey->project.top().native() + "/" + path;
-        return decode_text(read_file(file, k_read_of_a_source).value_or(""), file);
-      });
-      read({*m_survey, *folder, path, text});
+    for (std::size_t next = 0; next < m_queue.size();) {
+      for (const std::string& text : texts_from(next)) {
+        const auto [folder, name] = m_queue[next++];
+        read({*m_survey, *folder, folder->path + *name, text});
+      }
     }
     // A project that makes nccl.h is NCCL.
     std::erase_if(m_survey->uses,
@@ -118,6 +117,30 @@ class Sources {
 
  private:
   using Source = std::pair<const Folder*, const std::string*>;
+
+  /// A batch of the queue's files, each up to its last include. `run` waits for this every time.
+  Strings texts_from(std::size_t first) const {
+    constexpr std::size_t k_batch = 256;
+    constexpr std::size_t k_worth_a_thread = 32;
+    Strings texts(std::min(m_queue.size() - first, k_batch));
+    std::atomic<std::size_t> next{0};
+    const auto take_turns = [&] {
+      for (std::size_t index = next++; index < texts.size(); index = next++) {
+        const auto [folder, name] = m_queue[first + index];
+        const Path file = m_survey->project.top().native() + "/" + folder->path + *name;
+        texts[index] = unless_failing([&] {
+          return std::string(up_to_last_include(
+              decode_text(read_file(file, k_read_of_a_source).value_or(""), file)));
+        });
+      }
+    };
+    const auto when = texts.size() < k_worth_a_thread ? std::launch::deferred
+                                                      : std::launch::async | std::launch::deferred;
+    std::future<void> helper = std::async(when, take_turns);
+    take_turns();
+    helper.get();
+    return texts;
+  }
 
   /// One outside the main folders. Sorted, those that an include may mean stand together.
   struct Header {
@@ -210,7 +233,7 @@ class Sources {
   }
 
   void read(const Reading& file) {
-    const std::vector<Directive> directives = directives_in(up_to_last_include(file.text));
+    const std::vector<Directive> directives = directives_in(file.text);
     Branches branches({});
     // Conditions are costly, and are worked out only as far as the last include that matters.
     auto followed = directives.begin();

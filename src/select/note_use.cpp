@@ -14,9 +14,9 @@ Specs installs_where(const Selection& selection, const std::function<bool(const 
 void record_use(const Selection& selection, const Situation& situation, bool is_for_shell) {
   const Root& root = situation.root;
   const Path project = selection.project ? selection.project->file.parent_path() : Path();
-  Usage usage{Holder::this_process(),
-              installs_where(selection, [](auto& each) { return !each.install->shared; }),
-              situation.directory};
+  const Usage usage{Holder::this_process(),
+                    installs_where(selection, [](auto& each) { return !each.install->shared; }),
+                    situation.directory};
   if ((!usage.installs.empty() || !project.empty()) && record_usage(root, usage, project) &&
       !project.empty() && find_project_record(root, project).folder.empty()) {
     save_project_record(root, {project, selection.project->requests});
@@ -25,16 +25,6 @@ void record_use(const Selection& selection, const Situation& situation, bool is_
     record_shell_usage(root, installs_where(selection, [](auto& each) {
                          return each.scope < Scope::project && !each.install->shared;
                        }));
-  }
-  usage.is_guest = true;
-  for (const Root& site : root.sites()) {
-    usage.installs = installs_where(selection, [&](auto& each) {
-      return each.install->folder() ==
-             site.install(*each.install->package, each.install->name).prefix;
-    });
-    if (!usage.installs.empty()) {
-      record_usage(site, usage, site.path());
-    }
   }
 }
 

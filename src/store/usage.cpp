@@ -18,10 +18,7 @@ std::optional<std::chrono::seconds> age_of(const Path& file) {
 }
 
 std::string usage_text(const Usage& usage) {
-  return fmt::format("schema 1\n{} {}\ninstalls {}{}{}\n",
-                     usage.is_shell   ? "shell"
-                     : usage.is_guest ? "guest"
-                                      : "process",
+  return fmt::format("schema 1\n{} {}\ninstalls {}{}{}\n", usage.is_shell ? "shell" : "process",
                      usage.holder.str(), to_string(usage.installs), k_place_key,
                      usage.folder.string());
 }
@@ -51,7 +48,7 @@ Usage read_one_usage(const Path& file) {
   if (lines.size() == 3 && end != text.npos && text.ends_with('\n')) {
     usage.holder = Holder::parse(lines[1].value).value_or(Holder());
     usage.is_shell = lines[1].key == "shell";
-    usage.is_guest = lines[1].key == "guest";
+
     usage.installs = failing_in(file, [&] { return parse_specs(lines[2].values()); });
     const std::size_t start = end + k_place_key.size();
     usage.folder = text.substr(start, text.size() - start - 1);
@@ -70,9 +67,8 @@ bool record_usage(const Root& root, const Usage& usage, const Path& project) {
       return (slashes += each == '/' ? 1 : 0) >= k_slashes_in_a_corner;
     });
   }
-  const Path file = usage_folder(root) /
-                    fingerprint(fmt::format("{} {} {} {}", usage.holder.table, usage.is_guest,
-                                            to_string(usage.installs), place));
+  const Path file = usage_folder(root) / fingerprint(fmt::format("{} {} {}", usage.holder.table,
+                                                                 to_string(usage.installs), place));
   const auto age = age_of(file);
   return (!age || *age > std::chrono::hours(1)) && save_usage(root, file, usage);
 }

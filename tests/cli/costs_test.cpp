@@ -43,6 +43,7 @@ TEST_CASE("a shim's file-system calls are few and do not grow with the installs"
       "mkdir -p project/a/b/c/d/e; cd project/a/b/c/d/e\n"
       "strace -o ~/trace -e trace=%file ~/.cudaenv/shims/nvcc > /dev/null\n"
       "sed '1d; /execve/,$d' ~/trace | grep -c \"\\\"$HOME\"";
+  box.output("cd project; ~/.cudaenv/shims/nvcc");  // The first call of the hour notes the use.
   const std::string few = box.output(count);
   CHECK(parse_number(few).value() <= 17);
   box.output("for minor in $(seq 5 53); do mkdir .cudaenv/versions/cuda/12.$minor.0; done");

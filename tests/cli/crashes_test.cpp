@@ -11,9 +11,11 @@ namespace cudaenv::test {
 namespace {
 
 constexpr const char* k_every_file =
-    "find . -path ./saved -prune -o ! -type d ! -path '*/work/*.lock' ! -name .stamp "
+    "find . -path ./saved -prune -o ! -type d ! -path '*/work/*.lock' ! -path '*/usage/*' ! -name "
+    ".stamp "
     "! -name .cudaenv-shim -printf '%p %m %l\\n' | sort\n"
-    "find . -path ./saved -prune -o -type f ! -path '*/work/*.lock' ! -name .stamp "
+    "find . -path ./saved -prune -o -type f ! -path '*/work/*.lock' ! -path '*/usage/*' ! -name "
+    ".stamp "
     "! -name .cudaenv-shim -print | sort | xargs cksum";
 
 constexpr const char* k_installed =
@@ -79,7 +81,7 @@ class Crashes {
     for (const std::string& name : list_directory(m_box.toolkit(""))) {
       CHECK(check_files(m_box.toolkit(name), CheckDepth::hashes).faults.empty());
     }
-    CHECK(m_box.output("CUDAENV_VERSION=11.8 .cudaenv/shims/nvcc") == "nvcc 11.8.0");
+    CHECK(m_box.output("cd /; CUDAENV_VERSION=11.8 ~/.cudaenv/shims/nvcc") == "nvcc 11.8.0");
     if (m_box.output(k_every_file) != m_end || !unfinished_work(m_box).empty()) {
       const Outcome next = m_box.run(m_command);
       INFO(next.errors);

@@ -198,8 +198,9 @@ TEST_CASE("what a default build uses is needed, and what an option hides is only
        "[cuda_nvml_dev,libcublas] {} cudnn"},
       {{{"Makefile", "GPU=0\nifeq ($(GPU), 1)\nL = -lcurand\nendif"}}, "[libcurand] {} "},
       {{{"CMakeLists.txt",
-         "option(A \"\" ON)\noption(B \"\" OFF)\nif(A AND NOT B)\ntarget_link_libraries(a "
-         "CUDA::cufft ${CUDA_curand_LIBRARY})\nelse()\ntarget_link_libraries(a "
+         "option(A \"\" ON)\noption(B \"\" OFF)\nif(A AND NOT "
+         "B)\nlink_libraries(cufft)\ntarget_link_libraries(a "
+         "${CUDA_curand_LIBRARY})\nelse()\ntarget_link_libraries(a "
          "CUDA::nppc)\nendif()"}},
        "[libcufft,libcurand] {} libnpp"},
       {{{"CMakeLists.txt",

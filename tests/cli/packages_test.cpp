@@ -221,7 +221,7 @@ TEST_CASE("a shim that cannot read a pin hands over to the shim of a cudaenv tha
   const std::string words = box.output("cd p; ~/.cudaenv/shims/nvcc -V");
   CHECK(words == fmt::format("{0} {0}/shims/nvcc -V", box.root().string()));
   CHECK(box.output((build_directory() / "libexec/cudaenv/cudaenv-shim ").string() + words) ==
-        "nvcc 12.4.1");
+        "nvcc 12.4.1 -V");
 }
 
 }  // namespace cudaenv::test

@@ -86,6 +86,7 @@ TEST_CASE("prune touches neither a site root nor a linked toolkit") {
   CHECK(unused(box).empty());
   check_ending(box, "CUDAENV_ROOT=~/site CUDAENV_SITE_ROOTS=~/site cudaenv prune --yes", 1,
                {"is a site root"});
+  check_ending(box, "CUDAENV_ROOT=~/site cudaenv prune --yes", 1, {"is a site root"});
 }
 
 TEST_CASE("prune keeps the gcc that a toolkit is given") {
@@ -189,12 +190,9 @@ TEST_CASE("prune keeps what is still wanted, says why, and frees the rest") {
       {"mkdir a; (cd a; touch x.cu; cudaenv run --cuda 11.8 true); mv a b", "~/b selects it"},
       {"touch .cudaenv/versions/cuda/11.8.0/include/cudnn.h",
        "you have added targets/x86_64-linux/include/cudnn.h"},
-      {"cudaenv uninstall 11.8; cudaenv install 11.8 --from $(find ../mirror -name "
+      {"cudaenv uninstall 11.8; cudaenv install 11.8.0 --from $(find ../mirror -name "
        "'cuda_*11.8*.xz' | grep -E 'nvcc|cudart|cccl')",
        "it came from `--from`"},
-      {"CUDAENV_ROOT=~/mine cudaenv config set site-roots ~/.cudaenv; CUDAENV_ROOT=~/mine cudaenv "
-       "exec --cuda 11.8 true",
-       "another root uses it"},
   }));
   const Sandbox box;
   box.install({"12.4.1", "11.8.0", "12.9.1"});
@@ -217,7 +215,7 @@ TEST_CASE("a pinned project is known once it has been entered or used") {
   CHECK_THAT(read(box.home() / "trace"), !has(".cudaenv/projects") && !has("rename"));
 }
 
-TEST_CASE("prune keeps a root that others can read, unless it is in the home folder") {
+TEST_CASE("prune keeps a root that others can read, unless it is the usual one") {
   Sandbox box;
   box.variables()["CUDAENV_ROOT"] = box.system() / "opt";
   box.install({"12.4.1", "11.8.0"});

@@ -238,9 +238,10 @@ TEST_CASE("entering a folder downloads and runs nothing") {
   CHECK_FALSE(is_present(box.home() / "hit"));
 }
 
-TEST_CASE("init writes nothing") {
+TEST_CASE("init writes nothing once the use of the selection has been noted") {
   const Sandbox box;
   box.install({"12.4.1"});
+  box.output("cudaenv init bash");
   const std::string calls = box.output(
       fmt::format("strace -e trace=%file,flock -o trace cudaenv init {} >/dev/null; cat trace",
                   GENERATE("bash", "zsh", "fish", "tcsh", "powershell")));

@@ -11,7 +11,6 @@ struct Usage {
   Specs installs{};
   Path folder{};          ///< Where they were used.
   bool is_shell = false;  ///< The holder has chosen them, for as long as it runs.
-  bool is_guest = false;  ///< They were used from another root, of which this is a site root.
 
   // Once it has been read.
   Path file{};

@@ -14,10 +14,20 @@
 namespace cudaenv {
 namespace {
 
+Root usual_root(const World& world) {
+  Variables plain = world.variables;
+  plain.erase("CUDAENV_ROOT");
+  return Root::own(plain);
+}
+
 // Which of a site's installs its users select is not known here.
 void require_own_root(const World& world) {
-  const auto sites = Settings(world.root, world.variables).get("site-roots");
-  for (const std::string& site : split(sites ? sites->value : "", k_list_separator)) {
+  Strings sites;
+  for (const Root& root : {world.root, usual_root(world)}) {
+    append(sites, split(Settings(root, world.variables).get("site-roots").value_or(Setting()).value,
+                        k_list_separator));
+  }
+  for (const std::string& site : sites) {
     if (std::error_code absent; fs::equivalent(site, world.root.path(), absent)) {
       throw Error(k_refused, "{} is a site root, and others may be using what is in it", site)
           .with_hint("remove its installs by name, with `cudaenv uninstall`");
@@ -104,10 +114,12 @@ void forget_projects(const PruneOrder& order, std::vector<KnownProject>& project
   }
 }
 
-/// Outside the home folder, a root that others can read may be their site root.
+/// A root that others can read may be their site root, unless it is where everyone has their own.
 bool may_be_shared(const World& world) {
   const Path root = real_path(world.root.path());
-  return !root.native().starts_with((real_path(home_directory(world.variables)) / "").native()) &&
+  const bool is_at_home =
+      root.native().starts_with((real_path(home_directory(world.variables)) / "").native());
+  return root != real_path(usual_root(world).path()) && (k_own_system.is_posix || !is_at_home) &&
          others_can_read(root);
 }
 
@@ -121,11 +133,6 @@ std::string reason_to_keep(const Install& install, const PruneOrder& order, cons
                            const World& world) {
   if (std::string job = job_with(install, jobs); !job.empty()) {
     return job;
-  }
-  if (find_first(jobs.usage(), [&](const Usage& each) {
-        return each.is_guest && contains(each.installs, install.spec(), &Request::spec);
-      }) != nullptr) {
-    return "another root uses it, with this one as its site root";
   }
   if (may_be_shared(world)) {
     return fmt::format(

@@ -67,7 +67,9 @@ class SignalWitness {
   /// Returns the first signal that was fatal to it.
   int end() {
     int status = 0;
-    if (const pid_t process = std::exchange(m_process, -1); process > 0) {
+    // A command that cannot be started leaves through here too, and is not its parent.
+    if (const pid_t process = std::exchange(m_process, -1);
+        process > 0 && ::waitpid(process, &status, WNOHANG) == 0) {
       ::kill(process, SIGKILL);
       ::waitpid(process, &status, 0);
     }
@@ -92,16 +94,10 @@ struct Ending {
   int exit_code() const { return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status); }
 };
 
-Ending wait_for(pid_t child, const sigset_t& signals) {
+Ending wait_for(pid_t child, const sigset_t& signals, std::optional<SignalWitness>& witness) {
   Ending ending;
-  std::optional<SignalWitness> witness;
-  // A command that ends at once needs none, and can hardly have begun to catch signals before.
-  const timespec first_moment{.tv_sec = 0, .tv_nsec = 2'000'000};
-  for (bool is_first = true; ::waitpid(child, &ending.status, WNOHANG) == 0; is_first = false) {
-    if (!is_first && !witness) {
-      witness.emplace(signals);
-    }
-    const int number = ::sigtimedwait(&signals, nullptr, is_first ? &first_moment : nullptr);
+  while (::waitpid(child, &ending.status, WNOHANG) == 0) {
+    const int number = ::sigwaitinfo(&signals, nullptr);
     if (number <= 0 || number == SIGCHLD) {
       continue;
     }
@@ -113,7 +109,7 @@ Ending wait_for(pid_t child, const sigset_t& signals) {
     } else {
       ::kill(child, number);
     }
-    witness.reset();
+    witness.emplace(signals);
     ending.last_signal = number;
   }
   return ending;
@@ -136,6 +132,11 @@ Ending run_and_wait(const Command& command, const File* output, sigset_t& earlie
   ::pthread_sigmask(SIG_BLOCK, &signals, &earlier);
   // While it is ignored, a child's status is thrown away.
   std::signal(SIGCHLD, SIG_DFL);
+  std::optional<SignalWitness> witness(signals);
+  // What has come by now cannot have reached the command.
+  if (sigset_t early; ::sigpending(&early) == 0 && ::sigisemptyset(&early) == 0) {
+    witness.reset();
+  }
   const pid_t child = ::fork();
   if (child < 0) {
     throw system_error("run", command.arguments.front());
@@ -151,7 +152,7 @@ Ending run_and_wait(const Command& command, const File* output, sigset_t& earlie
     }
     replace_process(command.arguments, command.variables);
   }
-  return wait_for(child, signals);
+  return wait_for(child, signals, witness);
 }
 
 }  // namespace
