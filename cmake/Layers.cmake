@@ -23,8 +23,8 @@ function(embed_file target file)
   string(REGEX REPLACE "\\.(json|txt|sh)$" "" name "${name}")
   string(MAKE_C_IDENTIFIER "${name}" name)
   file(READ "${PROJECT_SOURCE_DIR}/${file}" content)
-  # Every shim parses this one.
-  if(name STREQUAL packages)
+  # Every shim parses the first, and every `run` the second.
+  if(name MATCHES "^(packages|components)$")
     string(REGEX REPLACE "(^|\n) *#[^\n]*" "\\1" content "${content}")
   endif()
   embed_text(${target} ${name} "${content}")

@@ -19,9 +19,14 @@ std::string Url::redacted() const {
   // A password may hold a slash or an `@` of its own.
   if (const std::size_t at = text.rfind('@');
       may_name_a_user && at != text.npos && at >= start && !text.starts_with("file://")) {
+    if (text.find('?') < at) {
+      return text.substr(0, start) + "***";  // Either the password has a `?`, or the query an `@`.
+    }
     text.erase(start, at + 1 - start);
   }
-  if (!is_on_a_server()) {
+  // With its scheme forgotten, an address is told from a file by its host.
+  if (!is_on_a_server() && (text.starts_with("file://") || !contains(m_text, '/') ||
+                            host.find_first_of(".:", 2) == host.npos)) {
     return text;
   }
   if (const std::size_t token = text.find("/t/", start); token != text.npos) {

@@ -21,7 +21,7 @@ Strings added_files(const Path& tree) {
     return {};
   }
   const Path real_tree = real_path(tree);
-  Strings added;
+  Strings added = changed_files(tree);
   for (const auto& entry : fs::recursive_directory_iterator(tree)) {
     const std::string name = Path(entry.path().lexically_relative(tree));
     if (listed.contains(name) || is_never_listed(name) || is_real_folder(tree / name)) {
@@ -75,8 +75,8 @@ void set_aside(const Strings& names, const Install& install, const Root& root, R
   }
   carry_over(names, install.folder(), folder);
   sync_tree(folder);
-  reporter.note(fmt::format("What you had added to {} ({}) is now in {}", install.title(),
-                            describe_files(names), native_text(folder)));
+  reporter.note(fmt::format("What you had added to or changed in {} ({}) is now in {}",
+                            install.title(), describe_files(names), native_text(folder)));
 }
 
 }  // namespace cudaenv

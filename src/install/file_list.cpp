@@ -7,6 +7,7 @@ namespace cudaenv {
 namespace {
 
 constexpr const char* k_link = "link";
+constexpr const char* k_changed = "has changed";
 
 struct Record {
   std::string size;  ///< Or "link": a link only has to lead somewhere.
@@ -35,7 +36,7 @@ std::string fault_of(const Path& file, const Record& record, CheckDepth depth) {
   }
   const bool changed = std::to_string(size) != record.size ||
                        (depth == CheckDepth::hashes && sha256_of_file(file) != record.sha256);
-  return changed ? "has changed" : "";
+  return changed ? k_changed : "";
 }
 
 }  // namespace
@@ -73,6 +74,19 @@ void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes) 
 std::set<std::string> listed_files(const Path& prefix) {
   const Strings names = collect(read_list(prefix), [](const auto& each) { return each.first; });
   return {names.begin(), names.end()};
+}
+
+Strings changed_files(const Path& prefix) {
+  constexpr std::uint64_t k_large = 1'000'000;
+  Strings changed;
+  for (const auto& [path, record] : read_list(prefix)) {
+    const CheckDepth depth =
+        parse_number(record.size) < k_large ? CheckDepth::hashes : CheckDepth::sizes;
+    if (fault_of(prefix / path, record, depth) == k_changed) {
+      changed.push_back(path);
+    }
+  }
+  return changed;
 }
 
 FileCheck check_files(const Path& prefix, CheckDepth depth) {

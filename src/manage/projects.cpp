@@ -65,7 +65,9 @@ KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
 void remember_project(const World& world, const Selection* ran, const Path& part,
                       const std::map<std::string, std::string>& basis) {
   world.reporter.log_on_error([&] {
-    const Selection pinned = select_by_files(world, world.directory);
+    const bool is_all_pinned =
+        ran != nullptr && pinned_choices(*ran).size() == ran->choices().size();
+    const Selection pinned = is_all_pinned ? *ran : select_by_files(world, world.directory);
     const Specs chosen = filtered(
         ran != nullptr ? ran->exact_specs() : Specs(),
         [&](const Request& each) { return ran->find(each.package())->scope != Scope::project; });

@@ -12,8 +12,8 @@ std::vector<Component> read_components() {
   std::vector<Component> components;
   for (const Line& line : parse_lines(embedded::k_components)) {
     if (line.key == "component") {
-      components.push_back(
-          {line.values().at(0), parse_named<Role>("role", line.values().at(1), roles)});
+      const Strings words = line.values();
+      components.push_back({words.at(0), parse_named<Role>("role", words.at(1), roles)});
     } else if (line.key == "described") {
       components.back().description = line.value;
     } else if (line.key == "conda") {

@@ -14,7 +14,7 @@ constexpr std::array k_build_readers{
     Reader{is_cmake, read_cmake},
     Reader{[](auto&, auto& name) {
              return name == "makefile" || name == "gnumakefile" || name.ends_with(".mk") ||
-                    contains(Strings{"makefile.config", "makefile.common", "makefile.am"}, name);
+                    name == "makefile.config" || name == "makefile.common" || name == "makefile.am";
            },
            read_makefile},
     Reader{[](auto&, auto& name) { return name == "meson.build"; }, read_meson},

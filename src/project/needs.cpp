@@ -133,6 +133,11 @@ std::vector<Need> weigh_uses(const std::vector<Use>& uses) {
 
 Survey begin_survey(const Situation& situation, const Strings& command) {
   Survey survey{Project(situation), command.empty() ? Variables() : situation.variables};
+  if (const auto versions = entry_at(situation.root.path() / "versions");
+      !command.empty() && versions && versions->is_this_users) {
+    survey.source_cache =
+        situation.root.cache() / "sources" / fingerprint(survey.project.part().string());
+  }
   // `sh -c 'make USE_CUDNN=1'` is one word.
   const Strings words = split_words(join(command, " "));
   read_install_command(words, survey);

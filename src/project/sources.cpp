@@ -1,9 +1,10 @@
-#include <atomic>
-#include <future>
 #include <unordered_set>
 
 #include "cudaenv/base/typed_file.hpp"
+#include "cudaenv/model/component.hpp"
 #include "cudaenv/model/owners.hpp"
+#include "cudaenv/model/package.hpp"
+#include "cudaenv/project/plain_sources.hpp"
 #include "cudaenv/project/readers.hpp"
 
 namespace cudaenv {
@@ -103,13 +104,22 @@ class Sources {
 
   void read_all() {
     std::ranges::sort(m_elsewhere, {}, &Header::backwards);
+    constexpr std::size_t k_worth_a_cache = 32;
+    PlainSources plain(m_queue.size() < k_worth_a_cache ? Path() : m_survey->source_cache,
+                       context());
     // The queue grows as includes lead out of the main folders.
-    for (std::size_t next = 0; next < m_queue.size();) {
-      for (const std::string& text : texts_from(next)) {
-        const auto [folder, name] = m_queue[next++];
-        read({*m_survey, *folder, folder->path + *name, text});
-      }
+    for (std::size_t next = 0; next < m_queue.size(); ++next) {
+      const Source source = m_queue[next];
+      const std::string path = source.first->path + *source.second;
+      const Path file = m_survey->project.top().native() + "/" + path;
+      plain.read_unless_known(file, [&] {
+        const auto text = unless_failing([&] {
+          return std::optional(decode_text(read_file(file, k_read_of_a_source).value_or(""), file));
+        });
+        return text && !read({*m_survey, *source.first, path, *text});
+      });
     }
+    plain.save();
     // A project that makes nccl.h is NCCL.
     std::erase_if(m_survey->uses,
                   [&](const Use& use) { return m_templates.contains(use.name + ".h"); });
@@ -118,28 +128,16 @@ class Sources {
  private:
   using Source = std::pair<const Folder*, const std::string*>;
 
-  /// A batch of the queue's files, each up to its last include. `run` waits for this every time.
-  Strings texts_from(std::size_t first) const {
-    constexpr std::size_t k_batch = 256;
-    constexpr std::size_t k_worth_a_thread = 32;
-    Strings texts(std::min(m_queue.size() - first, k_batch));
-    std::atomic<std::size_t> next{0};
-    const auto take_turns = [&] {
-      for (std::size_t index = next++; index < texts.size(); index = next++) {
-        const auto [folder, name] = m_queue[first + index];
-        const Path file = m_survey->project.top().native() + "/" + folder->path + *name;
-        texts[index] = unless_failing([&] {
-          return std::string(up_to_last_include(
-              decode_text(read_file(file, k_read_of_a_source).value_or(""), file)));
-        });
-      }
-    };
-    const auto when = texts.size() < k_worth_a_thread ? std::launch::deferred
-                                                      : std::launch::async | std::launch::deferred;
-    std::future<void> helper = std::async(when, take_turns);
-    take_turns();
-    helper.get();
-    return texts;
+  /// What decides whether an include matters.
+  std::string context() const {
+    Strings words = collect(m_elsewhere, &Header::backwards);
+    for (const Component& component : known_components()) {
+      append(words, component.header_starts);
+    }
+    for (const Package& library : library_packages()) {
+      append(words, library.file_stems);
+    }
+    return join(words, "\n");
   }
 
   /// One outside the main folders. Sorted, those that an include may mean stand together.
@@ -232,21 +230,27 @@ class Sources {
     }
   }
 
-  void read(const Reading& file) {
-    const std::vector<Directive> directives = directives_in(file.text);
+  /// Returns whether any of its includes matters.
+  bool read(const Reading& file) {
+    const std::vector<Directive> directives = directives_in(up_to_last_include(file.text));
+    bool has_mattered = false;
     Branches branches({});
     // Conditions are costly, and are worked out only as far as the last include that matters.
     auto followed = directives.begin();
     for (auto directive = directives.begin(); directive != directives.end(); ++directive) {
       const std::string_view header = header_in(directive->text);
-      m_survey->extends_tensorflow |= header.starts_with("tensorflow/");
+      if (header.starts_with("tensorflow/")) {
+        m_survey->extends_tensorflow = has_mattered = true;
+      }
       if (matters(header)) {
+        has_mattered = true;
         for (; followed != directive; ++followed) {
           follow(*followed, branches);
         }
         include(file, directive->line, std::string(header), branches.now());
       }
     }
+    return has_mattered;
   }
 
   void include(const Reading& file, std::size_t line, const std::string& header,

@@ -6,6 +6,9 @@
 namespace cudaenv {
 
 std::vector<Archive> archives_to_fetch(const Plan& plan, bool reinstall, const Root& root) {
+  if (plan.lacks_addresses && !reinstall) {
+    return {};  // It was made from the tree that is there.
+  }
   const auto install = root.find(*plan.package, plan.name);
   if (reinstall || !install) {
     return plan.archives;

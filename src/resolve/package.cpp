@@ -126,8 +126,10 @@ void plan_unlocked(Resolved& result, const std::optional<Version>& cuda, const R
     return plan_want(want, requirement, resolver, result.warnings);
   };
   const Request& first = requirement.choice.request;
-  if (const auto installs = optional.empty()
-                                ? std::vector<Install>()
+  const auto& selected = requirement.choice.install;
+  if (const auto installs = optional.empty() ? std::vector<Install>()
+                            : selected && first.matches(selected->name)
+                                ? std::vector{*selected}
                                 : usable_installs(first, cuda, resolver.inventory.root);
       !installs.empty() && order.source.empty() && !requirement.replaces) {
     optional =

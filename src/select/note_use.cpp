@@ -22,9 +22,13 @@ void record_use(const Selection& selection, const Situation& situation, bool is_
     save_project_record(root, {project, selection.project->requests});
   }
   if (is_for_shell) {
-    record_shell_usage(root, installs_where(selection, [](auto& each) {
-                         return each.scope < Scope::project && !each.install->shared;
-                       }));
+    record_shell_usage(root,
+                       installs_where(selection,
+                                      [](auto& each) {
+                                        return each.scope < Scope::project && !each.install->shared;
+                                      }),
+                       // What `env` prints may never be evaluated.
+                       contains(selection.choices(), Scope::command, &Choice::scope));
   }
 }
 

@@ -100,7 +100,7 @@ Path changed_original_of_shims(const Root& root) {
 
 bool has_outdated_shims(const Root& root, const OwnFiles& own) {
   return !read_or_empty(root.stamp_file()).ends_with(origin_line(own.shim())) &&
-         differs_from(own.shim(), root);
+         is_file(root.shims() / k_own_system.shim_binary);
 }
 
 }  // namespace cudaenv

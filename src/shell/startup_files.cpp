@@ -131,7 +131,8 @@ std::pair<std::string, std::string> split_off_startup_blocks(const std::string& 
       continue;
     }
     Places removed{marks->first};
-    append(removed, own_lines(lines, *marks, *dialect));
+    const Places own = own_lines(lines, *marks, *dialect);
+    append(removed, own);
     removed.push_back(marks->second);
     blocks += join(collect(removed, [&](std::size_t at) { return lines[at]; }), "\n") + "\n";
     if (marks->first > 0 && trim(lines[marks->first - 1]).empty()) {
@@ -140,8 +141,12 @@ std::pair<std::string, std::string> split_off_startup_blocks(const std::string& 
     for (auto at = removed.rbegin(); at != removed.rend(); ++at) {
       lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(*at));
     }
-    if (dialect->loading.ends_with("\nfi\n") && needs_a_command(lines, removed.front())) {
-      lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(removed.front()), "  :");
+    // The user's `if` may be around the marks, or between them.
+    const std::size_t inner = own.front() - (marks->first - removed.front()) - 1;
+    for (const std::size_t at : distinct(Places{inner, removed.front()})) {
+      if (dialect->loading.ends_with("\nfi\n") && needs_a_command(lines, at)) {
+        lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(at), "  :");
+      }
     }
   }
   return {join(lines, "\n"), blocks};

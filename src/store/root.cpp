@@ -174,7 +174,7 @@ Path Root::shims_for_path() const {
 }
 
 std::optional<Install> Root::find(const Package& package, const InstallName& name) const {
-  const std::vector<Install> all = installs(package);
+  const std::vector<Install> all = installs(package, name.str());
   const Install* found = find_by(all, name, &Install::name);
   return found != nullptr ? std::optional(*found) : std::nullopt;
 }

@@ -17,9 +17,10 @@ bool is_own_cache(const Root& root, const std::string& name) {
              return each == "cache" || each == "urls.txt" || each == "pkgs.lock";
            });
   }
-  return name == "releases" || (name == "downloads" && holds_only(folder, [&](auto& each) {
-                                  return install_with_stem(root, each).has_value();
-                                }));
+  return name == "releases" || name == "sources" ||
+         (name == "downloads" && holds_only(folder, [&](auto& each) {
+            return install_with_stem(root, each).has_value();
+          }));
 }
 
 /// What cudaenv makes before a first install, and the files that users put there for it.

@@ -19,8 +19,8 @@ std::optional<std::chrono::seconds> age_of(const Path& file) {
 
 std::string usage_text(const Usage& usage) {
   return fmt::format("schema 1\n{} {}\ninstalls {}{}{}\n", usage.is_shell ? "shell" : "process",
-                     usage.holder.str(), to_string(usage.installs), k_place_key,
-                     usage.folder.string());
+                     usage.holder.str(), join(collect(usage.installs, &Request::spec), ", "),
+                     k_place_key, usage.folder.string());
 }
 
 /// Under sudo, or in another user's root, the owner could not replace what was written.
@@ -49,7 +49,10 @@ Usage read_one_usage(const Path& file) {
     usage.holder = Holder::parse(lines[1].value).value_or(Holder());
     usage.is_shell = lines[1].key == "shell";
 
-    usage.installs = failing_in(file, [&] { return parse_specs(lines[2].values()); });
+    // A shell may hold several versions of one package.
+    for (const std::string& spec : split(lines[2].value, ',')) {
+      append(usage.installs, failing_in(file, [&] { return parse_specs({spec}); }));
+    }
     const std::size_t start = end + k_place_key.size();
     usage.folder = text.substr(start, text.size() - start - 1);
   }
@@ -73,13 +76,17 @@ bool record_usage(const Root& root, const Usage& usage, const Path& project) {
   return (!age || *age > std::chrono::hours(1)) && save_usage(root, file, usage);
 }
 
-void record_shell_usage(const Root& root, const Specs& installs) {
+void record_shell_usage(const Root& root, Specs installs, bool adds) {
   const Strings shells = list_directory(usage_folder(root), "shell-");
   if (installs.empty() && shells.empty()) {
     return;
   }
-  const Usage usage{.holder = Holder::calling_shell(), .installs = installs, .is_shell = true};
-  const Path file = usage_folder(root) / ("shell-" + usage.holder.str());
+  const Holder holder = Holder::calling_shell();
+  const Path file = usage_folder(root) / ("shell-" + holder.str());
+  append(installs, filtered(adds ? read_one_usage(file).installs : Specs(), [&](auto& each) {
+           return !contains(installs, each.spec(), &Request::spec);
+         }));
+  const Usage usage{.holder = holder, .installs = installs, .is_shell = true};
   const auto earlier = read_file(file);
   if ((earlier || !installs.empty()) && earlier != usage_text(usage) &&
       save_usage(root, file, usage)) {

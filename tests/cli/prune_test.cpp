@@ -132,6 +132,7 @@ TEST_CASE("prune and uninstall leave the toolkit of a running job, and free it a
       R"sh(bash -c 'eval "$(cudaenv env 11.8)"; eval "$WAIT"')sh",
       R"sh(bash -c '. ~/.cudaenv/versions/cuda/11.8.0/activate; eval "$WAIT"')sh",
       R"sh(bash -c 'eval "$(cudaenv init bash)"; cudaenv use 11.8; eval "$WAIT"')sh",
+      R"sh(bash -c 'eval "$(cudaenv env 11.8)"; cudaenv env 12.4; eval "$WAIT"')sh",
       R"sh(ln -s .cudaenv other; CUDA_HOME=~/other/versions/cuda/11.8.0 bash -c "$WAIT")sh");
   INFO(job);
   const Sandbox box;
@@ -167,7 +168,8 @@ TEST_CASE("a job whose toolkit is removed by force gets no other", "[native]") {
 TEST_CASE("prune keeps what another node has used, until no job can have lasted") {
   const Sandbox box;
   box.install({"12.4.1", "11.8.0"});
-  box.output(GENERATE("cudaenv exec --cuda 11.8 true", "CUDAENV_VERSION=11.8 .cudaenv/shims/nvcc"));
+  box.output(GENERATE("cudaenv exec --cuda 11.8 true", "CUDAENV_VERSION=11.8 .cudaenv/shims/nvcc",
+                      "cudaenv prefix 11.8"));
   CHECK(unused(box) == Strings{"11.8.0"});
   box.output(
       R"sh(sed -i -E 's/^(process [0-9]+\+[0-9]+)\+.*/\1+elsewhere+node7/' .cudaenv/usage/*)sh");
@@ -185,11 +187,17 @@ TEST_CASE("prune keeps what is still wanted, says why, and frees the rest") {
        "b/CMakeCache.txt'",
        "disk/b/CMakeCache.txt names it"},
       {"mkdir p; echo 11.8 > p/.cuda-version", "~/p selects it"},
+      {"mkdir p; printf '11.8\\nlater line\\n' > p/.cuda-version", "~/p selects it"},
+      {"mkdir -p ../disk/p; ln -s ../disk scratch; echo 11.8 > scratch/p/.cuda-version",
+       "disk/p selects it"},
+      {"sed -i s/define/DEFINE/ .cudaenv/versions/cuda/11.8.0/include/cuda.h",
+       "added or changed targets/x86_64-linux/include/cuda.h"},
+      {"ln -s /bin/true ../bin/sbatch; cudaenv env 11.8", "a job from there may still be running"},
       {"mkdir a; (cd a; cudaenv local 11.8); mkdir src; mv a src/b", "~/src/b selects it"},
       {"mkdir -p ../disk/a; cd ../disk/a; cudaenv local 11.8; cd ..; mv a b", "disk/b selects it"},
       {"mkdir a; (cd a; touch x.cu; cudaenv run --cuda 11.8 true); mv a b", "~/b selects it"},
       {"touch .cudaenv/versions/cuda/11.8.0/include/cudnn.h",
-       "you have added targets/x86_64-linux/include/cudnn.h"},
+       "you have added or changed targets/x86_64-linux/include/cudnn.h"},
       {"cudaenv uninstall 11.8; cudaenv install 11.8.0 --from $(find ../mirror -name "
        "'cuda_*11.8*.xz' | grep -E 'nvcc|cudart|cccl')",
        "it came from `--from`"},

@@ -136,8 +136,11 @@ TEST_CASE("a pin decides the libraries, its profile the components, and a lock e
 TEST_CASE("a new include is noticed in a large pinned project, by the run as by the dry run") {
   const Clone box;
   box.pin("p", "12.4");
-  box.in_project("touch {1..60}.h; cudaenv run true");
-  box.add("b.cu", "#include <curand.h>");
+  box.in_project(R"sh(for n in {1..60}; do echo '#include <random.h>' > $n.h; done
+    touch -d yesterday *.h; cudaenv run true; cudaenv run true; strace -o ../trace -e trace=openat cudaenv run true)sh");
+  CHECK_THAT(read(box.home() / "trace"), has("cache/sources") && !has("/p/7.h"));
+  // In a new file, or in a known one that keeps its size.
+  box.in_project("echo '#include <curand.h>' > " + std::string(GENERATE("b.cu", "7.h")));
   CHECK_THAT(box.in_project("cudaenv run -n true"), has("libcurand"));
   box.in_project("cudaenv run true");
   CHECK(box.holds("12.4.1", "lib/libcurand.so"));

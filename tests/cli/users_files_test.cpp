@@ -52,6 +52,7 @@ TEST_CASE("what the user has copied into a toolkit outlives every command") {
   box.publish("12.4.1");
   check_ending(box, "cudaenv upgrade", 0, {"also has what you had added", "cudnn.h and 2 more"});
   CHECK(content(box.toolkit("12.4.1")) == "header library");
+  CHECK_THAT(box.output("cudaenv prune -n"), has("12.4.0"));
   box.publish("12.9.1");
   check_ending(box, "cudaenv upgrade 12.9", 0, {"cudnn.h and 2 more) is not in CUDA 12.9.1"});
   check_ending(box, "cudaenv uninstall 12.4.0", 0, {"is now in", "kept/cuda-12.4.0"});
@@ -103,6 +104,14 @@ TEST_CASE("setup --undo leaves a start-up file that parses and does the rest") {
   box.output(fmt::format("cudaenv setup bash; printf '%s\\n' '{}' 'echo rest' >> .bashrc", after));
   CHECK(box.output("cudaenv setup --undo; bash .bashrc") == "rest");
   CHECK_THAT(read(box.home() / ".bashrc"), !has("cudaenv"));
+}
+
+TEST_CASE("setup --undo leaves a file that parses where the user's if is between the marks") {
+  const Sandbox box;
+  box.output(
+      "echo 'echo rest' > .bashrc; cudaenv setup bash; sed -i -e '/>>>/a if true; then' -e '/<<</i "
+      "fi' .bashrc");
+  CHECK(box.output("cudaenv setup --undo; bash .bashrc") == "rest");
 }
 
 TEST_CASE("upgrade changes both the pin and the lock, or neither") {

@@ -26,6 +26,8 @@ TEST_CASE("an address is shown as it was written, without its credentials") {
       {"https://host/a@b", "https://host/a@b"},
       {"file:///home/me@work/my mirror", "file:///home/me@work/my mirror"},
       {"me:secret@host/a", "host/a"},
+      {"host:8/t/secret/", "host:8/t/***/"},
+      {"http://host:8/?user=a@b.c&token=secret", "http://***"},
       {"https://me:se/c@r#et@host/a", "https://host/a"},
       {"https://host/t/secret/conda", "https://host/t/***/conda"},
       {"https://host/a?token=secret&b=1", "https://host/a?***"},

@@ -7,7 +7,8 @@ namespace cudaenv {
 
 // NVIDIA's guides have people copy cuDNN into a toolkit. Such files are never deleted.
 
-/// The files and links in a tree that cudaenv has not put there. None if its list is missing.
+/// The files and links in a tree that cudaenv has not put there, or that have been changed since.
+/// None if its list is missing.
 Strings added_files(const Path& tree);
 /// "include/cudnn.h and 14 more files".
 std::string describe_files(const Strings& names);

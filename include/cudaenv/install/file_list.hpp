@@ -11,6 +11,8 @@ namespace cudaenv {
 void write_file_list(const Path& tree, const Path& earlier, FileHashes& hashes);
 
 std::set<std::string> listed_files(const Path& prefix);
+/// The listed files that are there with another content. Large ones are told by their size alone.
+Strings changed_files(const Path& prefix);
 
 enum class CheckDepth : std::uint8_t { sizes, hashes };
 

@@ -87,6 +87,7 @@ struct Survey {
   Includes includes{};
   bool has_kernels = false;
   bool extends_tensorflow = false;
+  Path source_cache{};  ///< For `PlainSources`; empty where nothing may be written.
 
   const std::string* value_of_option(const std::string& name) const;
   /// The first value stays.

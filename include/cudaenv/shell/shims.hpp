@@ -11,7 +11,7 @@ std::size_t rehash(const Root& root, const OwnFiles& own);
 
 /// The shim that the root's was copied from, if it is no longer the same; else empty.
 Path changed_original_of_shims(const Root& root);
-/// Whether the root has a shim, and it is not this cudaenv's.
+/// Whether the root has a shim, and it was not copied from this cudaenv's as that is now.
 bool has_outdated_shims(const Root& root, const OwnFiles& own);
 
 }  // namespace cudaenv

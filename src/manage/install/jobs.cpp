@@ -33,8 +33,13 @@ bool names_install(std::string_view text, const Install& install) {
   return false;
 }
 
-Jobs::Jobs(const Root& root)
-    : m_root(root), m_usage(read_usage(root)), m_processes(other_processes()) {}
+Jobs::Jobs(const Situation& situation)
+    : m_root(situation.root),
+      m_has_scheduler(std::ranges::any_of(
+          Strings{"sbatch", "qsub", "bsub"},
+          [&](auto& name) { return find_program(name, situation.variables).has_value(); })),
+      m_usage(read_usage(m_root)),
+      m_processes(other_processes()) {}
 
 bool Jobs::is_using(const RunningProcess& process, const Install& install) const {
   // A shell's variables have changed since it started, and only its record tells how.
@@ -68,13 +73,15 @@ std::string Jobs::running_with(const Install& install) const {
 
 std::string Jobs::possibly_running_with(const Install& install) const {
   const Usage* use = find_first(m_usage, [&](const Usage& each) {
+    const bool is_known_to_be_over =
+        (m_processes && each.holder.can_be_seen()) || each.holder.is_from_an_earlier_boot(each.age);
+    // A batch job takes its variables from where it was submitted, and need never call cudaenv.
     return is_among(each.installs, install) && each.age < k_longest_job &&
-           !(m_processes && each.holder.can_be_seen()) &&
-           !each.holder.is_from_an_earlier_boot(each.age);
+           (m_has_scheduler || !is_known_to_be_over);
   });
   return use == nullptr ? ""
                         : fmt::format(
-                              "it was used on {} within the last {} days, and a job there may "
+                              "it was used on {} within the last {} days, and a job from there may "
                               "still be running",
                               use->holder.host, k_longest_job.count());
 }

@@ -102,6 +102,12 @@ FoundProjects search_users_folders(const std::vector<Usage>& usage, const World&
   }
   const Path home = real_path(home_directory(world.variables));
   std::vector<Path> tops{home};
+  // As in ~/scratch.
+  for (const FolderEntry& entry : list_entries(home)) {
+    if (entry.type == FolderEntry::Type::link && !entry.name.starts_with('.')) {
+      places.push_back(real_path(home / entry.name));
+    }
+  }
   for (const Path& place : distinct(places)) {
     append(tops, own_parts_around(place, home));
     // It may lie below a hidden folder.

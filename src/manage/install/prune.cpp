@@ -8,6 +8,7 @@
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/project/project.hpp"
 #include "cudaenv/select/host_compiler.hpp"
+#include "cudaenv/select/pin.hpp"
 #include "cudaenv/store/compilers.hpp"
 #include "cudaenv/store/settings.hpp"
 
@@ -145,8 +146,16 @@ std::string reason_to_keep(const Install& install, const PruneOrder& order, cons
     return source == k_local_files ? "it came from `--from`, so no source can give it again"
                                    : "its records are damaged, so it may hold files of yours";
   }
-  if (const Strings added = added_files(install.folder()); !added.empty()) {
-    return "you have added " + describe_files(added);
+  Strings added = added_files(install.folder());
+  for (const Install& other : world.root.installs(*install.package)) {
+    // An upgrade has passed these on.
+    std::erase_if(added, [&](const std::string& name) {
+      return other.name.version > install.name.version && is_present(other.folder() / name) &&
+             clashing_files({name}, install.folder(), other.folder()).empty();
+    });
+  }
+  if (!added.empty()) {
+    return "you have added or changed " + describe_files(added);
   }
   return install.arrival().number == 0 && order.search.empty()
              ? "it is from before cudaenv noted each use; `cudaenv prune DIR...` with all the "
@@ -174,6 +183,19 @@ std::map<Path, std::string> uses_in(const FoundProjects& found,
   return reasons;
 }
 
+/// What the lines of a faulty pin name, each read by itself.
+std::vector<Install> installs_named_in(const Path& pin, const World& world) {
+  constexpr std::size_t k_enough = 65536;
+  std::vector<Install> installs;
+  for (const std::string& line :
+       split(unless_failing([&] { return read_file(pin, k_enough); }).value_or(""), '\n')) {
+    for (const Request& request : unless_failing([&] { return parse_pin(line, pin).requests; })) {
+      append(installs, world.root.matching(request));
+    }
+  }
+  return installs;
+}
+
 /// Searching takes long, so it waits until something would otherwise go.
 void keep_what_is_found(std::map<Path, std::string>& reasons,
                         const std::vector<Install>& candidates, FoundProjects found,
@@ -186,7 +208,10 @@ void keep_what_is_found(std::map<Path, std::string>& reasons,
   append(found.build_files, more.build_files);
   std::vector<KnownProject> projects;
   for (const Path& folder : more.pins) {
-    projects.push_back(as_it_is_now({folder}, world));
+    if (KnownProject& project = projects.emplace_back(as_it_is_now({folder}, world));
+        project.installs.empty()) {
+      project.installs = installs_named_in(folder / k_pin_name, world);
+    }
   }
   for (const ProjectRecord& record : more.moved) {
     projects.push_back(as_it_is_now(record, world));
@@ -220,7 +245,7 @@ PrunePlan plan_pruning(const PruneOrder& order, const World& world) {
       remember_project({{world.root, world.variables, project.folder}, world.reporter, world.own});
     }
   }
-  const Jobs jobs(world.root);
+  const Jobs jobs(world);
   const std::vector<Install> candidates = unused_by(projects, {}, world);
   std::map<Path, std::string> reasons;
   for (const Install& install : candidates) {
@@ -249,7 +274,7 @@ std::vector<InstalledPackage> prune_installs(std::vector<InstalledPackage> unuse
   // The question may have stood for hours.
   const std::vector<KnownProject> projects = known_projects(world);
   const std::vector<Install> still = unused_by(projects, {}, world);
-  const Jobs jobs(world.root);
+  const Jobs jobs(world);
   std::erase_if(unused, [&](const InstalledPackage& each) {
     return !contains(still, each.install.prefix, &Install::prefix) ||
            !job_with(each.install, jobs).empty();

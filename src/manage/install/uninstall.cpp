@@ -105,7 +105,7 @@ void remove_install(const Install& install, const World& world) {
 std::vector<Install> remove_installs(const Specs& specs, bool force, bool dry_run,
                                      const World& world) {
   const auto gone = dry_run ? std::vector<Install>() : recover_from_killed_runs(world);
-  const Jobs jobs(world.root);
+  const Jobs jobs(world);
   std::vector<Install> removed;
   for (const Request& request : specs) {
     const auto is_meant = [&](const Install& install) {

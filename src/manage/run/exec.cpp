@@ -96,6 +96,7 @@ Path find_prefix(const Strings& words, const World& world) {
   if (specs.size() != 1) {
     throw Error(k_usage, "prefix takes one package").with_hint("ask for each in turn");
   }
+  world.reporter.log_on_error([&] { note_use(select(world, specs), world); });
   // With one match there is nothing to choose, whichever toolkit is selected.
   const std::vector<Install> matches = usable_installs(specs.front(), {}, world.root);
   return matches.size() == 1 ? matches.front().prefix

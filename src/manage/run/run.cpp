@@ -81,7 +81,11 @@ void hint_after_failure(const Strings& command, const Selection& selection, cons
       names.empty() ? "" : " (the project also mentions " + enumerate(names) + ")"));
 }
 
-bool selects_first(const Choice& choice, const std::optional<Version>& cuda, const Root& root) {
+bool selects_first(const Choice& choice, const std::optional<Version>& cuda,
+                   const Selection& before, const Root& root) {
+  if (!choice.request.package().traits().has_builds && before.selects(*choice.install)) {
+    return true;
+  }
   const auto installs = usable_installs(choice.request, cuda, root);
   return installs.empty() || installs.front().name == choice.install->name;
 }
@@ -98,7 +102,8 @@ Variables variables_for(const Selection& selection, const Resolver& resolver, co
       variables[exact.package().selector_variable()] = exact.str();
     } else if (choice.scope > Scope::project) {
       chosen.push_back(exact);
-    } else if (!choice.locked && !selects_first(choice, cuda, world.root)) {
+    } else if (!choice.locked &&
+               !selects_first(choice, cuda, *resolver.wanted.selection, world.root)) {
       chosen.push_back(exact);
       variables[k_run_pin_variable] = choice.origin;
     }

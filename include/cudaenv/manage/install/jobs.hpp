@@ -8,7 +8,7 @@ namespace cudaenv {
 /// What is running with the installs of a root.
 class Jobs {
  public:
-  explicit Jobs(const Root& root);
+  explicit Jobs(const Situation& situation);
 
   /// "process 12 (make) is using it"; empty if no process that can be seen from here is.
   std::string running_with(const Install& install) const;
@@ -20,6 +20,7 @@ class Jobs {
   bool is_using(const RunningProcess& process, const Install& install) const;
 
   Root m_root;
+  bool m_has_scheduler;
   std::vector<Usage> m_usage;
   std::optional<std::vector<RunningProcess>> m_processes;
 };

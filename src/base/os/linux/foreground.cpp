@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "cudaenv/base/os/process.hpp"
+#include "spawn.hpp"
 
 namespace cudaenv {
 namespace {
@@ -31,26 +31,22 @@ sigset_t signals_to_wait_for() {
 /// alone, or to its group or all of a job's processes; whether this child has had it too does.
 class SignalWitness {
  public:
-  explicit SignalWitness(const sigset_t& signals) : m_process(::fork()) {
-    if (m_process != 0) {
-      return;
-    }
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    ::prctl(PR_SET_DUMPABLE, 0);
-    // What `pkill cudaenv` hits, it must not, since that misses the command.
-    ::prctl(PR_SET_NAME, "signal-witness");
-    std::memset(program_invocation_name, ' ', std::strlen(program_invocation_name));
-    for (const int each : k_passed_on) {
-      std::signal(each, SIG_DFL);
-    }
-    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-    while (true) {
-      ::pause();
+  explicit SignalWitness(const sigset_t& signals) {
+    if (::pipe2(m_pipe.data(), O_CLOEXEC) == 0 && (m_process = ::fork()) == 0) {
+      wait_for_the_end(signals);
     }
   }
   SignalWitness(const SignalWitness&) = delete;
   SignalWitness& operator=(const SignalWitness&) = delete;
-  ~SignalWitness() { end(); }
+  ~SignalWitness() {
+    end();
+    std::ranges::for_each(m_pipe, ::close);
+  }
+
+  /// SIGKILL cannot be passed on, so it is the witness that kills the command if this process dies.
+  void watch(pid_t command) const {
+    [[maybe_unused]] const auto fits_an_empty_pipe = ::write(m_pipe[1], &command, sizeof command);
+  }
 
   /// Waits a moment, since Slurm signals one process after the other. It can be asked once.
   bool has_had(int number) {
@@ -64,19 +60,34 @@ class SignalWitness {
   }
 
  private:
+  [[noreturn]] void wait_for_the_end(const sigset_t& signals) const {
+    ::close(m_pipe[1]);
+    ::prctl(PR_SET_DUMPABLE, 0);
+    // What `pkill cudaenv` hits, it must not, since that misses the command.
+    ::prctl(PR_SET_NAME, "signal-witness");
+    std::memset(program_invocation_name, ' ', std::strlen(program_invocation_name));
+    for (const int each : k_passed_on) {
+      std::signal(each, SIG_DFL);
+    }
+    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    pid_t command = 0;
+    while (::read(m_pipe[0], &command, sizeof command) != 0) {
+    }
+    ::_exit(command > 0 ? ::kill(command, SIGKILL) : 0);
+  }
+
   /// Returns the first signal that was fatal to it.
   int end() {
     int status = 0;
-    // A command that cannot be started leaves through here too, and is not its parent.
-    if (const pid_t process = std::exchange(m_process, -1);
-        process > 0 && ::waitpid(process, &status, WNOHANG) == 0) {
+    if (const pid_t process = std::exchange(m_process, -1); process > 0) {
       ::kill(process, SIGKILL);
       ::waitpid(process, &status, 0);
     }
     return WTERMSIG(status);
   }
 
-  pid_t m_process;
+  std::array<int, 2> m_pipe{-1, -1};
+  pid_t m_process = -1;
 };
 
 void drop_pending(int number) {
@@ -101,15 +112,14 @@ Ending wait_for(pid_t child, const sigset_t& signals, std::optional<SignalWitnes
     if (number <= 0 || number == SIGCHLD) {
       continue;
     }
-    const bool has_reached_it =
-        witness && witness->has_had(number) && ::getpgid(child) == ::getpgrp();
+    const bool has_reached_it = witness->has_had(number) && ::getpgid(child) == ::getpgrp();
     // `timeout` signals its child, and then the group.
     if (has_reached_it) {
       drop_pending(number);
     } else {
       ::kill(child, number);
     }
-    witness.emplace(signals);
+    witness.emplace(signals).watch(child);
     ending.last_signal = number;
   }
   return ending;
@@ -134,24 +144,13 @@ Ending run_and_wait(const Command& command, const File* output, sigset_t& earlie
   std::signal(SIGCHLD, SIG_DFL);
   std::optional<SignalWitness> witness(signals);
   // What has come by now cannot have reached the command.
-  if (sigset_t early; ::sigpending(&early) == 0 && ::sigisemptyset(&early) == 0) {
-    witness.reset();
+  sigset_t early;
+  ::sigpending(&early);
+  const pid_t child = spawn(command, output, earlier);
+  if (::sigisemptyset(&early) == 0) {
+    witness.emplace(signals);
   }
-  const pid_t child = ::fork();
-  if (child < 0) {
-    throw system_error("run", command.arguments.front());
-  }
-  if (child == 0) {
-    // SIGKILL cannot be passed on.
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-    if (output != nullptr) {
-      ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-      ::dup2(output->handle(), STDOUT_FILENO);
-      ::dup2(output->handle(), STDERR_FILENO);
-    }
-    replace_process(command.arguments, command.variables);
-  }
+  witness->watch(child);
   return wait_for(child, signals, witness);
 }
 

@@ -11,6 +11,7 @@
 #include <csignal>
 
 #include "cudaenv/base/interrupt.hpp"
+#include "spawn.hpp"
 
 namespace cudaenv {
 namespace {
@@ -30,6 +31,29 @@ std::vector<char*> c_strings(Strings&& strings) {
 
 Strings assignments(const Variables& variables) {
   return collect(variables, [](const auto& each) { return each.first + "=" + each.second; });
+}
+
+/// `start` is like `execve`, but returns its error number, or 0.
+void start_program(const Strings& arguments, const Variables& variables, auto start) {
+  for (const int number : ignored_at_the_start()) {
+    std::signal(number, SIG_IGN);
+  }
+  const auto failure_of = [&](Strings words) {
+    const std::string program = words.front();
+    return start(program.c_str(), c_strings(std::move(words)).data(),
+                 c_strings(assignments(variables)).data());
+  };
+  int cause = failure_of(arguments);
+  if (cause == ENOEXEC) {
+    // A script with no #! line, which a shell would run too.
+    Strings script{"/bin/sh"};
+    append(script, arguments);
+    cause = failure_of(script);
+  }
+  if (cause != 0) {
+    throw system_error("run", arguments.front(), {cause, std::generic_category()})
+        .as(cause == ENOENT ? k_no_program : k_system);
+  }
 }
 
 struct Pipe {
@@ -126,25 +150,33 @@ Outcome run_process(const Command& command) {
 }
 
 void replace_process(const Strings& arguments, const Variables& variables) {
-  for (const int number : ignored_at_the_start()) {
-    std::signal(number, SIG_IGN);
+  start_program(arguments, variables, [](const char* program, char** words, char** settings) {
+    ::execve(program, words, settings);
+    return errno;
+  });
+  std::abort();
+}
+
+pid_t spawn(const Command& command, const File* output, const sigset_t& blocked) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
+      &actions, posix_spawn_file_actions_destroy);
+  if (output != nullptr) {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output->handle(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output->handle(), STDERR_FILENO);
   }
-  const auto failure_of = [&](Strings words) {
-    const std::string program = words.front();
-    return ::execve(program.c_str(), c_strings(std::move(words)).data(),
-                    c_strings(assignments(variables)).data()) != 0
-               ? errno
-               : 0;
-  };
-  int cause = failure_of(arguments);
-  if (cause == ENOEXEC) {
-    // A script with no #! line, which a shell would run too.
-    Strings script{"/bin/sh"};
-    append(script, arguments);
-    cause = failure_of(script);
-  }
-  throw system_error("run", arguments.front(), {cause, std::generic_category()})
-      .as(cause == ENOENT ? k_no_program : k_system);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &blocked);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t child = 0;
+  start_program(command.arguments, command.variables,
+                [&](const char* program, char** words, char** settings) {
+                  return posix_spawn(&child, program, &actions, &attributes, words, settings);
+                });
+  return child;
 }
 
 Strings process_arguments(int count, char** words) { return {words, words + count}; }

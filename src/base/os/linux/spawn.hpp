@@ -1,0 +1,15 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <csignal>
+
+#include "cudaenv/base/os/process.hpp"
+
+namespace cudaenv {
+
+/// Starts a command as `replace_process` would, with the signals in `blocked` blocked. With an
+/// `output`, both of its streams go there, and it has no input.
+pid_t spawn(const Command& command, const File* output, const sigset_t& blocked);
+
+}  // namespace cudaenv
