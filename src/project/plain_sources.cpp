@@ -24,7 +24,7 @@ PlainSources::PlainSources(Path cache, const std::string& context)
   }
 }
 
-void PlainSources::read_unless_known(const Path& file, const std::function<bool()>& read) {
+void PlainSources::read_unless_known(const std::string& file, const std::function<bool()>& read) {
   if (m_cache.empty()) {
     read();
     return;

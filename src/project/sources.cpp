@@ -111,7 +111,7 @@ class Sources {
     for (std::size_t next = 0; next < m_queue.size(); ++next) {
       const Source source = m_queue[next];
       const std::string path = source.first->path + *source.second;
-      const Path file = m_survey->project.top().native() + "/" + path;
+      const std::string file = m_survey->project.top().native() + "/" + path;
       plain.read_unless_known(file, [&] {
         const auto text = unless_failing([&] {
           return std::optional(decode_text(read_file(file, k_read_of_a_source).value_or(""), file));

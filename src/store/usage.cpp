@@ -61,19 +61,21 @@ Usage read_one_usage(const Path& file) {
 
 }  // namespace
 
-bool record_usage(const Root& root, const Usage& usage, const Path& project) {
+bool record_usage(const Root& root, const Specs& installs, const Path& folder,
+                  const Path& project) {
   constexpr int k_slashes_in_a_corner = 4;
-  std::string place = project.empty() ? usage.folder.string() : project.string();
+  std::string place = project.empty() ? folder.string() : project.string();
   int slashes = 0;
   if (project.empty()) {
     std::erase_if(place, [&](char each) {
       return (slashes += each == '/' ? 1 : 0) >= k_slashes_in_a_corner;
     });
   }
-  const Path file = usage_folder(root) / fingerprint(fmt::format("{} {} {}", usage.holder.table,
-                                                                 to_string(usage.installs), place));
+  const Path file = usage_folder(root) / fingerprint(fmt::format("{} {} {}", Holder::this_table(),
+                                                                 to_string(installs), place));
   const auto age = age_of(file);
-  return (!age || *age > std::chrono::hours(1)) && save_usage(root, file, usage);
+  return (!age || *age > std::chrono::hours(1)) &&
+         save_usage(root, file, {Holder::this_process(), installs, folder});
 }
 
 void record_shell_usage(const Root& root, Specs installs, bool adds) {

@@ -14,7 +14,7 @@ class PlainSources {
   PlainSources(Path cache, const std::string& context);
 
   /// Calls `read` unless the file is known to be plain. That returns whether it is.
-  void read_unless_known(const Path& file, const std::function<bool()>& read);
+  void read_unless_known(const std::string& file, const std::function<bool()>& read);
   /// Writes only what has changed, and never fails.
   void save() const;
 

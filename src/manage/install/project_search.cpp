@@ -53,7 +53,7 @@ void search_below(const Path& folder, std::size_t depth, Search& search) {
 
 bool is_users_own(const Path& folder) {
   const auto entry = entry_at(folder);
-  return entry && entry->is_folder && entry->is_this_users && folder.has_relative_path() &&
+  return entry && entry->is_folder && entry->is_this_users && !folder.relative_path().empty() &&
          !anyone_can_write(folder);
 }
 
@@ -64,11 +64,11 @@ std::vector<Path> own_parts_around(const Path& place, const Path& home) {
     return {};
   }
   Path top = place;
-  while (!is_folder(top) && top.has_relative_path()) {
+  while (!is_folder(top) && !top.relative_path().empty()) {
     top = top.parent_path();
   }
   if (!is_users_own(top)) {
-    const bool was_in_it = top == place.parent_path() && top.has_relative_path();
+    const bool was_in_it = top == place.parent_path() && !top.relative_path().empty();
     return filtered(collect(was_in_it ? list_directory(top) : Strings(),
                             [&](auto& name) { return top / name; }),
                     is_users_own);
@@ -114,7 +114,7 @@ FoundProjects search_users_folders(const std::vector<Usage>& usage, const World&
     tops.push_back(is_users_own(place) ? place : Path());
   }
   for (const Path& top :
-       filtered(tops, [](const Path& each) { return each.has_relative_path(); })) {
+       filtered(tops, [](const Path& each) { return !each.relative_path().empty(); })) {
     search_below(top, 0, search);
   }
   return search.found;

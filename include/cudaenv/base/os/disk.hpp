@@ -44,7 +44,8 @@ struct FileIdentity {
 
   auto operator<=>(const FileIdentity&) const = default;
 };
-FileIdentity identify_file(const Path& file);
+/// It takes text, since making a Path of it would cost more than the call.
+FileIdentity identify_file(const std::string& file);
 
 /// Has `link` stand for a file or folder. A relative `original` starts from the link's folder.
 /// Windows lets few users make links, so there a file is copied and a folder refused.

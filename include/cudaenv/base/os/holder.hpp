@@ -14,6 +14,8 @@ struct Holder {
   std::string host;
 
   static Holder this_process();
+  /// Its `table`, which is quicker to get.
+  static std::string this_table();
   /// The shell that has started this process, and not one of its subshells.
   static Holder calling_shell();
   static std::optional<Holder> parse(std::string_view text);

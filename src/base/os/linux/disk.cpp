@@ -102,7 +102,7 @@ void make_private(const Path& file) {
   }
 }
 
-FileIdentity identify_file(const Path& file) {
+FileIdentity identify_file(const std::string& file) {
   struct stat status{};
   ::stat(file.c_str(), &status);
   return {status.st_size,

@@ -32,7 +32,8 @@ sigset_t signals_to_wait_for() {
 class SignalWitness {
  public:
   explicit SignalWitness(const sigset_t& signals) {
-    if (::pipe2(m_pipe.data(), O_CLOEXEC) == 0 && (m_process = ::fork()) == 0) {
+    m_process = ::pipe2(m_pipe.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
+    if (m_process == 0) {
       wait_for_the_end(signals);
     }
   }

@@ -26,25 +26,29 @@ std::string field_of(const std::string& process, std::size_t field) {
   return status.size() > field ? status[field] : "0";
 }
 
+std::string host_name() {
+  std::array<char, 65> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  std::string host = name.data();
+  std::erase_if(host, [](char letter) { return contains(std::string_view("/+ "), letter); });
+  return host;
+}
+
 Holder holder_of(const std::string& process) {
-  const Holder self = Holder::this_process();
-  return {process, field_of(process, k_start_field), self.table, self.host};
+  return {process, field_of(process, k_start_field), Holder::this_table(), host_name()};
 }
 
 }  // namespace
 
+std::string Holder::this_table() {
+  static const std::string k_table =
+      fingerprint(host_name() + read_or_empty("/proc/sys/kernel/random/boot_id") +
+                  ("/proc/self/ns" / link_target("/proc/self/ns/pid")).string());
+  return k_table;
+}
+
 Holder Holder::this_process() {
-  static const Holder k_self = [] {
-    std::array<char, 65> name{};
-    ::gethostname(name.data(), name.size() - 1);
-    std::string host = name.data();
-    std::erase_if(host, [](char letter) { return contains(std::string_view("/+ "), letter); });
-    const std::string process = std::to_string(::getpid());
-    return Holder{process, field_of(process, k_start_field),
-                  fingerprint(host + read_or_empty("/proc/sys/kernel/random/boot_id") +
-                              follow_links("/proc/self/ns/pid").string()),
-                  host};
-  }();
+  static const Holder k_self = holder_of(std::to_string(::getpid()));
   return k_self;
 }
 

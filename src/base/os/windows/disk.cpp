@@ -140,7 +140,7 @@ bool others_can_read(const Path& /*path*/) { return true; }
 
 void make_private(const Path& /*file*/) {}
 
-FileIdentity identify_file(const Path& file) {
+FileIdentity identify_file(const std::string& file) {
   const auto facts = facts_of(file).value_or(BY_HANDLE_FILE_INFORMATION{});
   return {joined(facts.nFileSizeHigh, facts.nFileSizeLow),
           {facts.dwVolumeSerialNumber, joined(facts.nFileIndexHigh, facts.nFileIndexLow),

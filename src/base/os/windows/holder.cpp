@@ -25,6 +25,8 @@ Holder Holder::this_process() {
   return k_self;
 }
 
+std::string Holder::this_table() { return this_process().table; }
+
 bool Holder::has_ended() const {
   if (!can_be_seen()) {
     return false;
