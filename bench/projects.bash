@@ -39,6 +39,8 @@ measure_pinned() {
   local ours theirs
   have_installs 5
   make_sources "$project" 100
+  # `run` remembers no file that was written in the last two seconds.
+  sleep 3
   read -r ours theirs < <(in_turns 7 run_true exec_true)
   compared "\`run -- true\` with a pin" "$ours" "\`exec\`" "$theirs" ms 1.5
   rm -r "$project"/{src,.git,requirements.txt}

@@ -42,6 +42,9 @@ Jobs::Jobs(const Situation& situation)
       m_processes(other_processes()) {}
 
 bool Jobs::is_using(const RunningProcess& process, const Install& install) const {
+  if (names_install(process.paths, install)) {
+    return true;
+  }
   // A shell's variables have changed since it started, and only its record tells how.
   if (const Usage* shell = find_first(m_usage, [&](const Usage& each) {
         return each.is_shell && each.holder.str() == process.holder.str();
@@ -51,7 +54,7 @@ bool Jobs::is_using(const RunningProcess& process, const Install& install) const
   const auto names_it = [&](const auto& variable) {
     return names_install(variable.second, install);
   };
-  if (names_install(process.paths, install) || std::ranges::any_of(process.variables, names_it)) {
+  if (std::ranges::any_of(process.variables, names_it)) {
     return true;
   }
   // With only the shims on PATH, a job shows nothing but its request.

@@ -107,13 +107,22 @@ struct Ending {
 };
 
 Ending wait_for(pid_t child, const sigset_t& signals, std::optional<SignalWitness>& witness) {
+  // The witness is started behind the command, and not at all for one that ends at once.
+  const timespec first_moment{.tv_sec = 0, .tv_nsec = 2'000'000};
   Ending ending;
-  while (::waitpid(child, &ending.status, WNOHANG) == 0) {
-    const int number = ::sigwaitinfo(&signals, nullptr);
+  for (bool is_first = true; ::waitpid(child, &ending.status, WNOHANG) == 0; is_first = false) {
+    if (!is_first && !witness) {
+      witness.emplace(signals).watch(child);
+    }
+    siginfo_t info{};
+    const int number = ::sigtimedwait(&signals, &info, witness ? nullptr : &first_moment);
     if (number <= 0 || number == SIGCHLD) {
       continue;
     }
-    const bool has_reached_it = witness->has_had(number) && ::getpgid(child) == ::getpgrp();
+    // In that moment only the command itself can know that it is ready for a signal.
+    const bool has_reached_it = witness
+                                    ? witness->has_had(number) && ::getpgid(child) == ::getpgrp()
+                                    : info.si_pid == child;
     // `timeout` signals its child, and then the group.
     if (has_reached_it) {
       drop_pending(number);
@@ -143,15 +152,16 @@ Ending run_and_wait(const Command& command, const File* output, sigset_t& earlie
   ::pthread_sigmask(SIG_BLOCK, &signals, &earlier);
   // While it is ignored, a child's status is thrown away.
   std::signal(SIGCHLD, SIG_DFL);
-  std::optional<SignalWitness> witness(signals);
-  // What has come by now cannot have reached the command.
-  sigset_t early;
-  ::sigpending(&early);
-  const pid_t child = spawn(command, output, earlier);
-  if (::sigisemptyset(&early) == 0) {
-    witness.emplace(signals);
+  std::optional<SignalWitness> witness;
+  // A signal that has come by now cannot have reached the command, so no witness may have had it.
+  if (sigset_t early;
+      output != nullptr && ::sigpending(&early) == 0 && ::sigisemptyset(&early) != 0) {
+    witness.emplace(signals);  // `each` times its command, which a later start would disturb.
   }
-  witness->watch(child);
+  const pid_t child = spawn(command, output, earlier);
+  if (witness) {
+    witness->watch(child);
+  }
   return wait_for(child, signals, witness);
 }
 
