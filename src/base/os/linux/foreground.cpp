@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -31,23 +30,14 @@ sigset_t signals_to_wait_for() {
 /// alone, or to its group or all of a job's processes; whether this child has had it too does.
 class SignalWitness {
  public:
-  explicit SignalWitness(const sigset_t& signals) {
-    m_process = ::pipe2(m_pipe.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
+  explicit SignalWitness(const sigset_t& signals) : m_process(::fork()) {
     if (m_process == 0) {
       wait_for_the_end(signals);
     }
   }
   SignalWitness(const SignalWitness&) = delete;
   SignalWitness& operator=(const SignalWitness&) = delete;
-  ~SignalWitness() {
-    end();
-    std::ranges::for_each(m_pipe, ::close);
-  }
-
-  /// SIGKILL cannot be passed on, so it is the witness that kills the command if this process dies.
-  void watch(pid_t command) const {
-    [[maybe_unused]] const auto fits_an_empty_pipe = ::write(m_pipe[1], &command, sizeof command);
-  }
+  ~SignalWitness() { end(); }
 
   /// Waits a moment, since Slurm signals one process after the other. It can be asked once.
   bool has_had(int number) {
@@ -62,7 +52,7 @@ class SignalWitness {
 
  private:
   [[noreturn]] void wait_for_the_end(const sigset_t& signals) const {
-    ::close(m_pipe[1]);
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::prctl(PR_SET_DUMPABLE, 0);
     // What `pkill cudaenv` hits, it must not, since that misses the command.
     ::prctl(PR_SET_NAME, "signal-witness");
@@ -71,10 +61,10 @@ class SignalWitness {
       std::signal(each, SIG_DFL);
     }
     ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-    pid_t command = 0;
-    while (::read(m_pipe[0], &command, sizeof command) != 0) {
+    while (::getppid() == m_parent) {
+      ::pause();
     }
-    ::_exit(command > 0 ? ::kill(command, SIGKILL) : 0);
+    ::_exit(0);
   }
 
   /// Returns the first signal that was fatal to it.
@@ -87,8 +77,8 @@ class SignalWitness {
     return WTERMSIG(status);
   }
 
-  std::array<int, 2> m_pipe{-1, -1};
-  pid_t m_process = -1;
+  pid_t m_parent = ::getpid();
+  pid_t m_process;
 };
 
 void drop_pending(int number) {
@@ -112,7 +102,7 @@ Ending wait_for(pid_t child, const sigset_t& signals, std::optional<SignalWitnes
   Ending ending;
   for (bool is_first = true; ::waitpid(child, &ending.status, WNOHANG) == 0; is_first = false) {
     if (!is_first && !witness) {
-      witness.emplace(signals).watch(child);
+      witness.emplace(signals);
     }
     siginfo_t info{};
     const int number = ::sigtimedwait(&signals, &info, witness ? nullptr : &first_moment);
@@ -129,7 +119,7 @@ Ending wait_for(pid_t child, const sigset_t& signals, std::optional<SignalWitnes
     } else {
       ::kill(child, number);
     }
-    witness.emplace(signals).watch(child);
+    witness.emplace(signals);
     ending.last_signal = number;
   }
   return ending;
@@ -159,9 +149,7 @@ Ending run_and_wait(const Command& command, const File* output, sigset_t& earlie
     witness.emplace(signals);  // `each` times its command, which a later start would disturb.
   }
   const pid_t child = spawn(command, output, earlier);
-  if (witness) {
-    witness->watch(child);
-  }
+
   return wait_for(child, signals, witness);
 }
 

@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sched.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -157,24 +159,31 @@ void replace_process(const Strings& arguments, const Variables& variables) {
   std::abort();
 }
 
+// As posix_spawn does it, which copies no memory but has no way to ask for PR_SET_PDEATHSIG.
 pid_t spawn(const Command& command, const File* output, const sigset_t& blocked) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
-      &actions, posix_spawn_file_actions_destroy);
-  if (output != nullptr) {
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, output->handle(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output->handle(), STDERR_FILENO);
-  }
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &blocked);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
   start_program(command.arguments, command.variables,
                 [&](const char* program, char** words, char** settings) {
-                  return posix_spawn(&child, program, &actions, &attributes, words, settings);
+                  int failure = 0;
+                  auto become = [&] {
+                    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+                    if (output != nullptr) {
+                      ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+                      ::dup2(output->handle(), STDOUT_FILENO);
+                      ::dup2(output->handle(), STDERR_FILENO);
+                    }
+                    ::pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
+                    ::execve(program, words, settings);
+                    return failure = errno;
+                  };
+                  alignas(16) static std::array<char, 65536> stack;
+                  child = ::clone(
+                      [](void* work) { return (*static_cast<decltype(become)*>(work))(); },
+                      stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &become);
+                  if (child > 0 && failure != 0) {
+                    ::waitpid(child, nullptr, 0);
+                  }
+                  return child < 0 ? errno : failure;
                 });
   return child;
 }
