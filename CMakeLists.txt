@@ -68,6 +68,7 @@ add_layer(store USES model LINKS ${JSON} EMBEDS data/mathcalls.txt shims/compile
 add_layer(select USES store)
 add_layer(shell USES select EMBEDS shims/init.bash shims/init.zsh shims/init.fish shims/init.ps1
   shims/complete.bash shims/complete.zsh shims/complete.fish shims/complete.ps1)
+add_layer(front USES store EMBEDS data/remedies.txt)
 add_layer(net USES base LINKS CURL::libcurl ${network_libraries} HEADERS curl/)
 target_sources(cudaenv_net PRIVATE src/base/os/${system}/crypto/sha256.cpp)
 add_layer(archive USES base LINKS LibArchive::LibArchive LibLZMA::LibLZMA ${archive_libraries}
@@ -77,11 +78,11 @@ add_layer(install USES catalog archive EMBEDS data/samples.txt shims/managed-gcc
 add_layer(machine USES store LINKS ${JSON} EMBEDS data/gpus.json)
 add_layer(compat USES machine LINKS ${JSON} EMBEDS data/compatibility.json)
 add_layer(diagnose USES compat select EMBEDS data/verify.cu data/errors.txt)
-add_layer(project USES compat HEADERS toml[+][+]/ yaml-cpp/
+add_layer(project USES compat EMBEDS data/api-names.txt HEADERS toml[+][+]/ yaml-cpp/
   LINKS $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 target_include_directories(cudaenv_project SYSTEM PRIVATE "${TOMLPLUSPLUS_FOLDER}")
 add_layer(resolve USES select catalog project)
-add_layer(manage USES shell install diagnose resolve)
+add_layer(manage USES shell front install diagnose resolve)
 add_layer(commands USES manage LINKS ${JSON})
 add_layer(cli USES commands LINKS CLI11::CLI11 HEADERS CLI/ EMBEDS data/manual-end.txt)
 
@@ -105,7 +106,7 @@ add_executable(cudaenv-shim shims/shim.cpp)
 target_link_libraries(cudaenv-shim PRIVATE cudaenv_shell)
 set_target_properties(cudaenv-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
 get_target_property(allowed cudaenv_shell CUDAENV_ALLOWED_LAYERS)
-enforce_layer(shims "${allowed}" "")
+enforce_layer(shims "${allowed};front" "")
 add_dependencies(cudaenv cudaenv-complete cudaenv-shim)
 
 file(GLOB shell_scripts CONFIGURE_DEPENDS shims/*.csh shims/command.ps1)

@@ -4,7 +4,24 @@ set(network_libraries OpenSSL::Crypto)
 add_link_options(LINKER:--as-needed)
 
 function(finish_programs)
+  add_executable(cudaenv-front shims/front.cpp)
+  target_link_libraries(cudaenv-front PRIVATE cudaenv_front)
+  set_target_properties(cudaenv-front PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/cudaenv)
   include(cmake/Shim.cmake)
+  link_statically(cudaenv-shim)
+  link_statically(cudaenv-front)
+
+  # It is loaded into other people's programs, which have no sanitizer and may have no libstdc++.
+  add_library(cudaenv-path-map MODULE preload/path_map.cpp)
+  target_include_directories(cudaenv-path-map PRIVATE include)
+  target_compile_options(cudaenv-path-map PRIVATE
+    -fno-sanitize=all -fno-exceptions -fvisibility=hidden -U_GLIBCXX_ASSERTIONS)
+  target_link_options(cudaenv-path-map PRIVATE -fno-sanitize=all LINKER:--no-undefined)
+  target_link_libraries(cudaenv-path-map PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(cudaenv-path-map PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY libexec/cudaenv SKIP_BUILD_RPATH ON INSTALL_RPATH "")
+  add_dependencies(cudaenv cudaenv-front cudaenv-path-map)
+  install(TARGETS cudaenv-front cudaenv-path-map DESTINATION libexec/cudaenv)
 
   if(CUDAENV_OWN_LIBRARIES AND NOT CMAKE_CROSSCOMPILING)
     set(libraries libexec/cudaenv/lib)

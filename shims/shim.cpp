@@ -8,6 +8,7 @@
 #include "cudaenv/select/programs.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 #include "cudaenv/shell/shims.hpp"
+#include "print_plainly.hpp"
 
 namespace cudaenv {
 namespace {
@@ -31,14 +32,6 @@ Root own_root(const Root& physical, const Variables& variables) {
     return physical.with_sites(variables);
   }
   return physical.with_sites(variables);
-}
-
-void print(const char* label, const Error& error) {
-  std::string text = fmt::format("cudaenv: {}: {}\n", label, printable(error.what()));
-  for (const std::string& hint : error.hints()) {
-    text += fmt::format("hint: {}\n", printable(hint));
-  }
-  write_to(Stream::errors, text);
 }
 
 /// A wrapper script further down PATH may call the shim again, without end.
@@ -69,7 +62,7 @@ Specs inherited_specs(const Variables& variables) {
 [[noreturn]] void forward(Strings arguments, const Situation& situation) {
   const Selection selection = select(situation, inherited_specs(situation.variables));
   for (const Error& warning : selection.ignored) {
-    print("warning", warning);
+    print_plainly("warning", warning);
   }
   const Path program = locate_program(program_name(arguments.front()), selection, situation);
   selection.require_usable();
@@ -90,7 +83,7 @@ Specs inherited_specs(const Variables& variables) {
   }
   // nvcc finds its headers and helpers from argv[0].
   arguments.front() = program;
-  replace_process(arguments, variables);
+  replace_process({arguments, variables});
 }
 
 Variables activated(const Specs& specs, const Situation& situation) {
@@ -141,7 +134,7 @@ void serve_or_hand_over(Strings arguments) {
       throw;
     }
     arguments.insert(arguments.begin(), {newer, physical.path()});
-    replace_process(arguments, process_variables());
+    replace_process({arguments, process_variables()});
   }
 }
 
@@ -154,7 +147,7 @@ int run(const Strings& arguments) {
     }
     return 0;
   } catch (const Error& error) {
-    print("error", error);
+    print_plainly("error", error);
     return error.exit_code();
   }
 }
@@ -166,7 +159,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only fo
   try {
     return cudaenv::run(cudaenv::process_arguments(argc, argv));
   } catch (const std::exception& error) {
-    cudaenv::print("error", cudaenv::Error(cudaenv::k_internal, "{}", error.what()));
+    cudaenv::print_plainly("error", cudaenv::Error(cudaenv::k_internal, "{}", error.what()));
     return 1;
   }
 }

@@ -20,7 +20,7 @@ OwnFiles own_files(const Program& program) {
     throw incomplete_installation(own.complete_program());
   }
   words.insert(words.begin(), own.complete_program());
-  replace_process(words, variables);
+  replace_process({words, variables});
 }
 
 int run_command(const Program& program, const Strings& given, const Variables& variables,

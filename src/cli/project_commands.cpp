@@ -17,6 +17,8 @@ void add_run_command(CommandLine& line,
               "A profile, instead of what the source files use");
   bind_source(line, options.install.order.source);
   line.flag("--no-gcc", options.install.order.without_gcc, "Do not install a compatible gcc");
+  line.flag("--verbatim", options.install.order.verbatim,
+            "Change no call of the build's compilers");
   line.flag("-n,--dry-run", options.install.order.dry_run,
             "Show what would be downloaded, and run nothing");
   line.json();

@@ -11,4 +11,6 @@ void run(const RunOptions& options, Context& context) {
   }
 }
 
+void supply(const SupplyRequest& request, Context& context) { supply_component(request, context); }
+
 }  // namespace cudaenv::commands

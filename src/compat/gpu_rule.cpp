@@ -168,14 +168,6 @@ std::optional<Version> native_target(const Version& capability, const Version& c
   return best;
 }
 
-std::string target_number(const Version& capability) {
-  return fmt::format("{}{}", capability.part(0), capability.part(1));
-}
-
-Version capability_of_target(std::uint32_t number) {
-  return Version(fmt::format("{}.{}", number / 10, number % 10));
-}
-
 Findings judge_gpus(const Case& given) {
   Findings findings;
   // Of a toolkit with no row, nothing says which GPUs it has dropped.

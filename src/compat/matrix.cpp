@@ -42,4 +42,12 @@ const Generation* Matrix::generation_of(const Version& capability) const {
   return found == generations.end() ? nullptr : &*found;
 }
 
+Version Matrix::last_with_lockstep_warps() const {
+  Version last;
+  for (const Architecture& row : architectures) {
+    last = row.capability < Version("7.0") ? std::max(last, row.last) : last;
+  }
+  return last;
+}
+
 }  // namespace cudaenv

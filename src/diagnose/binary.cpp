@@ -203,8 +203,6 @@ void read_static_library(std::string_view bytes, Binary& binary) {
 
 }  // namespace
 
-std::string CodeTarget::number() const { return target_number(capability) + suffix; }
-
 Binary parse_binary(std::string_view bytes) {
   Binary binary;
   if (bytes.starts_with(k_elf_magic)) {

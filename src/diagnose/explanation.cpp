@@ -20,7 +20,7 @@ Explanation explanation_of(const LogMatch& match, const ExplainInput& input) {
   add_file_facts(facts, input);
   add_machine_facts(facts, input);
   return {error.code, match.line, join(filled(error.causes, facts), "; "),
-          filled(error.hints, facts)};
+          filled(error.hints, facts), facts};
 }
 
 }  // namespace

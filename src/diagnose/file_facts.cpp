@@ -63,7 +63,10 @@ void add_library_facts(Facts& facts, const WantedFile& file, const Package& libr
   }
   if (selected != nullptr && has_it(*selected, file)) {
     facts["having"] = selected->title();
-  } else if (library.redist_product.empty() && library.conda_names.empty()) {
+    return;
+  }
+  facts["with"] = library.name;
+  if (library.redist_product.empty() && library.conda_names.empty()) {
     facts["get"] =
         fmt::format("`cudaenv install --from FILE`, with the archive from {}", library.own_licence);
   } else {
@@ -95,6 +98,9 @@ void add_component_facts(Facts& facts, const WantedFile& file, const Component& 
     facts["having"] = selected->title();
   } else if (selected != nullptr && fits(*selected)) {
     facts["lacking"] = selected->title();
+    if (!with.empty()) {
+      facts["with"] = with.substr(with.rfind(' ') + 1);
+    }
     if (!with.empty() || selected->is_runtime_only()) {
       facts["get"] = fmt::format("`cudaenv install {}{}`", selected->spec(),
                                  with.empty() ? " --profile minimal" : with);

@@ -17,21 +17,6 @@ std::vector<Path> with_origin(const Strings& folders, const Path& binary) {
   });
 }
 
-/// Machine code, and PTX with a suffix, stay within their major.
-std::optional<CodeTarget> best_for(const Version& gpu, const std::set<CodeTarget>& targets,
-                                   bool is_ptx) {
-  std::optional<CodeTarget> best;
-  for (const CodeTarget& target : targets) {
-    const bool crosses_majors = is_ptx && target.suffix.empty();
-    const bool in_reach =
-        target.capability <= gpu && (crosses_majors || target.capability.part(0) == gpu.part(0));
-    if (target.suffix == "a" ? target.capability == gpu : in_reach) {
-      best = target;
-    }
-  }
-  return best;
-}
-
 std::string rebuild_hint(const Version& gpu, const Case& given) {
   std::vector<Version> toolkits = given.matrix.series();
   if (!given.subject.cuda.empty()) {

@@ -146,6 +146,20 @@ bool shows_a_gpu(const Variables& variables) {
   return has_one && find_driver_library("libcuda.so.1", variables);
 }
 
+std::string mark_of_gpus(const Variables& variables) {
+  const Path system = system_root(variables);
+  const Strings models =
+      distinct(list_directory(system / "proc/driver/nvidia/gpus"), [&](const std::string& address) {
+        return kernel_says(system / "sys/bus/pci/devices" / address / "device") +
+               model_at(system, address);
+      });
+  // Under WSL and on a Jetson only the driver's library tells.
+  const FileIdentity library = identify_file(
+      models.empty() ? find_driver_library("libcuda.so.1", variables).value_or("").string() : "");
+  return fmt::format("{} {} {} {}", loaded_driver(system).value_or(Version()).str(),
+                     join(models, ","), library.size, library.marks[2]);
+}
+
 std::optional<Path> find_driver_library(const std::string& soname, const Variables& variables) {
   const Strings loader_path = list_in(variables, "LD_LIBRARY_PATH");
   std::vector<Path> folders(loader_path.begin(), loader_path.end());

@@ -50,6 +50,23 @@ void read_pin_file(const Reading& file) {
   }
 }
 
+/// clang learns of a new major only long after it has come.
+void note_clang(const Strings& command, Survey& survey) {
+  const Strings words = split_words(join(command, " "));
+  const std::string* named = survey.value_of_option("CUDACXX");
+  if (std::ranges::any_of(words,
+                          [](auto& word) {
+                            return matches_any(word, {"-DCMAKE_CUDA_COMPILER*=*clang*",
+                                                      "--cuda-gpu-arch=*", "--offload-arch=sm_*"});
+                          }) ||
+      (named != nullptr && contains_text(Path(*named).filename().string(), "clang"))) {
+    survey.clues.push_back({.claim = Claim::at_most,
+                            .version = Version("12"),
+                            .is_implied = true,
+                            .evidence = {"the command", 0, "clang as its CUDA compiler"}});
+  }
+}
+
 constexpr std::array k_readers{
     Reader{[](auto&, auto& name) { return name == ".cuda-version"; }, read_pin_file},
     Reader{[](auto&, auto& name) { return name == "pyproject.toml"; }, read_pyproject},
@@ -64,6 +81,7 @@ constexpr std::array k_readers{
         read_conda_lock},
     Reader{[](auto&, auto& name) { return name.ends_with("devcontainer.json"); },
            read_devcontainer},
+    Reader{[](auto&, auto& name) { return name == "cargo.lock"; }, read_cargo_lock},
     Reader{is_workflow, read_workflow},
     Reader{[](auto&, auto& name) { return is_yaml(name) && contains_text(name, "compose"); },
            read_compose},
@@ -77,8 +95,10 @@ constexpr std::array k_readers{
 
 }  // namespace
 
-Needs detect_needs(const Situation& situation, const Matrix& matrix, const Strings& command) {
-  Survey survey = begin_survey(situation, command);
+Needs detect_needs(const Situation& situation, const Matrix& matrix, const Build& build) {
+  Survey survey = begin_survey(situation, build);
+  survey.weighs_names = true;
+  note_clang(build.command, survey);
   const std::vector<bool> is_main = survey_builds(survey);
   const std::vector<Folder>& folders = survey.project.folders();
   // What an example or somebody else's code was written for does not bind the project.
@@ -90,8 +110,13 @@ Needs detect_needs(const Situation& situation, const Matrix& matrix, const Strin
   if (const auto venv = find_venv(situation)) {
     read_venv(*venv, survey);
   }
-  Needs needs{.parts = weigh_uses(survey.uses),
+  if (!build.command.empty()) {
+    find_standard_path(build.command, survey);
+  }
+  Needs needs{.cuda = {.has_soft_limits = build.has_front},
+              .parts = weigh_uses(survey),
               .has_kernels = survey.has_kernels,
+              .standard_path = survey.standard_path,
               .part = survey.project.part()};
   weigh_versions(survey, matrix, needs);
   for (const Need& need : needs.parts) {

@@ -9,8 +9,12 @@ namespace {
 
 /// Whether a default build takes this line. In doubt a component is fetched and a library is not,
 /// since a build fails without the first, and mostly does without the second.
-bool is_in_effect(const Use& use) {
+bool is_in_effect(const Use& use, bool has_front) {
   const Condition& when = use.condition;
+  // The front fetches a header that turns out to be needed.
+  if (has_front && !use.is_linked) {
+    return when.truth == Truth::yes;
+  }
   const bool is_only_a_macro =
       !use.is_linked && find_package(use.name) == nullptr && !contains(when.cause, ' ');
   return when.truth == Truth::yes ||
@@ -25,17 +29,19 @@ std::string excuse_for(const Use& use) {
 }
 
 /// A build file that links a library only on request overrules the sources, which it may leave out.
-Need weigh(std::vector<Use> uses) {
-  std::ranges::stable_sort(uses, {}, [](const Use& use) {
-    return std::tuple(use.distance, !use.is_linked, !is_in_effect(use));
+Need weigh(std::vector<Use> uses, bool has_front) {
+  const auto counts = [&](const Use& use) {
+    return is_in_effect(use, has_front && find_package(use.name) == nullptr);
+  };
+  std::ranges::stable_sort(uses, {}, [&](const Use& use) {
+    return std::tuple(use.distance, !use.is_linked, !counts(use));
   });
   const std::string& name = uses.front().name;
   const Use* link = find_by(uses, true, &Use::is_linked);
-  const bool is_on_request = link != nullptr && !is_in_effect(*link) &&
+  const bool is_on_request = link != nullptr && !counts(*link) &&
                              (find_package(name) != nullptr || link->condition.is_about(name));
   const Use* used = find_first(uses, [&](const Use& use) {
-    return is_in_effect(use) &&
-           (!is_on_request || (use.is_linked && find_package(name) == nullptr));
+    return counts(use) && (!is_on_request || (use.is_linked && find_package(name) == nullptr));
   });
   if (used == nullptr) {
     const Use& named = link != nullptr ? *link : uses.front();
@@ -59,6 +65,22 @@ void read_install_command(const Strings& command, Survey& survey) {
   }
 }
 
+/// The one folder that the command sends its build tool to; empty if there is none, or several.
+Path folder_built_by(const Strings& words) {
+  Strings folders;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const std::string_view earlier = word == words.begin() ? std::string_view() : word[-1];
+    std::string_view path = *word;
+    if (contains(std::array{"-C", "-S", "cd", "cmake"}, earlier)
+            ? !path.starts_with('-')
+            : consume(path, "-S") || consume(path, "-C")) {
+      path = path.substr(0, path.find(';'));
+      folders.insert(folders.end(), path.empty() ? 0 : 1, std::string(path));
+    }
+  }
+  return distinct(folders).size() == 1 ? folders.front() : "";
+}
+
 }  // namespace
 
 bool Need::is_in_every_toolkit() const {
@@ -72,6 +94,13 @@ Request request_for(const Need& library) {
 bool ToolkitNeed::is_within_limits(const Version& cuda) const {
   return Range{floor ? floor->version : Version(), ceiling ? ceiling->version : Version()}.holds(
       cuda);
+}
+
+bool ToolkitNeed::may_pass_limits(const Version& cuda) const {
+  const auto if_firm = [](const std::optional<Clue>& limit) {
+    return limit && !limit->is_implied ? limit->version : Version();
+  };
+  return has_soft_limits && Range{if_firm(floor), if_firm(ceiling)}.holds(cuda);
 }
 
 std::string ToolkitNeed::str() const {
@@ -123,23 +152,28 @@ Strings Needs::component_words() const {
   return words;
 }
 
-std::vector<Need> weigh_uses(const std::vector<Use>& uses) {
+std::vector<Need> weigh_uses(const Survey& survey) {
+  const std::vector<Use>& uses = survey.uses;
   Strings names = distinct(uses, &Use::name);
   std::ranges::sort(names);
   return collect(names, [&](const std::string& name) {
-    return weigh(filtered(uses, [&](const Use& use) { return use.name == name; }));
+    return weigh(filtered(uses, [&](const Use& use) { return use.name == name; }),
+                 survey.has_front);
   });
 }
 
-Survey begin_survey(const Situation& situation, const Strings& command) {
-  Survey survey{Project(situation), command.empty() ? Variables() : situation.variables};
+Survey begin_survey(const Situation& situation, const Build& build) {
+  const Strings& command = build.command;
+  // `sh -c 'make USE_CUDNN=1'` is one word.
+  const Strings words = split_words(join(command, " "));
+  Survey survey{Project(situation, folder_built_by(words)),
+                command.empty() ? Variables() : situation.variables};
+  survey.has_front = build.has_front;
   if (const auto versions = entry_at(situation.root.path() / "versions");
       !command.empty() && versions && versions->is_this_users) {
     survey.source_cache =
         situation.root.cache() / "sources" / fingerprint(survey.project.part().string());
   }
-  // `sh -c 'make USE_CUDNN=1'` is one word.
-  const Strings words = split_words(join(command, " "));
   read_install_command(words, survey);
   for (std::string_view word : words) {
     consume(word, "-D");
@@ -156,10 +190,17 @@ Survey begin_survey(const Situation& situation, const Strings& command) {
   return survey;
 }
 
-Needs detect_parts(const Situation& situation, const Strings& command) {
-  Survey survey = begin_survey(situation, command);
+Needs detect_parts(const Situation& situation, const Build& build) {
+  Survey survey = begin_survey(situation, build);
   survey_builds(survey);
-  return {.parts = weigh_uses(survey.uses)};
+  find_standard_path(build.command, survey);
+  return {.parts = weigh_uses(survey), .standard_path = survey.standard_path};
+}
+
+Needs detect_standard_path(const Situation& situation, const Build& build) {
+  Survey survey = begin_survey(situation, build);
+  find_standard_path(build.command, survey);
+  return {.standard_path = survey.standard_path};
 }
 
 }  // namespace cudaenv

@@ -68,7 +68,7 @@ Path project_top(const Situation& situation) {
   return top_of(situation.directory, real_path(value_of(situation.variables, k_home_variable)));
 }
 
-Project::Project(const Situation& situation) : m_folders(1) {
+Project::Project(const Situation& situation, const Path& built) : m_folders(1) {
   const Path& directory = situation.directory;
   if (!directory.is_absolute()) {
     throw Error(k_system, "the working folder has been deleted")
@@ -86,7 +86,8 @@ Project::Project(const Situation& situation) : m_folders(1) {
     }
     read_folder(index, may_descend);
   }
-  measure_distances();
+  const auto path = built.empty() ? std::nullopt : locate(built);
+  measure_distances(path && !path->empty() ? (Path(*path) / "").string() : m_here);
 }
 
 void Project::read_folder(std::size_t index, bool may_descend) {
@@ -118,10 +119,10 @@ void Project::read_folder(std::size_t index, bool may_descend) {
 }
 
 // The user's own part of the project is the nearest folder, at or above them, that has a build.
-void Project::measure_distances() {
+void Project::measure_distances(const std::string& built) {
   std::string own;
   for (const Folder& folder : m_folders) {
-    if (m_here.starts_with(folder.path) && std::ranges::any_of(folder.files, describes_a_build)) {
+    if (built.starts_with(folder.path) && std::ranges::any_of(folder.files, describes_a_build)) {
       own = folder.path;
     }
   }

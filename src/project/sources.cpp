@@ -4,6 +4,8 @@
 #include "cudaenv/model/component.hpp"
 #include "cudaenv/model/owners.hpp"
 #include "cudaenv/model/package.hpp"
+#include "cudaenv/model/standard_path.hpp"
+#include "cudaenv/project/api_names.hpp"
 #include "cudaenv/project/plain_sources.hpp"
 #include "cudaenv/project/readers.hpp"
 
@@ -137,7 +139,7 @@ class Sources {
     for (const Package& library : library_packages()) {
       append(words, library.file_stems);
     }
-    return join(words, "\n");
+    return join(words, "\n") + (m_survey->weighs_names ? fingerprint(api_names_text()) : "");
   }
 
   /// One outside the main folders. Sorted, those that an include may mean stand together.
@@ -242,6 +244,11 @@ class Sources {
       if (header.starts_with("tensorflow/")) {
         m_survey->extends_tensorflow = has_mattered = true;
       }
+      if (length_of_standard_path(header) > 0) {
+        m_survey->standard_path = {m_survey->project.display(file.path), directive->line,
+                                   std::string(k_standard_path)};
+        has_mattered = true;
+      }
       if (matters(header)) {
         has_mattered = true;
         for (; followed != directive; ++followed) {
@@ -250,7 +257,28 @@ class Sources {
         include(file, directive->line, std::string(header), branches.now());
       }
     }
-    return has_mattered;
+    const bool may_use_cuda = has_mattered || has_ending(file.path, {".cu", ".cuh"});
+    return (m_survey->weighs_names && may_use_cuda && read_names(file)) || has_mattered;
+  }
+
+  /// Returns whether it has any that a toolkit lacks. Code that tests for a version, or that a
+  /// default build leaves out, sets no limit.
+  bool read_names(const Reading& file) const {
+    const std::vector<ApiUse> uses = api_uses_in(file.text);
+    const auto directives = uses.empty() ? std::vector<Directive>() : directives_in(file.text);
+    Branches branches({});
+    auto followed = directives.begin();
+    for (const ApiUse& use : uses) {
+      for (; followed != directives.end() && followed->line <= use.line; ++followed) {
+        follow(*followed, branches);
+      }
+      const bool is_in_a_directive =
+          followed != directives.begin() && followed[-1].line == use.line;
+      if (branches.now().truth == Truth::yes && !is_in_a_directive) {
+        claim_for(use, file);
+      }
+    }
+    return !uses.empty();
   }
 
   void include(const Reading& file, std::size_t line, const std::string& header,

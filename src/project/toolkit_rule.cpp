@@ -29,7 +29,7 @@ bool has_agreeing_version(const std::set<Version>& versions, const Version& vers
 
 /// The nearest build files' architectures, as the first and the last toolkit that has them. A list
 /// that no toolkit has whole is one that the build picks from.
-Clues architecture_limits(const Clues& clues, const Matrix& matrix) {
+Clues architecture_limits(const Clues& clues, bool has_front, const Matrix& matrix) {
   ToolkitNeed limits;
   const Clue* nearest = find_by(clues, Claim::architecture, &Clue::claim);
   for (Clue clue : clues) {
@@ -50,8 +50,14 @@ Clues architecture_limits(const Clues& clues, const Matrix& matrix) {
     if (!limits.floor || limits.floor->version < row->first) {
       limits.floor = limit(Claim::at_least, row->first, "later");
     }
-    if (!row->last.empty() && (!limits.ceiling || row->last < limits.ceiling->version)) {
-      limits.ceiling = limit(Claim::at_most, row->last, "earlier");
+    const Version last =
+        has_front && !row->last.empty() ? matrix.last_with_lockstep_warps() : row->last;
+    if (!last.empty() && (!limits.ceiling || last < limits.ceiling->version)) {
+      limits.ceiling = limit(Claim::at_most, last, "earlier");
+      if (last != row->last) {
+        limits.ceiling->evidence.says = fmt::format(
+            "{}, and such code is best compiled by CUDA {} or earlier", target, last.str());
+      }
     }
   }
   if (!limits.floor || !limits.is_within_limits(limits.floor->version)) {
@@ -82,8 +88,11 @@ void set_limits(const Clues& clues, Needs& needs) {
     }
   }
   if (floor && ceiling && !needs.cuda.is_within_limits(floor->version)) {
-    needs.findings.push_back(contradiction(*floor, *ceiling));
-    ceiling.reset();
+    // The sources of one project may be for different builds.
+    if (!floor->is_implied && !ceiling->is_implied) {
+      needs.findings.push_back(contradiction(*floor, *ceiling));
+    }
+    (floor->is_implied && !ceiling->is_implied ? floor : ceiling).reset();
   }
 }
 
@@ -180,7 +189,7 @@ void choose_among(const Clues& stated, Needs& needs) {
 
 void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs) {
   Clues clues = ranked_clues(survey, matrix);
-  append(clues, architecture_limits(clues, matrix));
+  append(clues, architecture_limits(clues, survey.has_front, matrix));
   set_limits(clues, needs);
   if (const Clues stated = filtered(clues, states_a_toolkit); !stated.empty()) {
     choose_among(stated, needs);

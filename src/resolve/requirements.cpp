@@ -99,15 +99,20 @@ Requirements requirements_for_run(const Order& order, const Strings& command,
   }
   Requirement& toolkit = wanted.packages.front();
   const bool takes_components = !selection.toolkit.locked && !toolkit.components.profile;
+  const Build build{command, !order.verbatim && k_own_system.is_posix};
+  wanted.build_folder =
+      find_build_folder(command, situation.directory, !selection.is_pinned && !command.empty());
   if (!selection.is_pinned) {
-    wanted.needs = detect_needs(situation, judge().matrix(), command);
+    wanted.needs = detect_needs(situation, judge().matrix(), build);
     // A part that has not been built by itself may have been built from the top.
     ProjectRecord own_record = find_project_record(situation.root, wanted.needs.part);
     wanted.last_run = own_record.ran.empty()
                           ? find_project_record(situation.root, project_top(situation))
                           : own_record;
   } else if (takes_components) {
-    wanted.needs = detect_parts(situation, command);
+    wanted.needs = detect_parts(situation, build);
+  } else if (k_own_system.is_posix) {
+    wanted.needs = detect_standard_path(situation, build);
   }
   toolkit.optional_components = takes_components ? wanted.needs.component_words() : Strings();
   if (selection.toolkit.has_stale_lock()) {

@@ -19,7 +19,8 @@ Match SeriesRanking::match_of(const Version& cuda) const {
     });
   };
   if (!m_need->is_within_limits(cuda)) {
-    return Match::ruled_out;
+    return m_need->may_pass_limits(cuda) && (!m_need->binds || any_named(1)) ? Match::past_limits
+                                                                             : Match::ruled_out;
   }
   return m_need->named.empty() || any_named(2) ? Match::named
          : any_named(1)                        ? Match::same_major
@@ -41,16 +42,18 @@ Versions SeriesRanking::best_of(const Versions& installed, const Versions& offer
                                 const Risk& risk) const {
   Versions all = installed;
   append(all, offered);
-  std::map<std::pair<Fit, Match>, Versions> ranks;
+  // Code that a toolkit cannot compile is worse off than with one that needs the driver's JIT.
+  std::map<std::tuple<bool, Fit, Match>, Versions> ranks;
   for (const Version& cuda : distinct(all)) {
-    if (const Match match = match_of(cuda); match != Match::ruled_out) {
-      ranks[{fit_of(cuda), match}].push_back(cuda);
+    const Match match = match_of(cuda);
+    if (const Fit fit = match != Match::ruled_out ? fit_of(cuda) : Fit::fails; fit != Fit::fails) {
+      ranks[{match == Match::past_limits, fit, match}].push_back(cuda);
     }
   }
-  if (ranks.empty() || ranks.begin()->first.first == Fit::fails) {
+  if (ranks.empty()) {
     return {};
   }
-  const auto rank = ranks.begin()->first;
+  const Match match = std::get<Match>(ranks.begin()->first);
   Versions equals = ranks.begin()->second;
   if (risk && distinct(equals, [](auto& each) { return each.part(0); }).size() > 1) {
     const std::uint32_t least = std::ranges::min(collect(equals, std::cref(risk)));
@@ -58,10 +61,17 @@ Versions SeriesRanking::best_of(const Versions& installed, const Versions& offer
   }
   const Versions at_hand = filtered(equals, [&](auto& each) { return contains(installed, each); });
   Versions pool = at_hand.empty() ? equals : at_hand;
+  const auto takes_old_code = [&](const Version& cuda) {
+    return cuda <= m_judge->matrix().last_with_lockstep_warps();
+  };
+  if (m_need->named.empty() && std::ranges::any_of(pool, takes_old_code)) {
+    pool = filtered(pool, takes_old_code);
+  }
   Versions best;
   constexpr std::size_t k_most_tries = 4;
   while (!pool.empty() && best.size() < (at_hand.empty() ? k_most_tries : 1)) {
-    best.push_back(rank.second == Match::named ? recommended_among(pool) : nearest_among(pool));
+    best.push_back(match == Match::named || m_need->named.empty() ? recommended_among(pool)
+                                                                  : nearest_among(pool));
     std::erase_if(pool, [&](const Version& each) {
       return each == best.back() || each.part(0) != best.back().part(0);
     });
@@ -84,6 +94,13 @@ std::string SeriesRanking::reason_to_take(const Version& cuda, const std::string
   const ToolkitNeed& need = *m_need;
   if (need.str().empty()) {
     return "no file names a version, and " + own;
+  }
+  if (match_of(cuda) == Match::past_limits) {
+    const bool is_too_new = need.ceiling && !Range{{}, need.ceiling->version}.holds(cuda);
+    return fmt::format(
+        "{}, but no such toolkit {}",
+        (is_too_new ? need.ceiling : need.floor).value().evidence.str(),
+        can_run_what_is_named(Fit::lacks_a_gpu) ? "is available" : "runs on this machine");
   }
   if (match_of(cuda) != Match::named) {
     return fmt::format("{}, and this is the nearest that {}", need.reason(),

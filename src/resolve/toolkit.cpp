@@ -1,6 +1,7 @@
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/resolve/resolution.hpp"
 #include "cudaenv/resolve/series_ranking.hpp"
+#include "cudaenv/store/file_versions.hpp"
 
 namespace cudaenv {
 namespace {
@@ -115,6 +116,39 @@ std::string basis_of(const Version& cuda, const ToolkitNeed& need, const SeriesR
                                        ranking.can_run_what_is_named(Fit::runs)));
 }
 
+const Install* last_runs_toolkit(const std::vector<Install>& installs, const SeriesRanking& ranking,
+                                 const Resolver& resolver) {
+  ProjectRecord last = resolver.wanted.last_run.value();
+  const Request* ran = find_request(last.ran, toolkit_package());
+  const Install* kept =
+      ran != nullptr ? find_by(installs, ran->pattern(), &Install::name) : nullptr;
+  return kept != nullptr &&
+                 contains(Strings{"ideal", last.basis["cuda"]},
+                          basis_of(series_of(*kept), resolver.wanted.needs.cuda, ranking))
+             ? kept
+             : nullptr;
+}
+
+/// Unless the files or the machine speak against it. One that is no install is the system's.
+std::optional<Request> toolkit_of_build_folder(const std::vector<Install>& installs,
+                                               const SeriesRanking& ranking,
+                                               const Resolver& resolver) {
+  const auto& build = resolver.wanted.build_folder;
+  if (!build) {
+    return std::nullopt;
+  }
+  const Install* install = find_first(installs, [&](auto& each) { return build->uses(each); });
+  const Version cuda = install != nullptr ? series_of(*install)
+                       : build->is_named
+                           ? header_version(build->toolkit / "include").value_or(Version()).series()
+                           : Version();
+  if (cuda.empty() || ranking.match_of(cuda) != Match::named ||
+      ranking.fit_of(cuda) == Fit::fails) {
+    return std::nullopt;
+  }
+  return install != nullptr ? install->request() : Request(toolkit_package(), "system");
+}
+
 /// The last run's, while the files and the machine allow it; then the global one, and the best.
 Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
                                Resolution& resolution) {
@@ -136,13 +170,7 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
     return toolkit;
   };
   ProjectRecord last = resolver.wanted.last_run.value();
-  const Request* ran = find_request(last.ran, toolkit_package());
-  const Install* kept =
-      ran != nullptr ? find_by(installs, ran->pattern(), &Install::name) : nullptr;
-  if (kept != nullptr &&
-      !contains(Strings{"ideal", last.basis["cuda"]}, basis_of(series_of(*kept), need, ranking))) {
-    kept = nullptr;
-  }
+  const Install* kept = last_runs_toolkit(installs, ranking, resolver);
   const bool is_global_news =
       last.basis.contains("global") && last.basis["global"] != resolution.basis["global"];
   const bool yields =
@@ -161,6 +189,11 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
                   ranking.reason_to_take(series_of(*global.install), "it is your global choice"));
     }
   }
+  if (const auto built = toolkit_of_build_folder(installs, ranking, resolver);
+      built && (!kept || kept->name != built->pattern())) {
+    return take(*built, resolver.inventory.display(resolver.wanted.build_folder->cache()) +
+                            " was configured with it");
+  }
   if (kept != nullptr) {
     return take(kept->request(),
                 ranking.reason_to_take(series_of(*kept),
@@ -175,8 +208,12 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
   if (install != nullptr) {
     return take(install->request(), ranking.reason_to_take(best.front(), "it is installed"));
   }
+  const bool is_for_old_code =
+      need.str().empty() && best.front() == resolver.judge().matrix().last_with_lockstep_warps();
   return take(request_of(best.front()),
-              ranking.reason_to_take(best.front(), "none newer suits this machine and project"));
+              ranking.reason_to_take(
+                  best.front(), is_for_old_code ? "more code compiles with it than with a later one"
+                                                : "none newer suits this machine and project"));
 }
 
 /// `12` means the newest 12.x that this machine supports best, and none below an installed one.

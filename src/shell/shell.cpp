@@ -31,4 +31,14 @@ Shell parse_shell(std::string_view name) {
       .with_hint("name one of {}", enumerate(shells_with(&Dialect::integration)));
 }
 
+std::string as_typed(const Strings& command) {
+  return join(collect(command,
+                      [](const std::string& word) {
+                        return !word.empty() && !matches_glob(word, "*[!-_./=:,+@%a-zA-Z0-9]*")
+                                   ? word
+                                   : quote(parse_shell(k_own_system.usual_shell), word);
+                      }),
+              " ");
+}
+
 }  // namespace cudaenv

@@ -31,6 +31,7 @@ bool is_own_entry(const Root& root, const std::string& name) {
        [&](auto& each) { return read_or_empty(root.path() / name / each).starts_with("schema "); }},
       {"shims", [](auto&) { return false; }},
       {"versions", [](auto& each) { return find_package(each) != nullptr; }},
+      {"views", [](auto& each) { return InstallName::parse(each).has_value(); }},
       {"work", [&](auto& each) { return is_own_work(root, each); }}};
   return folders.contains(name)
              ? holds_only(root.path() / name, folders.at(name))

@@ -5,6 +5,7 @@
 #include "cudaenv/manage/install/upgrade.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/manage/run/run.hpp"
+#include "cudaenv/manage/run/supply.hpp"
 #include "cudaenv/manage/switch/pin.hpp"
 
 // Each command is a function from a plain options struct, in a file of its own.
@@ -141,6 +142,7 @@ struct RunOptions {
 void run(const RunOptions& options, Context& context);
 /// For the program that starts quickly. It hands over unless all is in place.
 void run_quickly(const RunOptions& options, Context& context);
+void supply(const SupplyRequest& request, Context& context);
 void detect(const std::string& directory, Context& context);
 
 struct EnvOptions {

@@ -156,6 +156,9 @@ struct Matrix {
   Strings framework_names() const;
   /// The capabilities that a toolkit compiles for, in rising order.
   std::vector<Version> targets_of(const Version& cuda) const;
+  /// The last toolkit with targets from before Volta, under which a warp runs in lockstep. Most
+  /// code that names no version compiles with it, and much does not with a later one.
+  Version last_with_lockstep_warps() const;
   Version default_target_of(const Version& cuda) const;
   CompilerLimits limits_of(const Version& cuda) const;
   /// The generation that later drivers have dropped, if the GPU belongs to one.

@@ -4,6 +4,7 @@
 #include "cudaenv/compat/matrix.hpp"
 #include "cudaenv/machine/machine.hpp"
 #include "cudaenv/machine/python_environment.hpp"
+#include "cudaenv/model/code_target.hpp"
 
 namespace cudaenv {
 
@@ -92,10 +93,5 @@ const CudnnBuild* cudnn_build_of(const Subject& subject, const Matrix& matrix);
 /// The newest target of the toolkit whose machine code runs on a GPU.
 std::optional<Version> native_target(const Version& capability, const Version& cuda,
                                      const Matrix& matrix);
-
-/// "sm_61" is "sm_" and this.
-std::string target_number(const Version& capability);
-/// 6.1 for 61.
-Version capability_of_target(std::uint32_t number);
 
 }  // namespace cudaenv

@@ -1,21 +1,9 @@
 #pragma once
 
-#include <set>
-
 #include "cudaenv/base/files.hpp"
-#include "cudaenv/model/version.hpp"
+#include "cudaenv/model/code_target.hpp"
 
 namespace cudaenv {
-
-/// Code for one GPU architecture.
-struct CodeTarget {
-  Version capability;
-  std::string suffix{};  ///< "a": for this capability only. "f": for its family.
-
-  /// "86", "90a".
-  std::string number() const;
-  auto operator<=>(const CodeTarget&) const = default;
-};
 
 struct Binary {
   std::set<CodeTarget> machine_code;

@@ -24,6 +24,7 @@ struct Explanation {
   std::size_t line;
   std::string message;
   Strings hints;
+  Facts facts{};
 };
 
 /// Two matches that come to the same give one explanation.

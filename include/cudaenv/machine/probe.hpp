@@ -22,6 +22,9 @@ Machine probe_kernel(const Variables& variables);
 /// Whether a program that is started with these variables would find a GPU. It takes a few calls.
 bool shows_a_gpu(const Variables& variables);
 
+/// Text that changes when this machine's driver or kinds of GPU do. It takes a few calls.
+std::string mark_of_gpus(const Variables& variables);
+
 /// The real file that the loader would take for one of the driver's libraries.
 std::optional<Path> find_driver_library(const std::string& soname, const Variables& variables);
 

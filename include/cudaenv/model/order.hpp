@@ -15,6 +15,7 @@ struct Order {
   bool locked = false;            ///< The lock has to decide everything.
   bool keep_installed = false;    ///< An installed match will do, even for `specs`.
   bool without_gcc = false;       ///< No gcc is added where the machine has none that fits.
+  bool verbatim = false;          ///< `run` changes no call of the build's.
   bool dry_run = false;
   bool force = false;
 };

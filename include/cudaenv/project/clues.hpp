@@ -87,6 +87,10 @@ struct Survey {
   Includes includes{};
   bool has_kernels = false;
   bool extends_tensorflow = false;
+  std::optional<Evidence> standard_path{};  ///< A line that names /usr/local/cuda.
+  bool weighs_names = false;                ///< The sources are read for what a toolkit lacks.
+  /// The front will mend targets and fetch what a call lacks, so those need not be right here.
+  bool has_front = false;
   Path source_cache{};  ///< For `PlainSources`; empty where nothing may be written.
 
   const std::string* value_of_option(const std::string& name) const;

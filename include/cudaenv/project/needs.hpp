@@ -31,10 +31,14 @@ struct ToolkitNeed {
   bool binds = false;
   std::optional<Clue> floor{};
   std::optional<Clue> ceiling{};
+  /// Limits that are only inferred give way where no toolkit within them can be had.
+  bool has_soft_limits = false;
   Version decided{};  ///< Empty where the files leave a choice.
 
   std::vector<Version> versions() const { return distinct_among(named, &Clue::version); }
   bool is_within_limits(const Version& cuda) const;
+  /// Whether it is outside them only by a soft one.
+  bool may_pass_limits(const Version& cuda) const;
   /// "12.1", "11.8 or 12.4", "12.0 or later"; empty where the files say nothing.
   std::string str() const;
   /// The lines that say so, as a clause.
@@ -47,7 +51,8 @@ struct Needs {
   std::vector<Evidence> evidence{};
   Findings findings{};
   bool has_kernels = false;
-  Path part{};  ///< The folder that all this holds for.
+  std::optional<Evidence> standard_path{};  ///< A line that names /usr/local/cuda.
+  Path part{};                              ///< The folder that all this holds for.
 
   bool has_contradiction() const {
     return contains(findings, "project-contradiction", &Finding::code);
@@ -59,21 +64,28 @@ struct Needs {
   Strings component_words() const;
 };
 
-/// A survey that has read nothing yet. `command` may set options, and name folders to build.
-Survey begin_survey(const Situation& situation, const Strings& command);
+/// What is about to be run, if anything is. It may set options, and name folders to build.
+struct Build {
+  Strings command{};
+  bool has_front = false;
+};
 
-/// Reads every kind of file. `command` is what is about to be run, if anything is.
-Needs detect_needs(const Situation& situation, const Matrix& matrix, const Strings& command = {});
+/// A survey that has read nothing yet.
+Survey begin_survey(const Situation& situation, const Build& build);
 
+/// Reads every kind of file.
+Needs detect_needs(const Situation& situation, const Matrix& matrix, const Build& build = {});
 /// Only what the build files and the sources use, which takes no tables.
-Needs detect_parts(const Situation& situation, const Strings& command);
+Needs detect_parts(const Situation& situation, const Build& build);
+/// Only whether the build names /usr/local/cuda.
+Needs detect_standard_path(const Situation& situation, const Build& build);
 
 // The rules that weigh a survey.
 
 /// The weightiest first, with the builds that pip would take. Of a file's lines that agree, one is
 /// kept.
 Clues ranked_clues(const Survey& survey, const Matrix& matrix);
-std::vector<Need> weigh_uses(const std::vector<Use>& uses);
+std::vector<Need> weigh_uses(const Survey& survey);
 void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs);
 /// Adds the libraries that files name, and those that a framework loads. `clues` have their
 /// versions.

@@ -31,7 +31,8 @@ struct Folder {
 /// out of it, and a fault in one is only a note.
 class Project {
  public:
-  explicit Project(const Situation& situation);
+  /// `built` is a folder that the command builds in. It counts as if the user stood there.
+  explicit Project(const Situation& situation, const Path& built = {});
 
   const Path& top() const { return m_top; }
   /// The nearest folder, at or above the user's, that has a build; else the top.
@@ -53,7 +54,7 @@ class Project {
 
  private:
   void read_folder(std::size_t index, bool may_descend);
-  void measure_distances();
+  void measure_distances(const std::string& built);
 
   Path m_top;
   Path m_part;

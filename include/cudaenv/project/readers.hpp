@@ -27,7 +27,11 @@ void read_setup_py(const Reading& file);
 /// The sources of the folders that `is_main` marks, and the others that those include.
 void read_sources(const std::vector<bool>& is_main, Survey& survey);
 
+/// Looks through build files and scripts until one names /usr/local/cuda.
+void find_standard_path(const Strings& command, Survey& survey);
+
 // What states versions.
+void read_cargo_lock(const Reading& file);
 void read_venv(const Venv& venv, Survey& survey);
 void read_requirements(const Reading& file);
 void read_pyproject(const Reading& file);

@@ -2,6 +2,7 @@
 
 #include "cudaenv/compat/judge.hpp"
 #include "cudaenv/model/order.hpp"
+#include "cudaenv/project/build_folder.hpp"
 #include "cudaenv/project/needs.hpp"
 #include "cudaenv/select/selection.hpp"
 #include "cudaenv/store/project_records.hpp"
@@ -32,6 +33,7 @@ struct Requirements {
   std::optional<Selection> selection{};  ///< What a command would get before anything is resolved.
   Needs needs{};
   std::optional<ProjectRecord> last_run{};  ///< Set where the project's files add to `packages`.
+  std::optional<BuildFolder> build_folder{};
   Profile default_profile = Profile::standard;
   std::optional<Framework> framework{};  ///< In place of `packages`: whatever suits it.
   bool is_for_run = false;

@@ -8,7 +8,7 @@ namespace cudaenv {
 using Versions = std::vector<Version>;
 
 enum class Fit : std::uint8_t { runs, lacks_a_gpu, fails };
-enum class Match : std::uint8_t { named, same_major, allowed, ruled_out };
+enum class Match : std::uint8_t { named, same_major, allowed, past_limits, ruled_out };
 
 /// Ranks toolkits by what a project's files say and what the machine runs.
 class SeriesRanking {

@@ -9,6 +9,8 @@ struct OwnFiles {
   Path program;
 
   Path shim() const { return helper("cudaenv-shim"); }
+  Path front() const { return helper("cudaenv-front"); }
+  Path path_map() const { return prefix() / "libexec/cudaenv/libcudaenv-path-map.so"; }
   Path complete_program() const { return helper("cudaenv"); }
   Path helper(const std::string& name) const {
     return prefix() / "libexec/cudaenv" / (name + k_program_ending);

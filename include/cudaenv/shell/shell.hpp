@@ -71,6 +71,9 @@ inline std::string quote(Shell shell, std::string_view text) {
   return dialect_of(shell).quote(text);
 }
 
+/// For a hint: with quotes only where a word needs them.
+std::string as_typed(const Strings& command);
+
 Dialect powershell_dialect();
 Dialect cmd_dialect();
 

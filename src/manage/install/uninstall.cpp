@@ -1,5 +1,6 @@
 #include "cudaenv/manage/install/uninstall.hpp"
 
+#include "cudaenv/front/view.hpp"
 #include "cudaenv/install/added_files.hpp"
 #include "cudaenv/install/transaction.hpp"
 #include "cudaenv/manage/install/jobs.hpp"
@@ -30,6 +31,10 @@ void forget(const Install& install, const World& world) {
       install.name.origin().is_adopted
           ? fmt::format("Unlinked {}; its own files are untouched.", install.title())
           : fmt::format("Removed {}.", install.title()));
+  if (const Path views = views_folder(world.root, install.name);
+      install.package == &toolkit_package() && lies_inside(world.root, views)) {
+    world.reporter.warn_on_error([&] { remove_tree(views); });
+  }
   rehash(world.root, world.own);
   world.reporter.warn_on_error([&] { forget_global(*install.package, world); });
 }

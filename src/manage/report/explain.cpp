@@ -11,10 +11,10 @@ std::string summary_of(const Machine& machine) {
   return parts.empty() ? "" : ": " + join(parts, ", ");
 }
 
-void add_own_installs(ExplainInput& input, bool is_this_machine, const Judge& judge,
-                      const World& world) {
+void add_own_installs(ExplainInput& input, const Selection& selection, bool is_this_machine,
+                      const Judge& judge, const World& world) {
   input.installs = world.root.all_installs();
-  const Selection selection = select(world);
+
   for (const Choice* choice : selection.choices()) {
     if (choice->install) {
       input.selected.push_back(*choice->install);
@@ -57,9 +57,17 @@ std::vector<Explanation> explain_log(const std::string& file, const MachineOptio
                      .is_offered = judge->is_offered()};
   // What is installed here says nothing of a log that somebody else has sent.
   if (!machine.empty() || !reading.machine) {
-    unless_failing([&] { add_own_installs(input, machine.empty(), *judge, world); }, warn);
+    unless_failing([&] { add_own_installs(input, select(world), machine.empty(), *judge, world); },
+                   warn);
   }
   return explain_matches(reading.matches, input);
+}
+
+std::vector<Explanation> explain_errors(std::string_view errors, const Selection& selection,
+                                        const Judge& judge, const World& world) {
+  ExplainInput input{.matrix = judge.matrix(), .machine = judge.machines().front()};
+  add_own_installs(input, selection, true, judge, world);
+  return explain_matches(scan_log(errors).matches, input);
 }
 
 }  // namespace cudaenv

@@ -131,7 +131,7 @@ void run_sample(const Path& program, Strings arguments, const BuildContext& plac
   // Samples look for their data beside themselves.
   fs::current_path(program.parent_path());
   arguments.insert(arguments.begin(), program);
-  replace_process(arguments, place.variables);
+  replace_process({arguments, place.variables});
 }
 
 }  // namespace cudaenv

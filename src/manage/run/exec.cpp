@@ -84,7 +84,7 @@ void run_under(const Specs& specs, const Strings& command, const World& world) {
     environment.values[k_shim_variable] = to_string(selection.exact_specs());
   }
   const Variables variables = activate(with_selectors(world.variables, specs), environment);
-  replace_process(with_program_found(command, variables), variables);
+  replace_process({with_program_found(command, variables), variables});
 }
 
 Path find_prefix(const Strings& words, const World& world) {

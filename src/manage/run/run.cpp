@@ -1,13 +1,18 @@
 #include "cudaenv/manage/run/run.hpp"
 
+#include <tuple>
+
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/machine/probe.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/report/check.hpp"
+#include "cudaenv/manage/run/build_view.hpp"
 #include "cudaenv/manage/run/exec.hpp"
+#include "cudaenv/manage/run/path_map.hpp"
+#include "cudaenv/manage/run/run_report.hpp"
 #include "cudaenv/model/architectures.hpp"
+#include "cudaenv/model/standard_path.hpp"
 #include "cudaenv/select/activation.hpp"
-#include "cudaenv/store/receipt.hpp"
 #include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
@@ -55,30 +60,16 @@ void add_build_variables(const Install& toolkit, Environment& environment, const
     prefixes[name] = native_text(toolkit.prefix);
   }
   add_unless_set(environment, prefixes, world);
+  // Go's cache knows only these, and they go before a package's own `#cgo` lines.
+  if (k_own_system.is_posix && !contains(toolkit.prefix.string(), ' ')) {
+    add_unless_set(environment,
+                   {{"CGO_CPPFLAGS", "-I" + native_text(toolkit.prefix / "include")},
+                    {"CGO_LDFLAGS", "-O2 -g -L" + native_text(toolkit.prefix / "lib64")}},
+                   world);
+  }
   open_toolkit_to_libraries(environment, toolkit);
   add_unique(environment.leading_entries[k_own_system.link_path],
              native_text(toolkit.prefix / k_own_system.stubs_folder));
-}
-
-/// What the project's files mention, and the command has not had.
-Strings parts_left_out(const Strings& command, const Selection& selection, const World& world) {
-  const auto& toolkit = selection.toolkit.install;
-  const Strings held = toolkit ? read_receipt(*toolkit).components : Strings();
-  Needs left_out = detect_parts(world, command);
-  std::erase_if(left_out.parts, [&](const Need& need) {
-    return need.library() != nullptr
-               ? selection.install_of(*need.library()) != nullptr
-               : held.empty() || need.is_in_every_toolkit() || names_any(need.name, held);
-  });
-  return collect(left_out.parts, &Need::name);
-}
-
-void hint_after_failure(const Strings& command, const Selection& selection, const World& world) {
-  const Strings names = unless_failing([&] { return parts_left_out(command, selection, world); });
-  world.reporter.note(fmt::format(
-      "hint: `cudaenv run --with NAME` adds a component or a library{}, and `--cuda VERSION` picks "
-      "another toolkit",
-      names.empty() ? "" : " (the project also mentions " + enumerate(names) + ")"));
 }
 
 bool selects_first(const Choice& choice, const std::optional<Version>& cuda,
@@ -112,7 +103,91 @@ Variables variables_for(const Selection& selection, const Resolver& resolver, co
   return variables;
 }
 
+/// Empty where nothing may be added to the toolkit.
+Strings supply_command(const Selection& selection, const Order& order, const World& world) {
+  const Install& toolkit = selection.toolkit.install.value();
+  if (selection.toolkit.locked || toolkit.shared || toolkit.name.origin().is_adopted) {
+    return {};
+  }
+  Strings command{world.own.complete_program(), "supply", toolkit.name.str()};
+  append(command, order.source.empty() ? Strings() : Strings{"--source=" + order.source});
+  append(command,
+         collect(selection.components.without, [](auto& each) { return "--without=" + each; }));
+  return command;
+}
+
+/// Returns the view, or nothing where the build's calls stay as they are.
+Path add_front(Environment& environment, Strings& command, const Selection& selection,
+               const Resolver& resolver, const World& world) {
+  const Install& toolkit = selection.toolkit.install.value();
+  if (!k_own_system.is_posix || toolkit.is_runtime_only()) {
+    return {};
+  }
+  const std::string naming =
+      naming_of_standard_path(command, environment, resolver.wanted.needs, world);
+  const Order& order = resolver.wanted.order;
+  const Path view =
+      order.verbatim
+          ? Path()
+          : unless_failing(
+                [&] { return stand_in_front(environment, selection, resolver.judge, world); },
+                [&](const Error& error) {
+                  world.reporter.warn(error.in("no call of the build's is changed"));
+                });
+  if (view.empty() && !naming.empty()) {
+    world.reporter.warn(Error(k_unsupported, "{} names {}, which will not mean {}", naming,
+                              k_standard_path, toolkit.title()));
+  }
+  if (view.empty()) {
+    return {};
+  }
+  if (!naming.empty()) {
+    add_path_map(environment, command, view, toolkit, world);
+  }
+  environment.values[k_journal_variable] = View{view}.own_file(
+      fmt::format("journal-{:x}", std::chrono::system_clock::now().time_since_epoch().count()));
+  environment.values[k_supply_variable] = join(supply_command(selection, order, world), "\n");
+  return view;
+}
+
+Events take_events(const Path& journal) {
+  Events events;
+  for (const Path& file : {journal, supply_journal(journal)}) {
+    if (const Events some = read_journal(file); !some.empty()) {
+      append(events, some);
+      std::ignore = try_to_remove(file);
+    }
+  }
+  return events;
+}
+
 }  // namespace
+
+void require_same_toolkit_in_build_folder(const Resolution& resolution, const Resolver& resolver) {
+  const auto& build = resolver.wanted.build_folder;
+  const Resolved* toolkit = resolution.toolkit();
+  if (!build || !build->is_named || toolkit == nullptr || build->uses(toolkit->install)) {
+    return;
+  }
+  const Situation& situation = resolver.inventory;
+  const auto installs = situation.root.installs(toolkit_package());
+  const Install* other =
+      find_first(installs, [&](const Install& each) { return build->uses(each); });
+  const auto typed = [&](const char* name) {
+    return as_typed({(build->folder / name).lexically_relative(situation.directory)});
+  };
+  const Error error =
+      Error(k_refused,
+            "{} was configured with {}, and would go on building with that in place of {}",
+            typed("CMakeCache.txt"),
+            other != nullptr ? other->title()
+                             : "the toolkit in " + printable(build->toolkit.string()),
+            toolkit->plan.title())
+          .with_hint("clear it with `rm -r {} {}`, and configure again", typed("CMakeCache.txt"),
+                     typed("CMakeFiles"));
+  throw other != nullptr ? error.with_hint("to keep it, add `--cuda {}`", other->name.str())
+                         : error;
+}
 
 void announce_run(const Resolution& resolution, const World& world) {
   const auto title = [](const Resolved& each) {
@@ -124,21 +199,32 @@ void announce_run(const Resolution& resolution, const World& world) {
   world.reporter.note(fmt::format("Using {}, because {}.", enumerate(titles), resolution.reason));
 }
 
-int launch(const Strings& command, const Resolution& resolution, const Resolver& resolver,
+int launch(const RunRequest& request, const Resolution& resolution, const Resolver& resolver,
            const World& world) {
   const Selection selection = selection_of(resolution, resolver);
   Environment environment = usable_environment(selection, world);
+  Strings command = request.command;
+  Path view;
   if (selection.toolkit.install) {
     add_build_variables(*selection.toolkit.install, environment, world);
     add_architectures(environment, selection, world);
     environment.values[k_shim_variable] = to_string(selection.exact_specs());
+    view = add_front(environment, command, selection, resolver, world);
   }
   remember_project(world, &selection, resolver.wanted.needs.part, resolution.basis);
   const Variables variables = activate(variables_for(selection, resolver, world), environment);
   const int status = run_in_foreground(with_program_found(command, variables), variables);
-  if (status != 0) {
-    hint_after_failure(command, selection, world);
-  }
+  const RunOutcome outcome{request, selection, view,
+                           take_events(view.empty() ? "" : environment.values[k_journal_variable])};
+  // The command's status stands, whatever becomes of the report.
+  world.reporter.warn_on_error([&] {
+    report_changes(outcome, world);
+    if (contains(outcome.events, Event::Kind::unmapped, &Event::kind)) {
+      remember_standard_path(world);
+    } else if (status != 0) {
+      explain_failure(outcome, resolver.judge, world);
+    }
+  });
   return status;
 }
 
@@ -152,8 +238,9 @@ std::optional<int> run_if_installed(const RunRequest& request, const World& worl
   const Resolver resolver{wanted, world, judge, offline};
   try {
     const Resolution resolution = resolve_and_report(resolver, world);
+    require_same_toolkit_in_build_folder(resolution, resolver);
     announce_run(resolution, world);
-    return launch(request.command, resolution, resolver, world);
+    return launch(request, resolution, resolver, world);
   } catch (const NeedsSource&) {
     return std::nullopt;
   }

@@ -58,6 +58,7 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
   const Requirements wanted = requirements_for_run(order, request.command, judge, world);
   const Resolver resolver{wanted, world, judge, catalog};
   Resolution resolution = resolve_and_report(resolver, world);
+  require_same_toolkit_in_build_folder(resolution, resolver);
   announce_run(resolution, world);
   if (order.dry_run || resolution.needs_downloads()) {
     mention_unfetched(wanted.needs, resolution, world);
@@ -82,7 +83,7 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
   if (titles() != announced) {
     announce_run(resolution, world);
   }
-  return launch(request.command, resolution, resolver, world);
+  return launch(request, resolution, resolver, world);
 }
 
 }  // namespace cudaenv

@@ -11,6 +11,7 @@ struct Command {
   Variables variables;
   std::optional<std::chrono::milliseconds> time_limit{};
   std::function<void()> while_running{};  ///< Called several times a second.
+  std::string name{};  ///< What the program is told that it is called, if not its path. Linux only.
 };
 
 struct Outcome {
@@ -28,7 +29,7 @@ int run_process_into(const Command& command, const File& output);
 
 /// From here on this process is the program `arguments[0]`, in its output, its signals and its exit
 /// code. Returns only by throwing.
-[[noreturn]] void replace_process(const Strings& arguments, const Variables& variables);
+[[noreturn]] void replace_process(const Command& command);
 
 /// The same, except that this process waits, and returns the exit code. It passes on the signals
 /// that it is sent, and dies of the one that kills the program.

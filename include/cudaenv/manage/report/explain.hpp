@@ -9,4 +9,8 @@ namespace cudaenv {
 std::vector<Explanation> explain_log(const std::string& file, const MachineOptions& machine,
                                      const World& world);
 
+/// For what compilers have printed under this selection.
+std::vector<Explanation> explain_errors(std::string_view errors, const Selection& selection,
+                                        const Judge& judge, const World& world);
+
 }  // namespace cudaenv

@@ -22,8 +22,10 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
 
 // The steps that the two share.
 
+/// Throws where the command would build in a folder that CMake has configured with another.
+void require_same_toolkit_in_build_folder(const Resolution& resolution, const Resolver& resolver);
 void announce_run(const Resolution& resolution, const World& world);
-int launch(const Strings& command, const Resolution& resolution, const Resolver& resolver,
+int launch(const RunRequest& request, const Resolution& resolution, const Resolver& resolver,
            const World& world);
 
 }  // namespace cudaenv

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <memory>
 
 #include "spawn.hpp"
 
@@ -125,17 +126,6 @@ Ending wait_for(pid_t child, const sigset_t& signals, std::optional<SignalWitnes
   return ending;
 }
 
-void die_of(int number) {
-  const rlimit no_core{};
-  ::setrlimit(RLIMIT_CORE, &no_core);
-  std::signal(number, SIG_DFL);
-  sigset_t only;
-  sigemptyset(&only);
-  sigaddset(&only, number);
-  ::pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
-  std::raise(number);
-}
-
 /// With an `output`, both of the command's go there, and it has no input. The signals stay blocked.
 Ending run_and_wait(const Command& command, const File* output, sigset_t& earlier) {
   const sigset_t signals = signals_to_wait_for();
@@ -148,12 +138,23 @@ Ending run_and_wait(const Command& command, const File* output, sigset_t& earlie
       output != nullptr && ::sigpending(&early) == 0 && ::sigisemptyset(&early) != 0) {
     witness.emplace(signals);  // `each` times its command, which a later start would disturb.
   }
-  const pid_t child = spawn(command, output, earlier);
-
+  const auto nothing = output != nullptr ? std::make_unique<File>("/dev/null") : nullptr;
+  const pid_t child = spawn(command, {nothing.get(), output, output, &earlier});
   return wait_for(child, signals, witness);
 }
 
 }  // namespace
+
+void die_of(int number) {
+  const rlimit no_core{};
+  ::setrlimit(RLIMIT_CORE, &no_core);
+  std::signal(number, SIG_DFL);
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  ::pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  std::raise(number);
+}
 
 int run_in_foreground(const Strings& arguments, const Variables& variables) {
   sigset_t earlier;

@@ -36,39 +36,28 @@ Strings assignments(const Variables& variables) {
 }
 
 /// `start` is like `execve`, but returns its error number, or 0.
-void start_program(const Strings& arguments, const Variables& variables, auto start) {
+void start_program(const Command& command, auto start) {
+  const Strings& arguments = command.arguments;
   for (const int number : ignored_at_the_start()) {
     std::signal(number, SIG_IGN);
   }
-  const auto failure_of = [&](Strings words) {
+  const auto failure_of = [&](Strings words, const std::string& name) {
     const std::string program = words.front();
+    words.front() = name.empty() ? program : name;
     return start(program.c_str(), c_strings(std::move(words)).data(),
-                 c_strings(assignments(variables)).data());
+                 c_strings(assignments(command.variables)).data());
   };
-  int cause = failure_of(arguments);
+  int cause = failure_of(arguments, command.name);
   if (cause == ENOEXEC) {
     // A script with no #! line, which a shell would run too.
     Strings script{"/bin/sh"};
     append(script, arguments);
-    cause = failure_of(script);
+    cause = failure_of(script, "");
   }
   if (cause != 0) {
     throw system_error("run", arguments.front(), {cause, std::generic_category()})
         .as(cause == ENOENT ? k_no_program : k_system);
   }
-}
-
-struct Pipe {
-  File reader;
-  File writer;
-};
-
-Pipe make_pipe() {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-    throw system_error("create", "a pipe");
-  }
-  return {File(ends[0], "a pipe"), File(ends[1], "a pipe")};
 }
 
 /// A running child, killed if the scope is left before it has ended.
@@ -109,19 +98,47 @@ class Child {
   pid_t m_pid = 0;
 };
 
-void collect(pollfd& watch, File& pipe, std::string& text) {
+void collect(pollfd& watch, std::string& text) {
   if (watch.revents == 0) {
     return;
   }
-  std::array<char, 16384> block{};
-  const std::size_t count = pipe.read(block);
-  text.append(block.data(), count);
-  if (count == 0) {
+  std::array<char, 16384> block;
+  // A terminal whose other side is closed fails, where a pipe ends.
+  const ssize_t count = TEMP_FAILURE_RETRY(::read(watch.fd, block.data(), block.size()));
+  if (count > 0) {
+    text.append(block.data(), static_cast<std::size_t>(count));
+  } else {
     watch.fd = -1;
   }
 }
 
 }  // namespace
+
+Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw system_error("create", "a pipe");
+  }
+  return {File(ends[0], "a pipe"), File(ends[1], "a pipe")};
+}
+
+void read_streams(File* output, File* errors, Outcome& outcome,
+                  const std::function<bool(bool)>& goes_on) {
+  const auto watch = [](File* file) {
+    return pollfd{file != nullptr ? file->handle() : -1, POLLIN, 0};
+  };
+  std::array watches{watch(output), watch(errors)};
+  while (watches[0].fd >= 0 || watches[1].fd >= 0) {
+    const bool is_idle = ::poll(watches.data(), watches.size(), 200) <= 0;
+    if (!is_idle) {
+      collect(watches[0], outcome.output);
+      collect(watches[1], outcome.errors);
+    }
+    if (!goes_on(is_idle)) {
+      return;
+    }
+  }
+}
 
 Outcome run_process(const Command& command) {
   Pipe output = make_pipe();
@@ -130,29 +147,22 @@ Outcome run_process(const Command& command) {
   output.writer.close();
   errors.writer.close();
   const auto start = std::chrono::steady_clock::now();
-  std::array<pollfd, 2> watches{
-      {{output.reader.handle(), POLLIN, 0}, {errors.reader.handle(), POLLIN, 0}}};
   Outcome outcome;
-  while (watches[0].fd >= 0 || watches[1].fd >= 0) {
-    if (::poll(watches.data(), watches.size(), 200) > 0) {
-      collect(watches[0], output.reader, outcome.output);
-      collect(watches[1], errors.reader, outcome.errors);
-    } else if (command.while_running) {
+  read_streams(&output.reader, &errors.reader, outcome, [&](bool is_idle) {
+    if (is_idle && command.while_running) {
       command.while_running();
     }
     throw_if_interrupted();
-    if (command.time_limit && std::chrono::steady_clock::now() - start > *command.time_limit) {
-      outcome.timed_out = true;
-      outcome.status = 128 + SIGKILL;
-      return outcome;
-    }
-  }
-  outcome.status = child.wait();
+    outcome.timed_out =
+        command.time_limit && std::chrono::steady_clock::now() - start > *command.time_limit;
+    return !outcome.timed_out;
+  });
+  outcome.status = outcome.timed_out ? 128 + SIGKILL : child.wait();
   return outcome;
 }
 
-void replace_process(const Strings& arguments, const Variables& variables) {
-  start_program(arguments, variables, [](const char* program, char** words, char** settings) {
+void replace_process(const Command& command) {
+  start_program(command, [](const char* program, char** words, char** settings) {
     ::execve(program, words, settings);
     return errno;
   });
@@ -160,31 +170,31 @@ void replace_process(const Strings& arguments, const Variables& variables) {
 }
 
 // As posix_spawn does it, which copies no memory but has no way to ask for PR_SET_PDEATHSIG.
-pid_t spawn(const Command& command, const File* output, const sigset_t& blocked) {
+pid_t spawn(const Command& command, const ChildSetup& setup) {
   pid_t child = 0;
-  start_program(command.arguments, command.variables,
-                [&](const char* program, char** words, char** settings) {
-                  int failure = 0;
-                  auto become = [&] {
-                    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-                    if (output != nullptr) {
-                      ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-                      ::dup2(output->handle(), STDOUT_FILENO);
-                      ::dup2(output->handle(), STDERR_FILENO);
-                    }
-                    ::pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
-                    ::execve(program, words, settings);
-                    return failure = errno;
-                  };
-                  alignas(16) static std::array<char, 65536> stack;
-                  child = ::clone(
-                      [](void* work) { return (*static_cast<decltype(become)*>(work))(); },
-                      stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &become);
-                  if (child > 0 && failure != 0) {
-                    ::waitpid(child, nullptr, 0);
-                  }
-                  return child < 0 ? errno : failure;
-                });
+  start_program(command, [&](const char* program, char** words, char** settings) {
+    int failure = 0;
+    auto become = [&] {
+      ::prctl(PR_SET_PDEATHSIG, setup.on_parents_death);
+      int stream = STDIN_FILENO;
+      for (const File* file : {setup.input, setup.output, setup.errors}) {
+        if (file != nullptr) {
+          ::dup2(file->handle(), stream);
+        }
+        ++stream;
+      }
+      ::pthread_sigmask(SIG_SETMASK, setup.blocked, nullptr);
+      ::execve(program, words, settings);
+      return failure = errno;
+    };
+    alignas(16) static std::array<char, 65536> stack;
+    child = ::clone([](void* work) { return (*static_cast<decltype(become)*>(work))(); },
+                    stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &become);
+    if (child > 0 && failure != 0) {
+      ::waitpid(child, nullptr, 0);
+    }
+    return child < 0 ? errno : failure;
+  });
   return child;
 }
 

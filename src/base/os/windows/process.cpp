@@ -144,8 +144,8 @@ int run_in_foreground(const Strings& arguments, const Variables& variables) {
 }
 
 // Windows cannot put one program in another's place.
-void replace_process(const Strings& arguments, const Variables& variables) {
-  std::_Exit(run_in_foreground(arguments, variables));
+void replace_process(const Command& command) {
+  std::_Exit(run_in_foreground(command.arguments, command.variables));
 }
 
 void catch_interrupts(void (*note)(int)) {
