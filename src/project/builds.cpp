@@ -30,6 +30,34 @@ bool has_only_kernels_aside(const std::vector<Folder>& folders) {
   return std::ranges::none_of(folders, is_main) && std::ranges::any_of(folders, has_kernels);
 }
 
+bool has_own_build(const Folder& folder) {
+  return std::ranges::any_of(folder.files, [](const std::string& name) {
+    return name == "Makefile" || name == "makefile" || name == "setup.py" ||
+           name == "CMakeLists.txt";
+  });
+}
+
+/// Where make works from a Makefile that somebody has written, and that names no such folder.
+void find_other_builds(Survey& survey) {
+  const std::vector<Folder>& folders = survey.project.folders();
+  const Folder* own = find_first(
+      folders, [](auto& each) { return each.distance == 0 && contains(each.files, "Makefile"); });
+  if (own == nullptr || contains(own->files, "CMakeLists.txt")) {
+    return;
+  }
+  const std::string makefile =
+      unless_failing([&] { return survey.project.text_of(own->path + "Makefile"); });
+  for (const Folder& folder : folders) {
+    const std::string below =
+        folder.path.starts_with(own->path) ? folder.path.substr(own->path.size()) : "";
+    if (survey.other_builds.contains(folders[folder.parent].path) ||
+        (!below.empty() && has_own_build(folder) &&
+         !contains_text(makefile, below.substr(0, below.find('/'))))) {
+      survey.other_builds.insert(folder.path);
+    }
+  }
+}
+
 }  // namespace
 
 void read_folder(std::span<const Reader> readers, const Folder& folder, const Condition& condition,
@@ -52,6 +80,9 @@ void read_folder(std::span<const Reader> readers, const Folder& folder, const Co
 
 std::vector<bool> survey_builds(Survey& survey) {
   const std::vector<Folder>& folders = survey.project.folders();
+  if (survey.is_for_make) {
+    find_other_builds(survey);
+  }
   const bool takes_all = has_only_kernels_aside(folders);
   // Nothing for a folder that no build is known to enter.
   std::vector<std::optional<Condition>> conditions;

@@ -16,6 +16,14 @@ std::string plain(std::string_view text) {
 /// The first of each kind speaks for the rest, so only its evidence is worded.
 void note_use(const Reading& reading, std::size_t line, const auto& says, Use use) {
   use.distance = reading.folder.distance;
+  const Survey& survey = reading.survey;
+  const bool is_elsewhere = survey.compiled.empty()
+                                ? survey.other_builds.contains(reading.folder.path)
+                                : !survey.compiled.contains(reading.path);
+  // Should the command need it after all, the front fetches it.
+  if (is_elsewhere && find_package(use.name) == nullptr && !use.condition.is_never()) {
+    use = {use.name, false, false, {Truth::no, "another part of the project"}, {}, use.distance};
+  }
   const std::string kind =
       fmt::format("{} {} {} {} {} {}", use.name, use.is_linked, use.is_static, use.distance,
                   static_cast<int>(use.condition.truth), use.condition.is_about(use.name));

@@ -65,8 +65,8 @@ void read_install_command(const Strings& command, Survey& survey) {
   }
 }
 
-/// The one folder that the command sends its build tool to; empty if there is none, or several.
-Path folder_built_by(const Strings& words) {
+/// Those that the command sends its build tools to.
+Strings folders_built_by(const Strings& words) {
   Strings folders;
   for (auto word = words.begin(); word != words.end(); ++word) {
     const std::string_view earlier = word == words.begin() ? std::string_view() : word[-1];
@@ -78,7 +78,7 @@ Path folder_built_by(const Strings& words) {
       folders.insert(folders.end(), path.empty() ? 0 : 1, std::string(path));
     }
   }
-  return distinct(folders).size() == 1 ? folders.front() : "";
+  return folders;
 }
 
 }  // namespace
@@ -166,9 +166,17 @@ Survey begin_survey(const Situation& situation, const Build& build) {
   const Strings& command = build.command;
   // `sh -c 'make USE_CUDNN=1'` is one word.
   const Strings words = split_words(join(command, " "));
-  Survey survey{Project(situation, folder_built_by(words)),
+  Survey survey{Project(situation, folders_built_by(words)),
                 command.empty() ? Variables() : situation.variables};
   survey.has_front = build.has_front;
+  const std::string tool = build.has_front && !command.empty() ? program_name(command.front()) : "";
+  survey.is_for_make = tool == "make";
+  for (const std::string& word : tool == "nvcc" ? command : Strings()) {
+    if (const auto path = survey.project.locate(word);
+        path && is_file(survey.project.top() / *path)) {
+      survey.compiled.insert(*path);
+    }
+  }
   if (const auto versions = entry_at(situation.root.path() / "versions");
       !command.empty() && versions && versions->is_this_users) {
     survey.source_cache =

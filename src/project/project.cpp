@@ -68,7 +68,7 @@ Path project_top(const Situation& situation) {
   return top_of(situation.directory, real_path(value_of(situation.variables, k_home_variable)));
 }
 
-Project::Project(const Situation& situation, const Path& built) : m_folders(1) {
+Project::Project(const Situation& situation, const Strings& built) : m_folders(1) {
   const Path& directory = situation.directory;
   if (!directory.is_absolute()) {
     throw Error(k_system, "the working folder has been deleted")
@@ -86,8 +86,16 @@ Project::Project(const Situation& situation, const Path& built) : m_folders(1) {
     }
     read_folder(index, may_descend);
   }
-  const auto path = built.empty() ? std::nullopt : locate(built);
-  measure_distances(path && !path->empty() ? (Path(*path) / "").string() : m_here);
+  Strings parts;
+  for (const std::string& word : built) {
+    const auto path = locate(word);
+    const Folder* folder =
+        path ? find_by(m_folders, (Path(*path) / "").string(), &Folder::path) : nullptr;
+    if (folder != nullptr && std::ranges::any_of(folder->files, describes_a_build)) {
+      add_unique(parts, folder->path);
+    }
+  }
+  measure_distances(parts.size() == 1 && !parts.front().empty() ? parts.front() : m_here);
 }
 
 void Project::read_folder(std::size_t index, bool may_descend) {

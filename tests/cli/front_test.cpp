@@ -210,7 +210,7 @@ TEST_CASE("a failed build is explained, with the next command") {
       {"a.cu(2): error: expected a \";\"", {"sees no cause in the toolkit"}},
   }));
   box.add("said", said);
-  check_ending(box, "cd p; SAY=$(<said) cudaenv run nvcc 'a b.cu'", 2, parts);
+  check_ending(box, "cd p; cudaenv run true; SAY=$(<said) cudaenv run nvcc 'a b.cu'", 2, parts);
 }
 
 TEST_CASE("run stops at a build folder of another toolkit, or takes that where nothing chooses") {
@@ -254,8 +254,7 @@ TEST_CASE(
   CHECK(box.in_project("cudaenv run nvcc") == "nvcc " + expected);
 }
 
-TEST_CASE(
-    "what CUDA 13 has removed overrules a global 13, and a limit that cannot be met gives way") {
+TEST_CASE("what CUDA 13 has removed overrules a global 13") {
   const OldProject box;
   box.output("cudaenv install 13.0 --profile minimal");
   const auto [text, expected] = GENERATE(table<std::string, std::string>({
@@ -263,10 +262,19 @@ TEST_CASE(
        "a.cu:1 has clockRate, which needs CUDA 12.9 or earlier"},
       {"void f() { cuCtxCreate(&c, g(1, 2), d); }", "Using CUDA 12.9.1"},
       {"void f() { int clockRate; cuCtxCreate(&c, 0, 0, d); }", "Using CUDA 13.0.1"},
-      {"texture<int> a;", "11.8 or earlier, but no such toolkit is available"},
+
   }));
   box.add("a.cu", text);
   check_ending(box, "cd p; cudaenv run true", 0, {expected});
+}
+
+TEST_CASE("a limit from the sources gives way where it cannot be met, except under --verbatim") {
+  const OldProject box;
+  box.set_driver("550.54.15");
+  box.add("a.cu", "void f() { cudaMemPrefetchBatchAsync(); }");
+  check_ending(box, "cd p; cudaenv run --verbatim true", 3, {"cannot run CUDA 13.0 or later"});
+  check_ending(box, "cd p; cudaenv run true", 0,
+               {"Using CUDA 12.4.1", "but no such toolkit runs on this machine"});
 }
 
 TEST_CASE("building one sample of a collection fetches nothing for the others") {
@@ -274,8 +282,12 @@ TEST_CASE("building one sample of a collection fetches nothing for the others") 
   box.add("one/Makefile", "all:\n\t@true");
   box.add("one/a.cu", "#include <cublas.h>\n#ifdef DICE\n#include <cupti.h>\n#endif");
   box.add("two/Makefile", "L = -lcurand");
-  CHECK_THAT(box.in_project("cudaenv run -n -- make -C one"),
+  CHECK_THAT(box.in_project("cudaenv run -n -- sh -c 'make -C one && make -C build'"),
              has("libcublas") && !has("libcurand") && !has("cupti"));
+  CHECK_THAT(box.in_project("cudaenv run -n -- nvcc one/a.cu"),
+             has("libcublas") && !has("libcurand"));
+  box.add("Makefile", "all:\n\t$(MAKE) -C two");
+  CHECK_THAT(box.in_project("cudaenv run -n -- make"), !has("libcublas") && has("libcurand"));
 }
 
 }  // namespace

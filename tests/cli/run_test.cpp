@@ -162,7 +162,7 @@ TEST_CASE("run ends as its command does, and passes signals on") {
   CHECK(box.in_project("echo in | cudaenv run -- cat") == "in");
   const Outcome failed = box.attempt("cd p; cudaenv run -- sh -c 'echo mine >&2; exit 7'");
   CHECK(failed.status == 7);
-  CHECK_THAT(lines_of(failed.errors).back(), has("--with NAME") && has("--cuda VERSION"));
+  CHECK(lines_of(failed.errors).back() == "mine");
   check_ending(box, "cd p; cudaenv run -- no-such", 127, {"there is no program"});
   CHECK(box.in_project(
             R"sh(python3 -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \

@@ -91,6 +91,11 @@ struct Survey {
   bool weighs_names = false;                ///< The sources are read for what a toolkit lacks.
   /// The front will mend targets and fetch what a call lacks, so those need not be right here.
   bool has_front = false;
+  /// With a front: the only files that the command compiles, if it is a compiler's own call.
+  std::set<std::string> compiled{};
+  /// With a front: the folders with builds of their own, which the command's does not mention.
+  std::set<std::string> other_builds{};
+  bool is_for_make = false;
   Path source_cache{};  ///< For `PlainSources`; empty where nothing may be written.
 
   const std::string* value_of_option(const std::string& name) const;

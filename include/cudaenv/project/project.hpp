@@ -31,8 +31,9 @@ struct Folder {
 /// out of it, and a fault in one is only a note.
 class Project {
  public:
-  /// `built` is a folder that the command builds in. It counts as if the user stood there.
-  explicit Project(const Situation& situation, const Path& built = {});
+  /// `built` are the folders that the command names. If just one of them has a build, it counts as
+  /// if the user stood there.
+  explicit Project(const Situation& situation, const Strings& built = {});
 
   const Path& top() const { return m_top; }
   /// The nearest folder, at or above the user's, that has a build; else the top.

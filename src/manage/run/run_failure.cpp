@@ -123,7 +123,11 @@ void explain_failure(const RunOutcome& outcome, const LazyJudge& judge, const Wo
                           replace_all(hint, "COMMAND", as_typed(outcome.request.command)));
     }
   }
-  if (!cuda.empty() || !with.empty()) {
+  if (cuda.size() > 1 &&
+      judge().verdict({.cuda = cuda, .has_compiler = false}) == Verdict::incompatible) {
+    world.reporter.note(fmt::format(
+        "hint: this machine cannot run CUDA {0}; `cudaenv check {0}` says why", cuda.str()));
+  } else if (!cuda.empty() || !with.empty()) {
     world.reporter.note(fmt::format("hint: {}run `{}`", cuda.empty() ? "" : "clean the build, and ",
                                     next_command(cuda, with, outcome)));
   } else if (!explanations.empty()) {
