@@ -80,6 +80,7 @@ constexpr auto k_gcc_options = std::to_array<Spelling>({
     {"-Xclang"},
     {"-Xpreprocessor"},
     {"-Xassembler"},
+    {"-rpath"},
 });
 
 /// These may have their value right behind them.

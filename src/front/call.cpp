@@ -42,6 +42,29 @@ bool is_shared_cuda_library(const std::string& name) {
          !contains_text(lower, "_static") && !owner_of_library(lower).empty();
 }
 
+bool links_shared_cuda_library(const Arguments& arguments, Strings linked) {
+  for (const std::string& input : arguments.inputs()) {
+    if (const std::string file = Path(input).filename(); matches_glob(file, "lib*.so*")) {
+      linked.push_back(file.substr(3, file.find('.') - 3));
+    }
+  }
+  return std::ranges::any_of(linked, is_shared_cuda_library) ||
+         contains(arguments.values_of("-cudart"), "shared");
+}
+
+/// Under any of its names, and not as the place of what other libraries need.
+bool names_folder(const std::string& options, const Path& folder) {
+  const auto pieces = split_at_any(options, " ,:=\"'");
+  for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
+    std::error_code absent;
+    if (piece != pieces.begin() && piece[-1] != "-rpath-link" && piece->starts_with('/') &&
+        fs::equivalent(Path(*piece), folder, absent)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Call::Call(View view, const std::string& name, const Strings& words, Variables variables,
@@ -74,8 +97,10 @@ Command Call::command() const {
   append(command.arguments, m_arguments.render(command.variables));
   // nvcc then gives the view as its home, and FindCUDA does not go round the front.
   command.name = is_nvcc ? m_view.folder / "bin/nvcc" : "";
-  // Otherwise ccache, in the place of gcc, would take the front for the real one.
-  if (const auto path = command.variables.find("PATH"); path != command.variables.end()) {
+  // Otherwise ccache, in the place of gcc, would take the front for the real one. But CMake links
+  // with the g++ that nvcc has found in its test.
+  if (const auto path = command.variables.find("PATH");
+      path != command.variables.end() && !(is_nvcc && m_is_probe)) {
     path->second = as_list(filtered(split(path->second, k_list_separator), [](auto& each) {
       return !each.ends_with("/.cudaenv/bin") || !is_file(each + "/../view");
     }));
@@ -130,41 +155,37 @@ void Call::add_lists() {
 
 // GNU ld ignores LD_RUN_PATH beside any `-rpath`, and other linkers always do.
 void Call::add_run_path() {
-  if (m_is_probe || !m_view.lists.contains("LD_RUN_PATH") ||
-      m_arguments.has({"-c", "-S", "-E", "-M", "-MM", "-dc", "-dw", "-dlink", "-lib", "-ptx",
-                       "-cubin", "-fatbin", "-static"})) {
+  const bool is_linker = m_name == "ld";
+  if (m_is_probe || !m_view.lists.contains("LD_RUN_PATH") || m_arguments.has({"-static", "-r"}) ||
+      (!is_linker && m_arguments.has({"-c", "-S", "-E", "-M", "-MM", "-dc", "-dw", "-dlink", "-lib",
+                                      "-ptx", "-cubin", "-fatbin"})) ||
+      !links_shared_cuda_library(m_arguments, libraries())) {
     return;
-  }
-  Strings linked = libraries();
-  for (const std::string& input : m_arguments.inputs()) {
-    if (const std::string file = Path(input).filename(); matches_glob(file, "lib*.so*")) {
-      linked.push_back(file.substr(3, file.find('.') - 3));
-    }
   }
   std::string options;
   for (const Arguments::Item& item : m_arguments.items()) {
     options += item.option == "-L" || item.option.empty() ? "" : join(item.words, " ") + " ";
   }
-  const bool is_needed = std::ranges::any_of(linked, is_shared_cuda_library) ||
-                         contains(m_arguments.values_of("-cudart"), "shared");
   const bool has_its_own = contains_text(options, "-rpath") || contains_text(options, "-Wl,-R");
-  if (!is_needed ||
-      (m_view.heeds_run_path && !has_its_own && !contains_text(options, "-fuse-ld="))) {
+  if (m_view.heeds_run_path && !has_its_own && !contains_text(options, "-fuse-ld=")) {
     return;
   }
   const auto pass = [&](const std::string& option) {
     // nvcc hands its options to a shell.
     const bool needs_quotes = m_arguments.is_nvccs() && contains(option, ' ');
-    m_arguments.add({"-Xlinker", needs_quotes ? "'" + option + "'" : option});
+    m_arguments.add(is_linker ? Strings{option}
+                              : Strings{"-Xlinker", needs_quotes ? "'" + option + "'" : option});
+    note(Event::Kind::run_path, {""});
   };
   for (const std::string& folder : m_view.lists.at("LD_RUN_PATH")) {
-    pass("-rpath=" + folder);
+    if (!has_its_own || !names_folder(options, folder)) {
+      pass("-rpath=" + folder);
+    }
   }
   // The older RPATH would win over LD_LIBRARY_PATH, by which `exec` switches libraries.
   if (!m_view.heeds_run_path && !contains_text(options, "-new-dtags")) {
     pass("--enable-new-dtags");
   }
-  note(Event::Kind::run_path, {""});
 }
 
 void Call::use_fitting_compiler() {

@@ -64,14 +64,19 @@ Versions SeriesRanking::best_of(const Versions& installed, const Versions& offer
   const auto takes_old_code = [&](const Version& cuda) {
     return cuda <= m_judge->matrix().last_with_lockstep_warps();
   };
-  if (m_need->named.empty() && std::ranges::any_of(pool, takes_old_code)) {
+  // Once its major is left, a version that somebody has merely tried says only that the code is
+  // old.
+  const bool is_open =
+      m_need->named.empty() || (match > Match::same_major && m_need->has_soft_limits &&
+                                m_need->named.front().trust == Trust::hint);
+  if (is_open && std::ranges::any_of(pool, takes_old_code)) {
     pool = filtered(pool, takes_old_code);
   }
   Versions best;
   constexpr std::size_t k_most_tries = 4;
   while (!pool.empty() && best.size() < (at_hand.empty() ? k_most_tries : 1)) {
-    best.push_back(match == Match::named || m_need->named.empty() ? recommended_among(pool)
-                                                                  : nearest_among(pool));
+    best.push_back(match == Match::named || is_open ? recommended_among(pool)
+                                                    : nearest_among(pool));
     std::erase_if(pool, [&](const Version& each) {
       return each == best.back() || each.part(0) != best.back().part(0);
     });
@@ -103,7 +108,11 @@ std::string SeriesRanking::reason_to_take(const Version& cuda, const std::string
         can_run_what_is_named(Fit::lacks_a_gpu) ? "is available" : "runs on this machine");
   }
   if (match_of(cuda) != Match::named) {
-    return fmt::format("{}, and this is the nearest that {}", need.reason(),
+    return fmt::format("{}, and this is the {} that {}", need.reason(),
+                       match_of(cuda) == Match::allowed && need.has_soft_limits &&
+                               need.named.front().trust == Trust::hint
+                           ? "best for such code"
+                           : "nearest",
                        can_run_what_is_named(Fit::runs) ? "is available" : "suits this machine");
   }
   return !need.named.empty() ? need.reason() : need.reason() + ", and " + own;

@@ -15,7 +15,8 @@ inline constexpr const char* k_map_variable = "CUDAENV_MAP_VIEW";
 inline constexpr const char* k_map_toolkit_variable = "CUDAENV_MAP_TOOLKIT";
 
 /// The programs besides nvcc that the front stands in for, where the machine has them.
-inline constexpr std::array k_host_programs{"cc", "c++", "gcc", "g++", "clang", "clang++", "cmake"};
+inline constexpr std::array k_host_programs{"cc",    "c++",     "gcc", "g++",
+                                            "clang", "clang++", "ld",  "cmake"};
 
 /// What a toolkit compiles for, and what the result has to run on.
 struct TargetFacts {

@@ -19,7 +19,7 @@ std::map<std::string, Path> host_programs(const Environment& environment, const 
   for (const std::string_view name : k_host_programs) {
     const auto chosen =
         environment.values.find(name.ends_with("++") ? "CUDAENV_CXX" : "CUDAENV_CC");
-    if (chosen != environment.values.end() && !name.starts_with("cl") && name != "cmake") {
+    if (chosen != environment.values.end() && matches_any(std::string(name), {"*cc", "[cg]++"})) {
       programs[std::string(name)] = chosen->second;
     } else if (const std::string* folder = find_first(folders, [&](const std::string& each) {
                  return each.starts_with('/') && is_program(fmt::format("{}/{}", each, name));
@@ -64,7 +64,8 @@ std::string name_of(const View& outline, const Selection& selection, const Varia
   facts.push_back(shows_a_gpu(users) ? mark_of_gpus(users) : "");
   for (const auto& [name, program] : outline.programs) {
     // ccache sees only the front, and must not take a new gcc for the old.
-    const FileIdentity file = identify_file(name == "cmake" ? "" : program.string());
+    const FileIdentity file =
+        identify_file(name == "cmake" || name == "ld" ? "" : program.string());
     facts.push_back(fmt::format("{} {} {}", program.string(), file.size, file.marks[2]));
   }
   for (const auto& [name, entries] : outline.lists) {
@@ -161,10 +162,12 @@ void write_and_stamp(const View& view, const OwnFiles& own) {
 void lead_to_view(Environment& environment, const View& view) {
   for (auto* values : {&environment.values, &environment.corrections}) {
     for (auto& [name, value] : *values) {
-      const auto program = view.programs.find(name == "CC" ? "gcc" : name == "CXX" ? "g++" : "");
+      const auto program = view.programs.find(name == "CC"                             ? "gcc"
+                                              : name == "CXX" || name == "CUDAHOSTCXX" ? "g++"
+                                                                                       : "");
       if (value == view.toolkit || value == view.toolkit / "bin/nvcc") {
         value.replace(0, view.toolkit.native().size(), view.folder.string());
-      } else if (program != view.programs.end() && contains(value, '/') &&
+      } else if (program != view.programs.end() && value == program->second &&
                  !contains(view.folder.string(), ' ')) {
         value = view.host_folder() / program->first;
       }

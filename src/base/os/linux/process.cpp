@@ -49,8 +49,8 @@ void start_program(const Command& command, auto start) {
   };
   int cause = failure_of(arguments, command.name);
   if (cause == ENOEXEC) {
-    // A script with no #! line, which a shell would run too.
-    Strings script{"/bin/sh"};
+    // A script with no #! line, which the user's bash would run itself.
+    Strings script{is_program("/bin/bash") ? "/bin/bash" : "/bin/sh"};
     append(script, arguments);
     cause = failure_of(script, "");
   }
