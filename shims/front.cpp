@@ -38,7 +38,7 @@ class Supplier {
       return false;
     }
     m_asked.push_back(component);
-    Command command{split(value_of(m_variables, k_supply_variable), '\n'), m_variables};
+    Command command{split(value_of(m_variables, k_supply_variable), '\t'), m_variables};
     const bool may_install = !command.arguments.empty();
     command.arguments.push_back(component);
     if (may_install && run_in_place(command, Held::nothing).status == 0) {
@@ -46,6 +46,10 @@ class Supplier {
     }
     add_to_journal(m_journal, {{Event::Kind::not_installed, component}});
     return false;
+  }
+
+  bool has_refused(const std::string& component) const {
+    return contains(read_journal(m_journal), Event{Event::Kind::not_installed, component});
   }
 
  private:
@@ -73,10 +77,20 @@ int compile(Call& call, const View& view, const Variables& variables) {
       }
       events =
           filtered(call.changes(), [](auto& each) { return each.kind == Event::Kind::mapped; });
-      events.insert(events.end(), call.is_probe() ? 0 : 1, {Event::Kind::failed, errors});
+      if (!call.is_probe()) {
+        events.push_back(supplier->has_refused(component) ? Event{Event::Kind::lacked, component}
+                                                          : Event{Event::Kind::failed, errors});
+      }
     }
     add_to_journal(journal, outcome.status == 0 ? call.changes() : events);
     write_to(Stream::errors, call.errors_for_caller(outcome.errors));
+    // A compiler cache shows this again, where `run` would hear of nothing.
+    for (const std::string& file :
+         outcome.status == 0 ? texts_of(call.changes(), Event::Kind::not_retargeted) : Strings()) {
+      print_plainly("warning",
+                    Error(k_incompatible,
+                          "{} keeps its own targets, as it does not compile for this GPU", file));
+    }
     write_to(Stream::output, outcome.output);
     return outcome.status;
   }

@@ -86,10 +86,13 @@ constexpr auto k_gcc_options = std::to_array<Spelling>({
 /// These may have their value right behind them.
 constexpr std::array<std::string_view, 5> k_joined{"-l", "-L", "-I", "-D", "-U"};
 
-}  // namespace
+struct OptionWord {
+  std::string value;  ///< With its quotes and backslashes resolved.
+  std::string text;
+};
 
-Strings split_option_text(std::string_view text) {
-  Strings words;
+std::vector<OptionWord> split_option_file(std::string_view text, std::string_view quotes) {
+  std::vector<OptionWord> words;
   bool is_in_word = false;
   char quote = '\0';
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -98,19 +101,31 @@ Strings split_option_text(std::string_view text) {
       is_in_word = false;
       continue;
     }
-    if (!std::exchange(is_in_word, true)) {
-      words.emplace_back();
-    }
+    OptionWord& word = std::exchange(is_in_word, true) ? words.back() : words.emplace_back();
+    word.text += each;
     if (each == '\\' && at + 1 < text.size()) {
-      words.back() += text[++at];
-    } else if (each == quote || (quote == '\0' && (each == '"' || each == '\''))) {
+      word.value += text[++at];
+      word.text += text[at];
+    } else if (each == quote || (quote == '\0' && contains(quotes, each))) {
       quote = each == quote ? '\0' : each;
     } else {
-      words.back() += each;
+      word.value += each;
     }
   }
   return words;
 }
+
+/// Named by its text, so that calls share it and a rebuild makes no other.
+Path option_file_with(const std::string& text, const Path& folder) {
+  Path file = folder / fingerprint(text);
+  if (read_file(file) != text) {
+    make_directories(folder);
+    replace_file(file, text);
+  }
+  return file;
+}
+
+}  // namespace
 
 Arguments::Arguments(const Strings& words, bool is_nvccs, const Variables& variables)
     : m_is_nvccs(is_nvccs) {
@@ -173,7 +188,11 @@ void Arguments::expand(const Item& item, std::size_t depth, std::vector<Item>& i
     items.push_back(item);
     return;
   }
-  for (const Item& inner : parse(split_option_text(text))) {
+  const auto words = split_option_file(text, m_is_nvccs ? "\"" : "\"'");
+  auto word = words.begin();
+  for (Item& inner : parse(collect(words, &OptionWord::value))) {
+    inner.text = join(collect(std::span(word, inner.words.size()), &OptionWord::text), " ");
+    word += std::ssize(inner.words);
     // One that names itself would be read without end.
     expand(inner, inner.value == item.value ? k_deepest_option_file : depth + 1, items);
   }
@@ -235,7 +254,7 @@ void Arguments::edit_words(
   }
 }
 
-Strings Arguments::render(Variables& variables) const {
+Strings Arguments::render(Variables& variables, const Path& folder) const {
   Strings words;
   for (const Group& group : m_groups) {
     if (!group.has_changed) {
@@ -243,8 +262,15 @@ Strings Arguments::render(Variables& variables) const {
       continue;
     }
     variables.erase(group.variable);
-    for (const Item& item : group.items) {
-      append(words, item.words);
+    for (auto item = group.items.begin(); item != group.items.end();) {
+      std::string text;
+      for (; item != group.items.end() && !item->text.empty(); ++item) {
+        text += item->text + " ";
+      }
+      const std::string file = text.empty() ? "" : option_file_with(text, folder).string();
+      append(words, text.empty() ? (item++)->words
+                    : m_is_nvccs ? Strings{"-optf", file}
+                                 : Strings{"@" + file});
     }
   }
   return words;

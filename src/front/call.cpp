@@ -35,6 +35,12 @@ std::string with_view_for_standard_path(const std::string& word, const Path& vie
   return result;
 }
 
+/// nvcc hands the values of its `-X` options to a shell.
+std::string as_value_of(const std::string& option, const std::string& text,
+                        const Arguments& arguments) {
+  return arguments.is_nvccs() && option.starts_with("-X") ? replace_all(text, " ", "\\ ") : text;
+}
+
 bool is_shared_cuda_library(const std::string& name) {
   const std::string lower = lowercase(name);
   // The driver's are the system's.
@@ -94,7 +100,7 @@ Command Call::command() const {
   const bool is_nvcc = m_arguments.is_nvccs();
   Command command{{is_nvcc ? m_view.toolkit / "bin/nvcc" : m_view.programs.at(m_name)},
                   m_variables};
-  append(command.arguments, m_arguments.render(command.variables));
+  append(command.arguments, m_arguments.render(command.variables, m_view.own_file("options")));
   // nvcc then gives the view as its home, and FindCUDA does not go round the front.
   command.name = is_nvcc ? m_view.folder / "bin/nvcc" : "";
   // Otherwise ccache, in the place of gcc, would take the front for the real one. But CMake links
@@ -121,7 +127,20 @@ bool Call::writes_to_output() const {
   return outputs.empty() ? m_arguments.has({"-E", "-M", "-MM"}) : outputs.back() == "-";
 }
 
-Strings Call::libraries() const { return split(join(m_arguments.values_of("-l"), ","), ','); }
+Strings Call::libraries() const {
+  Strings names = split(join(m_arguments.values_of("-l"), ","), ',');
+  for (const Arguments::Item& item : m_arguments.items()) {
+    const bool is_passed_on =
+        item.option.starts_with("-Wl,") || item.option == "-Xlinker" || item.option == "-Xcompiler";
+    for (std::string_view word :
+         split_at_any(is_passed_on ? std::string_view(item.words.back()) : "", ",= ")) {
+      if (consume(word, "-l")) {
+        names.emplace_back(word);
+      }
+    }
+  }
+  return names;
+}
 
 void Call::note(Event::Kind kind, const Strings& texts) {
   for (const std::string& text : texts) {
@@ -135,7 +154,9 @@ void Call::map_standard_paths() {
     // What a build writes there must not land in a toolkit.
     const bool is_read = contains_text(word, k_standard_path) &&
                          !contains(Strings{"-o", "-odir", "-MF", "-MT", "-D"}, item.option);
-    return is_read ? with_view_for_standard_path(word, m_view.folder, named) : word;
+    return is_read ? with_view_for_standard_path(
+                         word, as_value_of(item.option, m_view.folder, m_arguments), named)
+                   : word;
   });
   note(Event::Kind::mapped, named);
 }
@@ -171,10 +192,8 @@ void Call::add_run_path() {
     return;
   }
   const auto pass = [&](const std::string& option) {
-    // nvcc hands its options to a shell.
-    const bool needs_quotes = m_arguments.is_nvccs() && contains(option, ' ');
     m_arguments.add(is_linker ? Strings{option}
-                              : Strings{"-Xlinker", needs_quotes ? "'" + option + "'" : option});
+                              : Strings{"-Xlinker", as_value_of("-Xlinker", option, m_arguments)});
     note(Event::Kind::run_path, {""});
   };
   for (const std::string& folder : m_view.lists.at("LD_RUN_PATH")) {
@@ -190,6 +209,10 @@ void Call::add_run_path() {
 
 void Call::use_fitting_compiler() {
   note(Event::Kind::compiler, m_arguments.values_of("-ccbin"));
+  if (const auto variable = m_variables.extract("NVCC_CCBIN");
+      variable && !m_arguments.has({"-ccbin"})) {
+    note(Event::Kind::compiler, {variable.mapped()});
+  }
   m_arguments.remove({"-ccbin"});
   if (!m_view.cxx.empty()) {
     m_arguments.add({"-ccbin", m_view.cxx});
@@ -199,9 +222,9 @@ void Call::use_fitting_compiler() {
 
 void Call::settle_compiler() {
   const Strings named = m_arguments.values_of("-ccbin");
-  const std::string name = named.empty() ? "" : without_quotes(named.back());
-  if (named.empty() ? !m_variables.contains("NVCC_CCBIN")
-                    : !is_folder(name) && !find_program(name, m_variables)) {
+  const std::string name =
+      named.empty() ? value_of(m_variables, "NVCC_CCBIN") : without_quotes(named.back());
+  if (name.empty() || !find_program(is_folder(name) ? name + "/gcc" : name, m_variables)) {
     use_fitting_compiler();
   }
 }
@@ -215,8 +238,10 @@ void Call::settle_targets(const View* current) {
     return;
   }
   m_asked_targets = result.asked;
-  if (result.dropped.empty()) {
-    m_with_own_targets = given;
+  if (result.has_added && (result.dropped.empty() || result.dropped.size() < result.asked.size())) {
+    TargetFacts no_gpus = m_view.targets;
+    no_gpus.gpus.clear();
+    retarget(m_with_own_targets.emplace(given), no_gpus);
   }
   if (!m_is_probe && !m_arguments.has({"-E", "-M", "-MM"})) {
     note(result.has_added ? Event::Kind::retargeted : Event::Kind::dropped,
@@ -251,10 +276,11 @@ bool Call::apply_remedy(std::string_view errors) {
         break;
       case Remedy::Kind::option: add(remedy->words, Event::Kind::option); break;
       case Remedy::Kind::fitting_compiler: use_fitting_compiler(); break;
-      case Remedy::Kind::oldest_source:
-        if (target_oldest_source(m_arguments, m_view.targets)) {
+      case Remedy::Kind::older_source:
+        if (lower_sources(m_arguments, Version(remedy->words.front()), m_view.targets)) {
           m_with_own_targets.reset();
-          note(Event::Kind::old_source, {"compute_" + target_number(m_view.targets.known.front())});
+          note(Event::Kind::old_source,
+               {"compute_" + target_number(Version(remedy->words.front()))});
         }
         break;
       case Remedy::Kind::own_target:

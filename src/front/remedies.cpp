@@ -22,7 +22,7 @@ const std::vector<Remedy>& known_remedies() {
       } else if (line.key != "schema") {
         all.push_back({parse_named<Remedy::Kind>(
                            "remedy", line.key,
-                           {"header", "option", "own-target", "oldest-source", "fitting-compiler"}),
+                           {"header", "option", "own-target", "older-source", "fitting-compiler"}),
                        line.values()});
       }
     }

@@ -12,6 +12,7 @@ struct DeviceCode {
   std::string form;  ///< "sm" for machine code, "compute" for PTX, or "lto".
   CodeTarget target;
   std::string word{};
+  bool is_cmakes = false;  ///< It is spelt as CMake spells its list of architectures.
 
   std::string name() const { return form + "_" + target.number(); }
 };
@@ -36,7 +37,7 @@ std::vector<std::string_view> list_of_codes(std::string_view text) {
 }
 
 /// `arch=compute_70,code=[sm_70,compute_70]`, in either order.
-void add_gencode(std::string_view value, DeviceCodes& codes) {
+void add_gencode(std::string_view value, bool is_cmakes, DeviceCodes& codes) {
   CodeTarget source;
   std::vector<std::string_view> words;
   for (std::string_view word : list_of_codes(value)) {
@@ -47,7 +48,7 @@ void add_gencode(std::string_view value, DeviceCodes& codes) {
     }
   }
   for (const std::string_view word : words) {
-    codes.push_back(parse_code(source, word));
+    codes.emplace_back(parse_code(source, word)).is_cmakes = is_cmakes;
   }
 }
 
@@ -99,8 +100,12 @@ DeviceCodes asked_codes(const Arguments& arguments, const TargetFacts& facts) {
   } else if (!archs.empty() && listed.empty()) {
     add_short_form(arch, codes);
   }
-  for (const std::string& value : arguments.values_of("-gencode")) {
-    add_gencode(value, codes);
+  for (const Arguments::Item& item : arguments.items()) {
+    if (item.option == "-gencode") {
+      add_gencode(item.value,
+                  item.words.front().starts_with("--generate-code=") && contains(item.value, '['),
+                  codes);
+    }
   }
   return codes;
 }
@@ -192,9 +197,10 @@ void set_codes(const DeviceCodes& codes, Arguments& arguments) {
 
 /// A build may make one such file for each of several targets, and choose as it runs.
 bool is_one_of_a_set(const Arguments& arguments, const DeviceCodes& asked) {
-  const std::string output = join(arguments.values_of("-o"), " ");
+  const std::string output = Path(join(arguments.values_of("-o"), " ")).filename();
   return std::ranges::any_of(asked, [&](const DeviceCode& code) {
-    return contains_text(output, target_number(code.target.capability));
+    return matches_glob("/" + output + "/",
+                        fmt::format("*[!0-9]{}[!0-9]*", target_number(code.target.capability)));
   });
 }
 
@@ -222,6 +228,17 @@ bool is_for_device_link(const Arguments& arguments) {
   };
   return arguments.has({"-dc", "-dlink"}) || contains(arguments.values_of("-rdc"), "true") ||
          std::ranges::any_of(filtered(arguments.inputs(), is_file), is_relocatable);
+}
+
+/// An old project has its target in its flags, and CMake adds the GPU's from CUDAARCHS. That says
+/// nothing of the code.
+bool is_gpu_added_by_cmake(const DeviceCodes& asked, const DeviceCodes& kept,
+                           const TargetFacts& facts) {
+  return std::ranges::any_of(
+             asked,
+             [&](auto& code) { return !code.is_cmakes && is_too_old(code.source, facts); }) &&
+         std::ranges::all_of(
+             kept, [&](auto& code) { return code.is_cmakes && contains(facts.gpus, code.target); });
 }
 
 /// Those that the toolkit has. Code that it has, from a source that it lacks, gets the oldest.
@@ -255,10 +272,9 @@ Retargeting retarget(Arguments& arguments, const TargetFacts& facts) {
   DeviceCodes kept = known_codes(asked, facts, result.dropped);
   const bool is_old =
       std::ranges::any_of(asked, [&](auto& code) { return is_too_old(code.source, facts); });
-  // Beside its own old target, a build may have only what CUDAARCHS or a look at the GPU has added.
-  if (is_old &&
-      std::ranges::all_of(kept, [&](auto& code) { return contains(facts.gpus, code.target); })) {
+  if (is_gpu_added_by_cmake(asked, kept, facts)) {
     kept.clear();
+    result.asked = result.dropped;
   }
   const bool is_ptx_alone = arguments.has({"-ptx", "-optix-ir", "-ltoir"});
   if (result.dropped.empty() &&
@@ -306,22 +322,22 @@ bool target_only_gpus(Arguments& arguments, const TargetFacts& facts) {
   return true;
 }
 
-bool target_oldest_source(Arguments& arguments, const TargetFacts& facts) {
-  const DeviceCodes asked = asked_codes(arguments, facts);
-  if (facts.known.empty() || facts.known.front() >= Version("7.0")) {
+bool lower_sources(Arguments& arguments, const Version& newest, const TargetFacts& facts) {
+  if (!contains(facts.known, newest)) {
     return false;
   }
-  const CodeTarget oldest{facts.known.front()};
-  DeviceCodes codes;
-  for (const DeviceCode& code : asked) {
-    codes.push_back(
-        {oldest, code.form, code.form == "sm" ? CodeTarget{code.target.capability} : oldest});
+  DeviceCodes codes = asked_codes(arguments, facts);
+  bool has_changed = false;
+  for (DeviceCode& code : codes) {
+    if (code.source.capability > newest) {
+      code = {{newest}, code.form, {code.form == "sm" ? code.target.capability : newest}};
+      has_changed = true;
+    }
   }
-  if (std::ranges::all_of(asked, [&](auto& code) { return code.source == oldest; })) {
-    return false;
+  if (has_changed) {
+    set_codes(codes, arguments);
   }
-  set_codes(codes, arguments);
-  return true;
+  return has_changed;
 }
 
 }  // namespace cudaenv

@@ -109,6 +109,12 @@ View read_view(const Path& folder) {
 void write_view(const View& view, const Path& front) {
   link_entries(view.toolkit, view.folder, {"bin", ".cudaenv"});
   link_entries(view.toolkit / "bin", view.folder / "bin", {"nvcc"});
+  // Meson looks here for the version, and otherwise in headers that it finds without following
+  // links.
+  if (!is_present(view.folder / "version.txt")) {
+    write_file(view.folder / "version.txt",
+               fmt::format("CUDA Version {}\n", view.targets.cuda.str()));
+  }
   for (const auto& [name, text] : supplied_headers()) {
     const Path file = view.own_file("include") / name;
     if (read_file(file) != text) {

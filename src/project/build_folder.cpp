@@ -25,8 +25,7 @@ Path toolkit_in(const Path& folder, std::string_view cache) {
   // This is nvcc's own word, which holds behind a shim or a link too.
   const std::string cmake = fmt::format("{}.{}.", cached(cache, "CMAKE_CACHE_MAJOR_VERSION"),
                                         cached(cache, "CMAKE_CACHE_MINOR_VERSION"));
-  for (const std::string& name :
-       compiler.empty() ? Strings() : list_directory(folder / "CMakeFiles", cmake)) {
+  for (const std::string& name : list_directory(folder / "CMakeFiles", cmake)) {
     if (const std::string root =
             text_after(read_or_empty(folder / "CMakeFiles" / name / "CMakeCUDACompiler.cmake"),
                        "set(CMAKE_CUDA_COMPILER_TOOLKIT_ROOT \"");
@@ -61,43 +60,56 @@ std::optional<BuildFolder> read_build_folder(const Path& folder, bool is_named) 
   return build.toolkit.empty() ? std::nullopt : std::optional(build);
 }
 
-/// Where the build tools of a command work: each in its own folder, or else in the shell's.
-std::vector<Path> folders_of_tools(const Strings& command, Path directory) {
-  std::vector<Path> folders;
-  std::string tool;
-  // `sh -c 'cd build && make'` is one word, and any other may be a path with a blank in it.
-  std::vector<std::string_view> all;
+/// `sh -c 'cd build && make'` is one word, and any other may be a path with a blank in it.
+std::vector<std::string_view> words_of_command(const Strings& command) {
+  std::vector<std::string_view> words;
   for (std::size_t index = 0; index < command.size(); ++index) {
     const bool is_script = index > 0 && matches_any(command[index - 1], {"-c", "-[elx]c"});
-    append(all, split_at_any(command[index], !is_script ? "" : " \t\n;&|()\"'"));
+    append(words, split_at_any(command[index], is_script ? " \t\n;&|()\"'" : ""));
   }
+  return words;
+}
+
+/// Where the build tools of a command work: each in its own folder, or else in the shell's. One
+/// that the command clears first is left out.
+std::vector<Path> folders_of_tools(const Strings& command, Path directory,
+                                   const Situation& situation) {
+  std::vector<Path> folders;
+  Strings removed;
+  std::string tool;
+  const auto all = words_of_command(command);
   for (auto word = all.begin(); word != all.end(); ++word) {
     std::string_view rest = *word;
     const auto value = [&] {
-      return Path(!rest.empty() || word + 1 == all.end() ? rest : *++word);
+      return std::string(!rest.empty() || word + 1 == all.end() ? rest : *++word);
     };
     const std::string name = program_name(Path(rest));
-    if (contains(Strings{"cmake", "make", "gmake", "ninja"}, name)) {
+    if (contains(Strings{"cmake", "make", "gmake", "ninja", "rm"}, name)) {
       tool = name;
-      folders.push_back(directory);
-    } else if (rest == "rm" || rest == "--fresh") {
-      return {};
+      folders.insert(folders.end(), name == "rm" ? 0 : 1, directory);
     } else if (rest == "cd") {
       rest = "";
       directory = directory / value();
+    } else if (tool == "rm") {
+      removed.push_back((directory / rest).lexically_normal().string() + "*");
+    } else if (tool == "cmake" && (consume(rest, "--preset=") || consume(rest, "--preset"))) {
+      folders.back() = folder_of_preset(value(), contains(all, "--build"), directory, situation);
     } else if (tool == "cmake"
-                   ? consume(rest, "-B") || consume(rest, "--build")
+                   ? consume(rest, "-B")
                    : !tool.empty() && (consume(rest, "-C") || consume(rest, "--directory="))) {
       folders.back() = directory / value();
     } else if (tool == "cmake" && contains(Strings{"-E", "-P", "--version", "--install"}, rest)) {
       folders.pop_back();
       tool.clear();
     } else if (tool == "cmake" && !rest.starts_with('-') &&
-               is_file(directory / rest / "CMakeCache.txt")) {
+               (word[-1] == "--build" || is_file(directory / rest / "CMakeCache.txt"))) {
       folders.back() = directory / rest;
     }
   }
-  return folders;
+  return filtered(folders, [&](const Path& folder) {
+    return !contains(all, "--fresh") &&
+           !matches_any((folder / "CMakeCache.txt").lexically_normal(), removed);
+  });
 }
 
 }  // namespace
@@ -111,9 +123,10 @@ bool BuildFolder::uses(const Install& install) const {
          (length_of_standard_path(toolkit.string()) > 0 && cuda == install.name.version.series());
 }
 
-std::optional<BuildFolder> find_build_folder(const Strings& command, const Path& directory,
+std::optional<BuildFolder> find_build_folder(const Strings& command, const Situation& situation,
                                              bool or_at_hand) {
-  for (const Path& folder : folders_of_tools(command, directory)) {
+  const Path& directory = situation.directory;
+  for (const Path& folder : folders_of_tools(command, directory, situation)) {
     if (auto build = read_build_folder(folder, true)) {
       return build;
     }

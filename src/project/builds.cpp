@@ -80,7 +80,7 @@ void read_folder(std::span<const Reader> readers, const Folder& folder, const Co
 
 std::vector<bool> survey_builds(Survey& survey) {
   const std::vector<Folder>& folders = survey.project.folders();
-  if (survey.is_for_make) {
+  if (survey.tool == "make") {
     find_other_builds(survey);
   }
   const bool takes_all = has_only_kernels_aside(folders);

@@ -135,6 +135,7 @@ void Reading::include(std::size_t line, std::string_view header, const Condition
 }
 
 void Reading::extend_torch(std::size_t line, const std::string& says, const Condition& when) const {
+  survey.extends_torch = true;
   for (const char* name : {"libcublas", "libcusolver", "libcusparse"}) {
     note_use(*this, line, [&] { return plain(says) + ", for torch's own headers"; },
              {name, false, false, when});

@@ -169,9 +169,8 @@ Survey begin_survey(const Situation& situation, const Build& build) {
   Survey survey{Project(situation, folders_built_by(words)),
                 command.empty() ? Variables() : situation.variables};
   survey.has_front = build.has_front;
-  const std::string tool = build.has_front && !command.empty() ? program_name(command.front()) : "";
-  survey.is_for_make = tool == "make";
-  for (const std::string& word : tool == "nvcc" ? command : Strings()) {
+  survey.tool = build.has_front && !command.empty() ? program_name(command.front()) : "";
+  for (const std::string& word : survey.tool == "nvcc" ? command : Strings()) {
     if (const auto path = survey.project.locate(word);
         path && is_file(survey.project.top() / *path)) {
       survey.compiled.insert(*path);

@@ -194,6 +194,11 @@ void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs) {
   if (const Clues stated = filtered(clues, states_a_toolkit); !stated.empty()) {
     choose_among(stated, needs);
   }
+  // A C program may have its torch only for a script that converts its data.
+  if (contains(Strings{"make", "cmake", "nvcc"}, survey.tool) && !survey.extends_torch &&
+      !survey.extends_tensorflow) {
+    needs.cuda.binds = false;
+  }
   std::set<Evidence> listed;
   for (const Clue& clue : clues) {
     const bool is_silent =

@@ -101,7 +101,7 @@ Requirements requirements_for_run(const Order& order, const Strings& command,
   const bool takes_components = !selection.toolkit.locked && !toolkit.components.profile;
   const Build build{command, !order.verbatim && k_own_system.is_posix};
   wanted.build_folder =
-      find_build_folder(command, situation.directory, !selection.is_pinned && !command.empty());
+      find_build_folder(command, situation, !selection.is_pinned && !command.empty());
   if (!selection.is_pinned) {
     wanted.needs = detect_needs(situation, judge().matrix(), build);
     // A part that has not been built by itself may have been built from the top.

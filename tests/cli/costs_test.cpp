@@ -22,7 +22,8 @@ TEST_CASE("run with no pin needs the complete program only to install, and both 
   write(box.home() / "p/Dockerfile", "FROM nvidia/cuda:12.4.1-devel-ubuntu22.04");
   write(box.home() / "p/a.cu", "#include <cudnn.h>\n");
   const auto run = [&] {
-    return box.run("cd p; strace -o ../trace -e trace=%file cudaenv run -- env -u CUDAENV_JOURNAL");
+    return box.run(
+        "cd p; strace -o ../trace -e trace=%file cudaenv run -- env | grep -v /journal-");
   };
   const Outcome first = run();
   CHECK_THAT(read(box.home() / "trace"), has("libcurl"));

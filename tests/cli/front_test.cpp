@@ -61,11 +61,15 @@ TEST_CASE(
     "targets are mended in option files and in nvcc's variables, and other files stay files") {
   const OldProject box;
   box.add("outer", "-O2 --options-file inner");
-  box.add("inner", "\"-DA=b c\"\r\n-gencode arch=compute_30,code=\\\"sm_30,compute_30\\\"\r\n");
+  box.add("inner",
+          "\"-DA=b c\" -DC='1'\r\n-gencode arch=compute_30,code=\\\"sm_30,compute_30\\\"\r\n");
   box.add("plain", "-O3");
   box.add("loop", "-optf loop");
-  CHECK(box.in_project("cudaenv run nvcc -optf plain -optf=outer a.cu") ==
-        fmt::format("nvcc 12.9.1 -optf plain -O2 -DA=b c a.cu {}", k_for_the_gpu));
+  const Strings words =
+      split_words(box.in_project("cudaenv run nvcc -optf plain -optf=outer a.cu"));
+  CHECK(join(words, " ") ==
+        fmt::format("nvcc 12.9.1 -optf plain -optf {} a.cu {}", words.at(5), k_for_the_gpu));
+  CHECK(read(words.at(5)) == "-O2 \"-DA=b c\" -DC='1' ");
   CHECK(box.in_project("NVCC_APPEND_FLAGS='-arch=sm_35 -G' cudaenv run nvcc a.cu") ==
         fmt::format("nvcc 12.9.1 a.cu -G {}", k_for_the_gpu));
   CHECK(box.in_project("cudaenv run nvcc -optf loop a.cu") == "nvcc 12.9.1 -optf loop a.cu");
@@ -220,13 +224,18 @@ TEST_CASE("run stops at a build folder of another toolkit, or takes that where n
       ".cudaenv/version");
   box.add("out/CMakeCache.txt",
           "CMAKE_CUDA_COMPILER:FILEPATH=" + (box.toolkit("12.4.1") / "bin/nvcc").string() + "\n");
+  box.add(
+      "CMakePresets.json",
+      R"({"configurePresets": [{"name": "a", "binaryDir": "${sourceDir}/out"}, {"name": "b", "inherits": ["a"]}], "buildPresets": [{"name": "c", "configurePreset": "b"}]})");
   box.add("out/Makefile", "all:\n\t@nvcc");
   for (const char* command : {"make -C out", "make -Cout", "cmake --build out", "cmake -S . -Bout",
-                              "sh -c 'cd out && make'"}) {
+                              "sh -c 'cd out && make'", "sh -c 'rm -f log; make -C out'",
+                              "cmake --preset b", "cmake --build --preset=c"}) {
     check_ending(box, std::string("cd p; cudaenv run --cuda 12.9 -- ") + command, 1,
                  {"out/CMakeCache.txt was configured with CUDA 12.4.1",
                   "`rm -r out/CMakeCache.txt out/CMakeFiles`"});
   }
+  box.build("-n --cuda 12.9 -- sh -c 'rm -r out; cmake -B out'");
   CHECK(box.in_project("cudaenv run --cuda 12.9 -- nvcc out") == "nvcc 12.9.1 out");
   const Outcome outcome = box.build("-- make -sC . -C out");
   CHECK(outcome.output == "nvcc 12.4.1\n");
@@ -275,6 +284,15 @@ TEST_CASE("a limit from the sources gives way where it cannot be met, except und
   check_ending(box, "cd p; cudaenv run --verbatim true", 3, {"cannot run CUDA 13.0 or later"});
   check_ending(box, "cd p; cudaenv run true", 0,
                {"Using CUDA 12.4.1", "but no such toolkit runs on this machine"});
+}
+
+TEST_CASE("a torch that the machine cannot serve stops pip, and no plain make") {
+  const OldProject box;
+  box.set_driver("550.54.15");
+  box.add("requirements.txt", "torch==2.9.0+cu130");
+  box.add("Makefile", "all:\n\t@nvcc");
+  check_ending(box, "cd p; cudaenv run pip install .", 3, {"requirements.txt:1"});
+  CHECK_THAT(box.in_project("cudaenv run make"), has("nvcc 12."));
 }
 
 TEST_CASE("building one sample of a collection fetches nothing for the others") {

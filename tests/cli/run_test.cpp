@@ -163,8 +163,9 @@ TEST_CASE("run ends as its command does, and passes signals on") {
   const Outcome failed = box.attempt("cd p; cudaenv run -- sh -c 'echo mine >&2; exit 7'");
   CHECK(failed.status == 7);
   CHECK(lines_of(failed.errors).back() == "mine");
-  CHECK(box.in_project("echo 'set -o pipefail; echo {a,b}' > s; chmod +x s; cudaenv run ./s") == "a b");
-check_ending(box, "cd p; cudaenv run -- no-such", 127, {"there is no program"});
+  CHECK(box.in_project("echo 'set -o pipefail; echo {a,b}' > s; chmod +x s; cudaenv run ./s") ==
+        "a b");
+  check_ending(box, "cd p; cudaenv run -- no-such", 127, {"there is no program"});
   CHECK(box.in_project(
             R"sh(python3 -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \
     cudaenv run -- sh -c 'kill -USR1 $$')sh") == "-10");

@@ -10,10 +10,10 @@ void feed(std::string_view bytes) {
       {Version("5.0"), Version("5.2"), Version("8.0"), Version("8.9"), Version("9.0")},
       Version("5.2"),
       {{Version("8.9")}}};
-  const Strings words = split_option_text(bytes);
+  const Strings words = split(bytes, ' ');
   Arguments arguments(words, true, {});
   Variables variables;
-  require(retarget(arguments, facts).has_changed() || arguments.render(variables) == words);
+  require(retarget(arguments, facts).has_changed() || arguments.render(variables, {}) == words);
   remedies_for(without_colours(bytes));
   missing_component(bytes, words);
 }

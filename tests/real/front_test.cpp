@@ -73,7 +73,7 @@ TEST_CASE("what CMake has built under run starts, and builds again, in a plain s
 }
 
 TEST_CASE("real nvcc gets the component, header and architecture that a call lacks", "[real]") {
-  Sandbox box;
+  Sandbox box("a home");
   if (!use_old_project(box)) {
     return;
   }
@@ -83,7 +83,11 @@ TEST_CASE("real nvcc gets the component, header and architecture that a call lac
       {"", "__global__ void f(float* a) { *a = FLT_MAX; }", "<cfloat>"},
       {"", "__global__ void f(double* a) { atomicAdd(a, 1.0); }", "names no target"},
       {"-arch=sm_86", "__global__ void f(int* a) { *a = __shfl_down(*a, 1); }",
-       "by way of compute_50"},
+       "by way of compute_61"},
+      {"", "__global__ void f(double* a) { atomicAdd(a, __shfl_down(*a, 1)); }",
+       "by way of compute_61"},
+      {"-ccbin /usr/lib -Xlinker -lnvrtc,-rpath=/own -Xcompiler -I/usr/local/cuda/include",
+       "#include <nvrtc.h>\nint a; auto b = nvrtcVersion(&a, &a);", "names /usr/lib for nvcc"},
   }));
   CAPTURE(code);
   write(box.home() / "p/a.cu", code + "\n__global__ void k() {}\nint main() {}");
@@ -97,9 +101,18 @@ TEST_CASE("code that cannot be compiled for the GPU keeps its own target, with a
   if (use_old_project(box)) {
     write(box.home() / "p/a.cu",
           "__global__ void f() { asm volatile(\"wgmma.fence.sync.aligned;\"); }");
-    check_ending(
-        box, "cd p; cudaenv run nvcc -gencode arch=compute_90a,code=sm_90a -c a.cu; test -s a.o", 0,
-        {"a.cu cannot be compiled for your RTX 4090"});
+    check_ending(box,
+                 "cd p; cudaenv run nvcc -arch=sm_35 -gencode arch=compute_90a,code=sm_90a -c "
+                 "a.cu; test -s a.o",
+                 0, {"a.cu cannot be compiled for your RTX 4090"});
+  }
+}
+
+TEST_CASE("Meson finds the toolkit that run has announced", "[real]") {
+  Sandbox box;
+  if (use_old_project(box)) {
+    write(box.home() / "p/meson.build", "project('p', 'cpp')\ndependency('cuda', version: '>=10')");
+    CHECK_THAT(box.output("cd p; cudaenv run meson setup b"), has("found: YES 12.9"));
   }
 }
 

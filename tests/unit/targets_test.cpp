@@ -17,7 +17,7 @@ std::string retargeted(const std::string& call, const std::string& gpus, const s
   Arguments arguments(split_words(call), true, {});
   const bool has_changed = retarget(arguments, facts).has_changed();
   Variables variables;
-  const Strings words = arguments.render(variables);
+  const Strings words = arguments.render(variables, {});
   if (!has_changed) {
     return words == split_words(call) ? "same" : "changed unawares";
   }
@@ -40,7 +40,7 @@ TEST_CASE("every spelling of a dropped target gives way to the GPU's, from the o
       "-gencode=arch=compute_35,code=\"sm_35,compute_35\"",
       "--generate-code=arch=compute_35,code=[compute_35,sm_35]",
       "--generate-code code=sm_13,arch=compute_13", "-arch=sm_90 -arch=sm_35",
-      "-arch=compute_35 -gencode arch=compute_89,code=sm_89");
+      "-arch=compute_35 --generate-code=arch=compute_89,code=[compute_89,sm_89]");
   CHECK(retargeted(spelling + " a.cu", "89", "12.9", true) == "a.cu 50>ptx 50>89");
 }
 
@@ -68,6 +68,11 @@ TEST_CASE("a call is retargeted only where it would fail, or would not run") {
            "-gencode arch=compute_30,code=sm_30 -gencode arch=compute_52,code=sm_52 -gencode "
            "arch=compute_70,code=sm_70 a.cu",
            "89", "12.9", true, "a.cu 52>52 70>70 70>89"},
+          {"the GPU's own stays",
+           "-gencode arch=compute_35,code=sm_35 -gencode arch=compute_89,code=sm_89 a.cu", "89",
+           "12.9", true, "a.cu 89>89"},
+          {"a number in a path", "-cubin -arch=sm_70 a.cu -o x70/a2070", "89", "12.9", true,
+           "-cubin a.cu -o x70/a2070 70>89"},
           {"two GPUs", "-arch=sm_35 a.cu", "61 120", "12.9", true, "a.cu 50>ptx 50>61 50>120"},
           {"no GPU", "-arch=sm_35 a.cu", "", "12.9", false, "a.cu 50>ptx 50>50"},
           {"no GPU, and nothing dropped", "-arch=sm_70 a.cu", "", "12.9", false, "same"},

@@ -11,7 +11,9 @@ class Arguments {
   struct Item {
     std::string option{};  ///< The short name. Empty for an input file.
     std::string value{};
-    Strings words{};  ///< As they were written.
+    Strings words{};
+    std::string
+        text{};  ///< Of one that stands unchanged in an option file: as it is written there.
   };
 
   /// An option file's items stand in its place, and those of nvcc's variables around the rest.
@@ -29,8 +31,9 @@ class Arguments {
   void edit_words(const std::function<std::string(const Item&, const std::string&)>& edit);
 
   /// The words as they were given, except where something in them has changed. A variable whose
-  /// items have changed is taken out of `variables`.
-  Strings render(Variables& variables) const;
+  /// items have changed is taken out of `variables`. What is left of an option file that has
+  /// changed goes into a new one in `folder`, since a word means something else outside it.
+  Strings render(Variables& variables, const Path& folder) const;
 
  private:
   /// What one item, option file or variable of the call comes to.
@@ -48,8 +51,5 @@ class Arguments {
   bool m_is_nvccs;
   std::vector<Group> m_groups;
 };
-
-/// The words of an option file, with its quotes and backslashes resolved.
-Strings split_option_text(std::string_view text);
 
 }  // namespace cudaenv

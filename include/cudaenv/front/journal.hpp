@@ -19,6 +19,7 @@ struct Event {
     run_path = 'r',
     installed = 'i',      ///< A component.
     not_installed = 'n',  ///< One that could not be had.
+    lacked = 'l',         ///< The same, where a call has failed for it that was no mere test.
     other_nvcc = 'x',
     unmapped = 'm',  ///< The nvcc at a standard path, where no path map was loaded.
     failed = 'f',    ///< The errors of a call.

@@ -8,7 +8,7 @@ namespace cudaenv {
 
 /// One block of data/remedies.txt, which explains the fields.
 struct Remedy {
-  enum class Kind : std::uint8_t { header, option, own_target, oldest_source, fitting_compiler };
+  enum class Kind : std::uint8_t { header, option, own_target, older_source, fitting_compiler };
 
   Kind kind;
   Strings words{};

@@ -22,7 +22,8 @@ Retargeting retarget(Arguments& arguments, const TargetFacts& facts);
 /// place. Returns whether that is a change.
 bool target_only_gpus(Arguments& arguments, const TargetFacts& facts);
 
-/// For code from before Volta: the same machine code, from the oldest virtual architecture.
-bool target_oldest_source(Arguments& arguments, const TargetFacts& facts);
+/// For code that is older than its targets: the same machine code, from no virtual architecture
+/// above `newest`. Returns whether that is a change.
+bool lower_sources(Arguments& arguments, const Version& newest, const TargetFacts& facts);
 
 }  // namespace cudaenv

@@ -8,7 +8,8 @@ namespace cudaenv {
 /// In `run`'s command: the file to which the fronts add what they have done. It lies in a view.
 inline constexpr const char* k_journal_variable = "CUDAENV_JOURNAL";
 
-/// The command by which a front has a component installed, one word to a line. Unset under a lock.
+/// The command by which a front has a component installed, with tabs between its words. Unset under
+/// a lock.
 inline constexpr const char* k_supply_variable = "CUDAENV_SUPPLY";
 /// The view that the path map leads to, and its toolkit. The map's own source has these names too.
 inline constexpr const char* k_map_variable = "CUDAENV_MAP_VIEW";

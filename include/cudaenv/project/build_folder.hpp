@@ -16,7 +16,11 @@ struct BuildFolder {
 };
 
 /// The one that the command builds in; else, with `or_at_hand`, the usual one for this folder.
-std::optional<BuildFolder> find_build_folder(const Strings& command, const Path& directory,
+std::optional<BuildFolder> find_build_folder(const Strings& command, const Situation& situation,
                                              bool or_at_hand);
+/// The `binaryDir` of one of CMake's presets in `source`, or `source` itself if that cannot be
+/// told.
+Path folder_of_preset(const std::string& name, bool is_for_building, const Path& source,
+                      const Situation& situation);
 
 }  // namespace cudaenv

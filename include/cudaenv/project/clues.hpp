@@ -95,7 +95,8 @@ struct Survey {
   std::set<std::string> compiled{};
   /// With a front: the folders with builds of their own, which the command's does not mention.
   std::set<std::string> other_builds{};
-  bool is_for_make = false;
+  std::string tool{};  ///< With a front: the command's program.
+  bool extends_torch = false;
   Path source_cache{};  ///< For `PlainSources`; empty where nothing may be written.
 
   const std::string* value_of_option(const std::string& name) const;

@@ -146,7 +146,7 @@ Path add_front(Environment& environment, Strings& command, const Selection& sele
   }
   environment.values[k_journal_variable] = View{view}.own_file(
       fmt::format("journal-{:x}", std::chrono::system_clock::now().time_since_epoch().count()));
-  environment.values[k_supply_variable] = join(supply_command(selection, order, world), "\n");
+  environment.values[k_supply_variable] = join(supply_command(selection, order, world), "\t");
   return view;
 }
 

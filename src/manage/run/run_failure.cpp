@@ -86,22 +86,33 @@ std::vector<Explanation> explain_calls(const RunOutcome& outcome, const LazyJudg
 
 void mention_unsupplied(const Strings& components, const RunOutcome& outcome, const World& world) {
   const Choice& toolkit = outcome.selection.toolkit;
-  world.reporter.note(fmt::format(
-      "note: the build needs {}, which {}", enumerate(components),
-      toolkit.locked ? std::string(k_lock_name) + " does not list" : "could not be installed"));
-  world.reporter.note(
+  const Install& install = toolkit.install.value();
+  const std::string next = "run `" + next_command({}, components, outcome) + "`";
+  const auto [why, hint] =
       toolkit.locked
-          ? fmt::format(
-                "hint: run `cudaenv local --with {} && cudaenv lock`, and then the command again",
-                join(components, ","))
-          : fmt::format("hint: once its source can be reached, run `{}`",
-                        next_command({}, components, outcome)));
+          ? std::pair(
+                fmt::format("{} does not list", k_lock_name),
+                fmt::format(
+                    "run `cudaenv local --with {} && cudaenv lock`, and then the command again",
+                    join(components, ",")))
+      : install.name.origin().is_adopted
+          ? std::pair(fmt::format("the linked {} lacks", install.title()),
+                      std::string("add it there, or choose another toolkit with `--cuda`"))
+      : install.shared ? std::pair(fmt::format("the site's {} lacks", install.title()), next)
+                       : std::pair(std::string("could not be installed"),
+                                   "once the cause above is removed, " + next);
+  world.reporter.note(
+      fmt::format("note: the build needs {}, which {}", enumerate(components), why));
+  world.reporter.note("hint: " + hint);
 }
 
 }  // namespace
 
 void explain_failure(const RunOutcome& outcome, const LazyJudge& judge, const World& world) {
-  if (const Strings lacking = texts_of(outcome.events, Event::Kind::not_installed);
+  // A configure script's test matters only where nothing else has failed.
+  const bool has_failures = contains(outcome.events, Event::Kind::failed, &Event::kind);
+  if (const Strings lacking =
+          texts_of(outcome.events, has_failures ? Event::Kind::lacked : Event::Kind::not_installed);
       !lacking.empty()) {
     mention_unsupplied(lacking, outcome, world);
     return;
@@ -132,7 +143,7 @@ void explain_failure(const RunOutcome& outcome, const LazyJudge& judge, const Wo
                                     next_command(cuda, with, outcome)));
   } else if (!explanations.empty()) {
     return;
-  } else if (contains(outcome.events, Event::Kind::failed, &Event::kind)) {
+  } else if (has_failures) {
     world.reporter.note(
         "note: a compiler has failed, and cudaenv sees no cause in the toolkit or the machine");
   } else if (const Strings names = unless_failing([&] { return parts_left_out(outcome, world); });
