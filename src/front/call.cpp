@@ -38,7 +38,8 @@ std::string with_view_for_standard_path(const std::string& word, const Path& vie
 /// nvcc hands the values of its `-X` options to a shell.
 std::string as_value_of(const std::string& option, const std::string& text,
                         const Arguments& arguments) {
-  return arguments.is_nvccs() && option.starts_with("-X") ? replace_all(text, " ", "\\ ") : text;
+  return arguments.is_nvccs() && option.starts_with("-X") && contains(text, ' ') ? '"' + text + '"'
+                                                                                 : text;
 }
 
 bool is_shared_cuda_library(const std::string& name) {
@@ -154,8 +155,10 @@ void Call::map_standard_paths() {
     // What a build writes there must not land in a toolkit.
     const bool is_read = contains_text(word, k_standard_path) &&
                          !contains(Strings{"-o", "-odir", "-MF", "-MT", "-D"}, item.option);
-    return is_read ? with_view_for_standard_path(
-                         word, as_value_of(item.option, m_view.folder, m_arguments), named)
+    return is_read ? with_view_for_standard_path(word,
+                                                 as_value_of(contains(word, '"') ? "" : item.option,
+                                                             m_view.folder, m_arguments),
+                                                 named)
                    : word;
   });
   note(Event::Kind::mapped, named);
