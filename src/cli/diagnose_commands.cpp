@@ -55,14 +55,6 @@ void add_diagnose_commands(CommandLine& line) {
                             "cudaenv load-library libcudart.so"},
                            commands::load_library);
   line.positional("LIBRARY", library, "The library's path", true);
-
-  auto& supply = line.add({"supply", "Add the component that a call of a build lacks",
-                           "cudaenv supply 12.4.1 libcufft"},
-                          commands::supply);
-  line.option("--source", "S", supply.source, "The source that `run` was given");
-  line.option("--without", "C", supply.without, "What the project leaves out");
-  line.positional("TOOLKIT", supply.toolkit, "The install's name", true);
-  line.positional("COMPONENT", supply.component, "The component", true);
 }
 
 }  // namespace cudaenv::cli

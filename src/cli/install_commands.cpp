@@ -111,6 +111,15 @@ void add_maintain_commands(CommandLine& line) {
 
   line.add({"rehash", "Rewrite the shims and activate scripts", "cudaenv rehash"},
            commands::rehash);
+
+  line.start_group("");
+  auto& supply = line.add({"supply", "Add the component that a call of a build lacks",
+                           "cudaenv supply 12.4.1 libcufft"},
+                          commands::supply);
+  line.option("--source", "S", supply.source, "The source that `run` was given");
+  line.option("--without", "C", supply.without, "What the project leaves out");
+  line.positional("TOOLKIT", supply.toolkit, "The install's name", true);
+  line.positional("COMPONENT", supply.component, "The component", true);
 }
 
 }  // namespace cudaenv::cli

@@ -41,6 +41,13 @@ bool lies_in(const Path& path, const Path& folder) {
     return !outer.empty() &&
            ((inner / "").lexically_normal().string()).starts_with((outer / "").string());
   };
+  // A view of a toolkit stands for it.
+  for (Path above = path; above.has_filename(); above = above.parent_path()) {
+    if (is_file(above / ".cudaenv/view") &&
+        real_path(above / "include") == real_path(folder / "include")) {
+      return true;
+    }
+  }
   return is_below(path, folder) || is_below(real_path(path), real_path(folder));
 }
 

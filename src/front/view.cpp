@@ -68,6 +68,19 @@ Path views_folder(const Root& root, const InstallName& toolkit) {
   return root.path() / "views" / toolkit.str();
 }
 
+std::string settings_of_views_in(std::string_view text, const Root& root) {
+  std::string settings;
+  const Path views = root.path() / "views";
+  for (const std::string& toolkit : list_directory(views)) {
+    for (const std::string& name : list_directory(views / toolkit)) {
+      if (contains_text(text, fmt::format("/views/{}/{}", toolkit, name))) {
+        settings += read_or_empty(View{views / toolkit / name}.settings_file());
+      }
+    }
+  }
+  return settings;
+}
+
 View read_view(const Path& folder) {
   View view{folder};
   const auto text = read_file(view.settings_file());

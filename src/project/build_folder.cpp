@@ -26,7 +26,7 @@ Path toolkit_in(const Path& folder, std::string_view cache) {
   const std::string cmake = fmt::format("{}.{}.", cached(cache, "CMAKE_CACHE_MAJOR_VERSION"),
                                         cached(cache, "CMAKE_CACHE_MINOR_VERSION"));
   for (const std::string& name : list_directory(folder / "CMakeFiles", cmake)) {
-    if (const std::string root =
+    if (std::string root =
             text_after(read_or_empty(folder / "CMakeFiles" / name / "CMakeCUDACompiler.cmake"),
                        "set(CMAKE_CUDA_COMPILER_TOOLKIT_ROOT \"");
         !root.empty()) {

@@ -149,6 +149,28 @@ std::optional<Request> toolkit_of_build_folder(const std::vector<Install>& insta
   return install != nullptr ? install->request() : Request(toolkit_package(), "system");
 }
 
+/// With its reason. `alternatives` gets those that would do as well.
+std::pair<Request, std::string> best_for_project(const SeriesRanking& ranking,
+                                                 const std::vector<Install>& installs,
+                                                 Specs& alternatives, const Resolver& resolver,
+                                                 Resolution& resolution) {
+  const ToolkitNeed& need = resolver.wanted.needs.cuda;
+  const Versions best = best_series(ranking, distinct(installs, series_of), resolver, resolution);
+  if (best.empty()) {
+    throw nothing_fits(need, ranking, resolver.judge(), resolver.offers);
+  }
+  alternatives = collect(std::span(best).subspan(1), request_of);
+  if (const Install* install = find_by(installs, best.front(), series_of)) {
+    return {install->request(), ranking.reason_to_take(best.front(), "it is installed")};
+  }
+  const bool is_for_old_code =
+      need.str().empty() && best.front() == resolver.judge().matrix().last_with_lockstep_warps();
+  return {request_of(best.front()),
+          ranking.reason_to_take(
+              best.front(), is_for_old_code ? "more code compiles with it than with a later one"
+                                            : "none newer suits this machine and project")};
+}
+
 /// The last run's, while the files and the machine allow it; then the global one, and the best.
 Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
                                Resolution& resolution) {
@@ -199,21 +221,9 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
                 ranking.reason_to_take(series_of(*kept),
                                        "the last run here used it (`--cuda` changes that)"));
   }
-  const Versions best = best_series(ranking, distinct(installs, series_of), resolver, resolution);
-  if (best.empty()) {
-    throw nothing_fits(need, ranking, resolver.judge(), resolver.offers);
-  }
-  const Install* install = find_by(installs, best.front(), series_of);
-  toolkit.alternatives = collect(std::span(best).subspan(1), request_of);
-  if (install != nullptr) {
-    return take(install->request(), ranking.reason_to_take(best.front(), "it is installed"));
-  }
-  const bool is_for_old_code =
-      need.str().empty() && best.front() == resolver.judge().matrix().last_with_lockstep_warps();
-  return take(request_of(best.front()),
-              ranking.reason_to_take(
-                  best.front(), is_for_old_code ? "more code compiles with it than with a later one"
-                                                : "none newer suits this machine and project"));
+  const auto [request, reason] =
+      best_for_project(ranking, installs, toolkit.alternatives, resolver, resolution);
+  return take(request, reason);
 }
 
 /// `12` means the newest 12.x that this machine supports best, and none below an installed one.

@@ -29,9 +29,11 @@ std::string script_of(const std::string& fault) {
 TEST_CASE("a healthy set-up has no fault") {
   Sandbox box;
   set_up(box);
-  const std::string json = box.output(
-      std::string(k_hooked) +
-      "put build/CMakeCache.txt CMAKE_CUDA_COMPILER:FILEPATH=$CUDACXX; cudaenv doctor --json");
+  const std::string json =
+      box.output(std::string(k_hooked) +
+                 "put build/CMakeCache.txt CMAKE_CUDA_COMPILER:FILEPATH=$CUDACXX\n"
+                 "put out/CMakeCache.txt CMAKE_CUDA_COMPILER:FILEPATH=$(cudaenv run printenv "
+                 "CUDACXX); cudaenv doctor --json");
   CHECK(json_at(json, "/verdict") == "ok");
   CHECK_THAT(json, has("libcudart.so.12 loads from " + box.toolkit("12.1.1").string()) &&
                        has("libcudnn.so.9 loads from"));

@@ -181,6 +181,9 @@ TEST_CASE("prune keeps what another node has used, until no job can have lasted"
 
 TEST_CASE("prune keeps what is still wanted, says why, and frees the rest") {
   const auto [use, why] = GENERATE(table<std::string, std::string>({
+      {"mkdir -p p/b q/.git; (cd q; cudaenv run --cuda 11.8 printenv CUDACXX) > "
+       "p/b/CMakeCache.txt; rm -r q",
+       "~/p/b/CMakeCache.txt names it"},
       {"mkdir -p p/b; echo X=$(cudaenv prefix 11.8)/bin/nvcc > p/b/CMakeCache.txt",
        "~/p/b/CMakeCache.txt names it"},
       {"mkdir -p ../disk/b; cd ../disk; cudaenv exec --cuda 11.8 sh -c 'echo $CUDACXX > "

@@ -50,6 +50,9 @@ struct View {
 /// Where the views of one toolkit are.
 Path views_folder(const Root& root, const InstallName& toolkit);
 
+/// The settings of each of the root's views that `text` names. They name the installs behind it.
+std::string settings_of_views_in(std::string_view text, const Root& root);
+
 View read_view(const Path& folder);
 /// Makes the folder, or brings it up to date with its toolkit and with the program `front`.
 void write_view(const View& view, const Path& front);

@@ -1,5 +1,6 @@
 #include "cudaenv/manage/install/prune.hpp"
 
+#include "cudaenv/front/view.hpp"
 #include "cudaenv/install/added_files.hpp"
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/manage/install/jobs.hpp"
@@ -169,7 +170,8 @@ std::map<Path, std::string> uses_in(const FoundProjects& found,
                                     const std::vector<KnownProject>& projects, const World& world) {
   std::map<Path, std::string> reasons;
   for (const Path& file : found.build_files) {
-    const std::string text = read_or_empty(file);
+    std::string text = read_or_empty(file);
+    text += "\n" + settings_of_views_in(text, world.root);
     for (const Install& install :
          filtered(installs, [&](auto& each) { return names_install(text, each); })) {
       reasons.emplace(install.prefix, world.display(file) + " names it");

@@ -16,7 +16,7 @@ Path marker_of_project(const World& world) {
 std::string word_out_of_reach(const Strings& command) {
   const Strings words = split_words(join(command, " "));
   for (std::size_t index = 0; index < words.size(); ++index) {
-    const std::string name = Path(words[index]).filename();
+    std::string name = Path(words[index]).filename();
     if (name == "env" && index + 1 < words.size() &&
         contains(Strings{"-i", "-", "--ignore-environment"}, words[index + 1])) {
       return "`env -i`";

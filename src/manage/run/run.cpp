@@ -1,17 +1,15 @@
 #include "cudaenv/manage/run/run.hpp"
 
-#include <tuple>
-
 #include "cudaenv/base/os/process.hpp"
+#include "cudaenv/front/view.hpp"
 #include "cudaenv/machine/probe.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/report/check.hpp"
-#include "cudaenv/manage/run/build_view.hpp"
 #include "cudaenv/manage/run/exec.hpp"
 #include "cudaenv/manage/run/path_map.hpp"
+#include "cudaenv/manage/run/run_front.hpp"
 #include "cudaenv/manage/run/run_report.hpp"
 #include "cudaenv/model/architectures.hpp"
-#include "cudaenv/model/standard_path.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/store/settings.hpp"
 
@@ -103,91 +101,7 @@ Variables variables_for(const Selection& selection, const Resolver& resolver, co
   return variables;
 }
 
-/// Empty where nothing may be added to the toolkit.
-Strings supply_command(const Selection& selection, const Order& order, const World& world) {
-  const Install& toolkit = selection.toolkit.install.value();
-  if (selection.toolkit.locked || toolkit.shared || toolkit.name.origin().is_adopted) {
-    return {};
-  }
-  Strings command{world.own.complete_program(), "supply", toolkit.name.str()};
-  append(command, order.source.empty() ? Strings() : Strings{"--source=" + order.source});
-  append(command,
-         collect(selection.components.without, [](auto& each) { return "--without=" + each; }));
-  return command;
-}
-
-/// Returns the view, or nothing where the build's calls stay as they are.
-Path add_front(Environment& environment, Strings& command, const Selection& selection,
-               const Resolver& resolver, const World& world) {
-  const Install& toolkit = selection.toolkit.install.value();
-  if (!k_own_system.is_posix || toolkit.is_runtime_only()) {
-    return {};
-  }
-  const std::string naming =
-      naming_of_standard_path(command, environment, resolver.wanted.needs, world);
-  const Order& order = resolver.wanted.order;
-  const Path view =
-      order.verbatim
-          ? Path()
-          : unless_failing(
-                [&] { return stand_in_front(environment, selection, resolver.judge, world); },
-                [&](const Error& error) {
-                  world.reporter.warn(error.in("no call of the build's is changed"));
-                });
-  if (view.empty() && !naming.empty()) {
-    world.reporter.warn(Error(k_unsupported, "{} names {}, which will not mean {}", naming,
-                              k_standard_path, toolkit.title()));
-  }
-  if (view.empty()) {
-    return {};
-  }
-  if (!naming.empty()) {
-    add_path_map(environment, command, view, toolkit, world);
-  }
-  environment.values[k_journal_variable] = View{view}.own_file(
-      fmt::format("journal-{:x}", std::chrono::system_clock::now().time_since_epoch().count()));
-  environment.values[k_supply_variable] = join(supply_command(selection, order, world), "\t");
-  return view;
-}
-
-Events take_events(const Path& journal) {
-  Events events;
-  for (const Path& file : {journal, supply_journal(journal)}) {
-    if (const Events some = read_journal(file); !some.empty()) {
-      append(events, some);
-      std::ignore = try_to_remove(file);
-    }
-  }
-  return events;
-}
-
 }  // namespace
-
-void require_same_toolkit_in_build_folder(const Resolution& resolution, const Resolver& resolver) {
-  const auto& build = resolver.wanted.build_folder;
-  const Resolved* toolkit = resolution.toolkit();
-  if (!build || !build->is_named || toolkit == nullptr || build->uses(toolkit->install)) {
-    return;
-  }
-  const Situation& situation = resolver.inventory;
-  const auto installs = situation.root.installs(toolkit_package());
-  const Install* other =
-      find_first(installs, [&](const Install& each) { return build->uses(each); });
-  const auto typed = [&](const char* name) {
-    return as_typed({(build->folder / name).lexically_relative(situation.directory)});
-  };
-  const Error error =
-      Error(k_refused,
-            "{} was configured with {}, and would go on building with that in place of {}",
-            typed("CMakeCache.txt"),
-            other != nullptr ? other->title()
-                             : "the toolkit in " + printable(build->toolkit.string()),
-            toolkit->plan.title())
-          .with_hint("clear it with `rm -r {} {}`, and configure again", typed("CMakeCache.txt"),
-                     typed("CMakeFiles"));
-  throw other != nullptr ? error.with_hint("to keep it, add `--cuda {}`", other->name.str())
-                         : error;
-}
 
 void announce_run(const Resolution& resolution, const World& world) {
   const auto title = [](const Resolved& each) {
