@@ -12,7 +12,10 @@ namespace {
 
 /// Those that the command would find, or the ones that cudaenv has chosen in their place.
 std::map<std::string, Path> host_programs(const Environment& environment, const Variables& users) {
-  Strings folders = environment.leading_entries.at("PATH");
+  // Of cudaenv's own folders, only a gcc's has any of them.
+  Strings folders = filtered(environment.leading_entries.at("PATH"), [](const std::string& each) {
+    return contains_text(each, "/versions/gcc/");
+  });
   append(folders,
          split(users.contains("PATH") ? users.at("PATH") : k_default_path, k_list_separator));
   std::map<std::string, Path> programs;
@@ -64,8 +67,7 @@ std::string name_of(const View& outline, const Selection& selection, const Varia
   facts.push_back(shows_a_gpu(users) ? mark_of_gpus(users) : "");
   for (const auto& [name, program] : outline.programs) {
     // ccache sees only the front, and must not take a new gcc for the old.
-    const FileIdentity file =
-        identify_file(name == "cmake" || name == "ld" ? "" : program.string());
+    const FileIdentity file = name.ends_with("++") ? identify_file(program) : FileIdentity();
     facts.push_back(fmt::format("{} {} {}", program.string(), file.size, file.marks[2]));
   }
   for (const auto& [name, entries] : outline.lists) {
