@@ -50,23 +50,6 @@ void read_pin_file(const Reading& file) {
   }
 }
 
-/// clang learns of a new major only long after it has come.
-void note_clang(const Strings& command, Survey& survey) {
-  const Strings words = split_words(join(command, " "));
-  const std::string* named = survey.value_of_option("CUDACXX");
-  if (std::ranges::any_of(words,
-                          [](auto& word) {
-                            return matches_any(word, {"-DCMAKE_CUDA_COMPILER*=*clang*",
-                                                      "--cuda-gpu-arch=*", "--offload-arch=sm_*"});
-                          }) ||
-      (named != nullptr && contains_text(Path(*named).filename().string(), "clang"))) {
-    survey.clues.push_back({.claim = Claim::at_most,
-                            .version = Version("12"),
-                            .is_implied = true,
-                            .evidence = {"the command", 0, "clang as its CUDA compiler"}});
-  }
-}
-
 constexpr std::array k_readers{
     Reader{[](auto&, auto& name) { return name == ".cuda-version"; }, read_pin_file},
     Reader{[](auto&, auto& name) { return name == "pyproject.toml"; }, read_pyproject},
@@ -98,7 +81,7 @@ constexpr std::array k_readers{
 Needs detect_needs(const Situation& situation, const Matrix& matrix, const Build& build) {
   Survey survey = begin_survey(situation, build);
   survey.weighs_names = true;
-  note_clang(build.command, survey);
+
   const std::vector<bool> is_main = survey_builds(survey);
   const std::vector<Folder>& folders = survey.project.folders();
   // What an example or somebody else's code was written for does not bind the project.

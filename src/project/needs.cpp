@@ -65,6 +65,24 @@ void read_install_command(const Strings& command, Survey& survey) {
   }
 }
 
+/// clang includes cuRAND's headers itself, and learns of a new major only long after it has come.
+void read_clang_command(const Strings& words, Survey& survey) {
+  const auto names_clang = [](const std::string& word) {
+    return matches_any(
+        word, {"-DCMAKE_CUDA_COMPILER*=*clang*", "--cuda-gpu-arch=*", "--offload-arch=sm_*"});
+  };
+  const std::string* named = survey.value_of_option("CUDACXX");
+  if (std::ranges::any_of(words, names_clang) ||
+      (named != nullptr && contains_text(program_name(*named), "clang"))) {
+    const Evidence evidence{"the command", 0, "clang as its CUDA compiler"};
+    survey.clues.push_back({.claim = Claim::at_most,
+                            .version = Version("12"),
+                            .is_implied = true,
+                            .evidence = evidence});
+    survey.uses.push_back({.name = "libcurand", .evidence = evidence});
+  }
+}
+
 /// Those that the command sends its build tools to.
 Strings folders_built_by(const Strings& words) {
   Strings folders;
@@ -182,6 +200,7 @@ Survey begin_survey(const Situation& situation, const Build& build) {
         situation.root.cache() / "sources" / fingerprint(survey.project.part().string());
   }
   read_install_command(words, survey);
+  read_clang_command(words, survey);
   for (std::string_view word : words) {
     consume(word, "-D");
     const std::size_t equals = word.find('=');

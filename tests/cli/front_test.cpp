@@ -295,6 +295,13 @@ TEST_CASE("a torch that the machine cannot serve stops pip, and no plain make") 
   CHECK_THAT(box.in_project("cudaenv run make"), has("nvcc 12."));
 }
 
+TEST_CASE("a build with clang gets CUDA 12, and the cuRAND that clang includes") {
+  const OldProject box;
+  box.output("cudaenv install 13.0 --profile minimal");
+  CHECK_THAT(box.in_project("cudaenv run -n -- cmake -DCMAKE_CUDA_COMPILER=clang++-19 ."),
+             has("CUDA 12.9.1") && has("libcurand"));
+}
+
 TEST_CASE("building one sample of a collection fetches nothing for the others") {
   const OldProject box;
   box.add("one/Makefile", "all:\n\t@true");
