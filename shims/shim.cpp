@@ -83,7 +83,7 @@ Specs inherited_specs(const Variables& variables) {
   }
   // nvcc finds its headers and helpers from argv[0].
   arguments.front() = program;
-  replace_process({arguments, variables});
+  replace_process({std::move(arguments), std::move(variables)});
 }
 
 Variables activated(const Specs& specs, const Situation& situation) {
