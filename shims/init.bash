@@ -9,6 +9,10 @@ _cudaenv_look() {
       _cudaenv_text=
       IFS= read -r -N 65536 _cudaenv_text 2>/dev/null <"$_cudaenv_file" || :
       _cudaenv_now+="|$_cudaenv_file|$_cudaenv_text"
+    elif [[ -d $_cudaenv_file ]]; then
+      _cudaenv_text=$_cudaenv_file
+      shopt -q failglob || printf -v _cudaenv_text %s "$_cudaenv_file"/*
+      _cudaenv_now+="|$_cudaenv_text"
     fi
   done
 }

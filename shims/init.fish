@@ -11,6 +11,9 @@ function _cudaenv_look
                 end <$file
             end
             set _cudaenv_now "$_cudaenv_now|$file|$text"
+        else if test -d $file
+            set -l names $file/*
+            set _cudaenv_now "$_cudaenv_now|$names"
         end
     end
 end

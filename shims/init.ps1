@@ -7,6 +7,8 @@ function global:_cudaenv_look {
     if ($item.Exists) {
       if ($item.LinkTarget) { try { $item = $item.ResolveLinkTarget($true) } catch { continue } }
       $now += "|$file|$($item.Length)|$($item.LastWriteTimeUtc.Ticks)"
+    } elseif ([IO.Directory]::Exists($file)) {
+      $now += "|$file|$([IO.Directory]::GetLastWriteTimeUtc($file).Ticks)"
     }
   }
   $now

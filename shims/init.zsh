@@ -9,6 +9,10 @@ _cudaenv_look() {
       _cudaenv_text=
       read -r -u 0 -k 65536 _cudaenv_text <$_cudaenv_file || :
       _cudaenv_now+="|$_cudaenv_file|$_cudaenv_text"
+    elif [[ -d $_cudaenv_file ]]; then
+      for _cudaenv_text in $_cudaenv_file/*(N); do
+        _cudaenv_now+="|$_cudaenv_text"
+      done
     fi
   done
 }

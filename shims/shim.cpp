@@ -6,6 +6,7 @@
 #include "cudaenv/base/os/terminal.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/programs.hpp"
+#include "cudaenv/select/python_path.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 #include "cudaenv/shell/shims.hpp"
 #include "print_plainly.hpp"
@@ -59,6 +60,11 @@ Specs inherited_specs(const Variables& variables) {
              : Specs();
 }
 
+/// A profiler or a debugger does. A build has no time to look for Python at each call of nvcc.
+bool may_start_python(const std::string& name, const Strings& arguments) {
+  return name != "nvcc" && (arguments.size() > 1 || name.ends_with("gdb") || name.ends_with("-ui"));
+}
+
 [[noreturn]] void forward(Strings arguments, const Situation& situation) {
   const Selection selection = select(situation, inherited_specs(situation.variables));
   for (const Error& warning : selection.ignored) {
@@ -67,10 +73,10 @@ Specs inherited_specs(const Variables& variables) {
   const Path program = locate_program(program_name(arguments.front()), selection, situation);
   selection.require_usable();
   note_use(selection, situation);
-  // The link must still see what the shell has set for it.
-  const Environment environment = situation.variables.contains("LD_RUN_PATH")
-                                      ? environment_with_venv(selection, situation)
-                                      : environment_for(selection, situation);
+  const Environment environment =
+      may_start_python(program_name(program), arguments)
+          ? environment_with_wheels(selection, situation, {.runs_a_command = true})
+          : environment_for(selection, situation);
   Variables variables = activate(situation.variables, environment);
   const bool names_a_compiler = std::ranges::any_of(arguments, [](const std::string& argument) {
     return argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
@@ -95,10 +101,23 @@ Variables activated(const Specs& specs, const Situation& situation) {
   }
   note_use(selection, situation, true);
   return activate(with_selectors(situation.variables, specs),
-                  environment_with_venv(selection, situation));
+                  environment_with_wheels(selection, situation));
+}
+
+/// For a modulefile, which cannot know the Pythons of whoever loads it.
+void print_entries_for_python(const std::string& folder, const Situation& situation) {
+  Environment environment{{}, {}, {{"LD_LIBRARY_PATH", {folder}}}};
+  keep_wheels(environment, {}, situation);
+  Strings& entries = environment.leading_entries.at("LD_LIBRARY_PATH");
+  entries.pop_back();
+  write_to(Stream::output, as_list(entries));
 }
 
 void serve_activate_script(const Strings& arguments, const Situation& situation) {
+  if (arguments.size() == 3 && arguments[1] == "wheels") {
+    print_entries_for_python(arguments[2], situation);
+    return;
+  }
   if (arguments.size() < 3 || (arguments[1] != "activate" && arguments[1] != "deactivate")) {
     throw Error(k_usage, "this program is run by shims and activate scripts");
   }

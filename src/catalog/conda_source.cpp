@@ -238,6 +238,12 @@ void CondaSource::plan_runtime(Plan& plan, const Want& want) {
 }
 
 void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
+  // The libraries that a tree has for running get their headers with the compiler.
+  if (const Plan* held = want.receipt_of(plan.name); held != nullptr && !want.reinstall &&
+                                                     held->choice.profile == Profile::runtime &&
+                                                     plan.choice.profile == Profile::minimal) {
+    plan.choice.need(filtered(held->components, [](auto& each) { return each != "cuda_cudart"; }));
+  }
   plan.components = choose_components(offered_components(), plan.choice, plan.title());
   const auto [needed, optional] =
       groups_for(plan, want.reinstall ? nullptr : want.receipt_of(plan.name), m_platform);

@@ -21,7 +21,11 @@ void check(const CheckOptions& options, Context& context) {
   Json::Fields run = verdict_fields(for_run);
   run.emplace_back("title", of_run ? title_of(*of_run) : "");
   const std::string lead = "`cudaenv run` here uses ";
-  context.show_verdict((selected ? "" : lead) + title_of(subject), judge.findings(subject),
+  Findings findings = judge.findings(subject);
+  if (options.machine.empty()) {
+    append(findings, wheels_hidden_by(parse_specs(options.specs), context));
+  }
+  context.show_verdict((selected ? "" : lead) + title_of(subject), findings,
                        {{"run", of_run ? Json::object(run) : Json()}});
   if (of_run && title_of(*of_run) != title_of(subject) && !context.json) {
     context.console.print("\n" + describe_verdict(lead + title_of(*of_run), for_run));

@@ -14,9 +14,18 @@ void inspect(const InspectOptions& options, Context& context) {
   };
   std::vector<Strings> rows{{"machine code", or_none(machine_code)}, {"PTX", or_none(ptx)}};
   std::vector<Json> entries;
-  for (const auto& [name, file] : libraries) {
-    rows.push_back({name, file ? context.display(*file) : "not found"});
-    entries.push_back(Json::object({{"name", name}, {"path", file}}));
+  for (const RuntimeLibrary& each : libraries) {
+    const auto file =
+        each.file.empty() || !each.supplier.empty() ? std::nullopt : std::optional(each.file);
+    rows.push_back({printable(each.need.name), file ? context.display(*file) : "not found"});
+    if (each.need.is_pythons) {
+      rows.back().push_back("for " + each.need.user);
+    }
+    entries.push_back(Json::object(
+        {{"name", each.need.name},
+         {"path", file},
+         {"needed_by", each.need.file},
+         {"supplied_path", each.supplier.empty() ? std::nullopt : std::optional(each.file)}}));
   }
   context.show_verdict(tabulate(rows) + "\n\n" + printable(options.file), findings,
                        {{"machine_code", machine_code},

@@ -6,8 +6,9 @@
 namespace cudaenv::commands {
 
 void recommend(const CheckOptions& options, Context& context) {
-  auto [best, cuda, cudnn, findings] = advise(parse_specs(options.specs), options.framework,
-                                              make_judge(context, options.machine), context);
+  const Judge judge = make_judge(context, options.machine);
+  auto [best, cuda, cudnn, findings, torch] =
+      advise(parse_specs(options.specs), options.framework, judge, context);
   const std::string command =
       "cudaenv install " + best.cuda.str() + (cudnn ? " cudnn " + cudnn->series().str() : "");
   Strings lines{describe_verdict(
@@ -18,8 +19,15 @@ void recommend(const CheckOptions& options, Context& context) {
                     : "Why nothing newer:"};
   append(lines, collect(best.why_not_newer, [](const Finding& why) { return "  " + why.message; }));
   lines.push_back("To install it: " + command);
+  Json wheel;
+  if (torch) {
+    const std::string advice = pip_advice(*torch, judge.matrix());
+    lines.push_back("For a PyTorch that runs here: " + advice);
+    wheel = Json::object(
+        {{"version", torch->version}, {"cuda", torch->own_cuda()}, {"backend", torch->backend()}});
+  }
   append(findings, best.why_not_newer);
-  Json::Fields fields{{"cuda", cuda}, {"cudnn", cudnn}, {"command", command}};
+  Json::Fields fields{{"cuda", cuda}, {"cudnn", cudnn}, {"command", command}, {"torch", wheel}};
   append(fields, verdict_fields(findings));
   context.show(fields, join(lines, "\n"));
 }

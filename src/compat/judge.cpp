@@ -31,6 +31,7 @@ Subject subject_of(const std::vector<Part>& parts, const std::optional<Framework
                                         ? Version()
                                         : newest_library_version(prefix / "lib", "libcuda")};
         break;
+      case Kind::tool: break;
     }
   }
   return subject;

@@ -130,19 +130,13 @@ Findings why_not(const std::vector<Version>& newer, const Version& chosen, const
 
 /// Where pip's default wheel does not run, one that does, as long as the requirement allows it.
 Framework framework_that_runs(const Framework& asked, const Demand& demand) {
-  const Subject nothing;
-  const auto runs = [&](const Wheel& wheel) {
-    return std::ranges::none_of(demand.machines, [&](const Machine& machine) {
-      return obstacle_to(wheel, {nothing, machine, demand.matrix}).has_value();
-    });
-  };
-  if (!asked.cuda.empty() || std::ranges::any_of(wheels_of(asked, demand.matrix), runs)) {
-    return asked;
-  }
-  const std::vector<Wheel> others = other_wheels(asked, demand.matrix);
-  const Wheel* other = find_first(
-      others, [&](auto& wheel) { return admits_release(asked, wheel.version) && runs(wheel); });
-  return other != nullptr ? other->as_framework() : asked;
+  const std::vector<Wheel> running = asked.cuda.empty()
+                                         ? wheels_that_run(asked, demand.machines, demand.matrix)
+                                         : std::vector<Wheel>();
+  return running.empty() ||
+                 contains(wheels_of(asked, demand.matrix), running.front().build, &Wheel::build)
+             ? asked
+             : running.front().as_framework();
 }
 
 Demand demand_for(std::vector<Machine> machines, const std::optional<Framework>& framework,

@@ -162,4 +162,19 @@ std::optional<Finding> obstacle_to(const Wheel& wheel, const Case& given) {
   return std::nullopt;
 }
 
+std::vector<Wheel> wheels_that_run(const Framework& framework, const std::vector<Machine>& machines,
+                                   const Matrix& matrix) {
+  const Subject nothing;
+  std::vector<Wheel> wheels =
+      framework.cuda.empty() ? wheels_of(framework, matrix) : std::vector<Wheel>();
+  append(wheels, other_wheels(framework, matrix));
+  return filtered(wheels, [&](const Wheel& wheel) {
+    return (wheel.version == framework.version || admits_release(framework, wheel.version)) &&
+           is_built_for(*wheel.build, framework.cuda) &&
+           std::ranges::none_of(machines, [&](const Machine& machine) {
+             return obstacle_to(wheel, {nothing, machine, matrix}).has_value();
+           });
+  });
+}
+
 }  // namespace cudaenv

@@ -44,7 +44,7 @@ bool lies_in(const Path& path, const Path& folder) {
   // A view of a toolkit stands for it.
   for (Path above = path; above.has_filename(); above = above.parent_path()) {
     if (is_file(above / ".cudaenv/view") &&
-        real_path(above / "include") == real_path(folder / "include")) {
+        real_path(above / "include/cuda.h") == real_path(folder / "include/cuda.h")) {
       return true;
     }
   }

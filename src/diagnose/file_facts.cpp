@@ -1,6 +1,7 @@
 #include "cudaenv/diagnose/explanation.hpp"
 #include "cudaenv/diagnose/log_words.hpp"
 #include "cudaenv/model/component.hpp"
+#include "cudaenv/model/library_name.hpp"
 #include "cudaenv/model/owners.hpp"
 
 namespace cudaenv {
@@ -41,16 +42,6 @@ WantedFile file_in(const Facts& facts) {
 bool has_it(const Install& install, const WantedFile& file) {
   return std::ranges::any_of(file.places,
                              [&](auto& place) { return is_file(install.prefix / place); });
-}
-
-/// The toolkits whose library has this number; none where it does not tell.
-std::vector<Version> toolkits_with(const Component& component, const Version& number) {
-  for (const std::string& entry : component.sonames) {
-    if (std::string_view rest = entry; consume(rest, number.str() + ":")) {
-      return collect(split(rest, ','), [](const std::string& each) { return Version(each); });
-    }
-  }
-  return number.empty() ? std::vector<Version>() : std::vector{number.series()};
 }
 
 void add_library_facts(Facts& facts, const WantedFile& file, const Package& library,

@@ -5,18 +5,6 @@
 namespace cudaenv {
 namespace {
 
-bool is_cuda_library(const std::string& name) {
-  return matches_any(name, {"libcu*", "libnv*", "libnpp*", "libnccl*"}) &&
-         !matches_any(name, {"libcurl*", "libcups*", "libcurses*", "libnvme*"});
-}
-
-std::vector<Path> with_origin(const Strings& folders, const Path& binary) {
-  const std::string origin = real_path(binary).parent_path();
-  return collect(folders, [&](const std::string& folder) {
-    return Path(replace_all(replace_all(folder, "${ORIGIN}", origin), "$ORIGIN", origin));
-  });
-}
-
 std::string rebuild_hint(const Version& gpu, const Case& given) {
   std::vector<Version> toolkits = given.matrix.series();
   if (!given.subject.cuda.empty()) {
@@ -70,52 +58,7 @@ Finding judge_gpu(const Gpu& gpu, const Binary& binary, const Case& given) {
           hint};
 }
 
-std::string how_to_find(const std::string& library, const Selection& selection, const Root& root) {
-  const auto owners = filtered(root.all_installs(), [&](const Install& install) {
-    return is_file(install.prefix / "lib64" / library);
-  });
-  if (const Install* selected =
-          find_first(owners, [&](auto& each) { return selection.selects(each); })) {
-    if (selection.library_path) {
-      return selected->title() +
-             " has it, but it is not on this shell's LD_LIBRARY_PATH; run the program through "
-             "`cudaenv exec`";
-    }
-    return fmt::format(
-        "{} has it, but `library-path off` in .cuda-version keeps it off LD_LIBRARY_PATH; take "
-        "that line out, or link with -Xlinker -rpath={}",
-        selected->title(), (selected->prefix / "lib64").string());
-  }
-  return owners.empty() ? "no install has it; install the toolkit or library that it was built with"
-                        : fmt::format("{} has it: `cudaenv use {}`", owners.front().title(),
-                                      owners.front().spec());
-}
-
 }  // namespace
-
-std::vector<NeededLibrary> needed_cuda_libraries(const Binary& binary, const Path& path,
-                                                 const Loader& loader) {
-  return collect(filtered(binary.needed, is_cuda_library), [&](const std::string& name) {
-    return NeededLibrary{name, loader.resolve(name, with_origin(binary.rpath, path),
-                                              with_origin(binary.runpath, path))};
-  });
-}
-
-Findings judge_libraries(const std::vector<NeededLibrary>& libraries, const Selection& selection,
-                         const Root& root) {
-  Findings findings;
-  for (const auto& [name, file] : libraries) {
-    if (!file && (name.starts_with("libcuda.") || name.starts_with("libnvidia-"))) {
-      findings.push_back(
-          {"driver-missing", Verdict::unknown, name + " comes with the driver, and none is here"});
-    } else if (!file) {
-      findings.push_back({"library-missing", Verdict::limited,
-                          name + " is not found, so it does not start in this environment",
-                          how_to_find(name, selection, root)});
-    }
-  }
-  return findings;
-}
 
 Findings judge_code(const Binary& binary, const Case& given) {
   if (binary.machine_code.empty() && binary.ptx.empty()) {

@@ -77,12 +77,7 @@ void check_library(const std::string& soname, const DoctorInput& input, Findings
   if (!file) {
     return;
   }
-  const bool gives_way =
-      contains_text(file->string(), "/site-packages/") ||
-      (owner != nullptr && contains(list_in(input.situation.variables, "LD_RUN_PATH"),
-                                    (owner->prefix / "lib64").string()));
-  if (owner != nullptr && !gives_way &&
-      real_path(*file) != real_path(owner->prefix / "lib64" / soname)) {
+  if (owner != nullptr && real_path(*file) != real_path(owner->prefix / "lib64" / soname)) {
     findings.push_back({"loader-other-library", Verdict::limited,
                         fmt::format("{} would load from {}, not from {}", soname,
                                     file->parent_path().string(), owner->title()),

@@ -2,6 +2,7 @@
 
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/model/component.hpp"
+#include "cudaenv/model/library_name.hpp"
 #include "cudaenv/model/owners.hpp"
 #include "cudaenv/model/package.hpp"
 
@@ -55,24 +56,6 @@ Value version_in(const std::string& hole, std::string_view word) {
 }
 
 }  // namespace
-
-LibraryName read_library_name(std::string_view name) {
-  const bool is_dll = name.ends_with(".dll");
-  if (!is_dll && !(consume(name, "lib") && contains_text(name, ".so"))) {
-    return {};
-  }
-  const std::size_t end = is_dll ? std::min(name.find("64_"), name.find('.')) : name.find(".so");
-  const std::string stem = lowercase(name.substr(0, end));
-  const Version number =
-      leading_version(name.substr(std::min(end + (is_dll ? 3 : 4), name.size())));
-  // cuDNN and TensorRT come in parts: libcudnn_ops.
-  std::string owner = stem == "cuda" || stem == "nvidia-ml" ? "" : owner_of_library(stem);
-  if (owner.empty() && contains(stem, '_')) {
-    const std::string whole = owner_of_library(stem.substr(0, stem.find('_')));
-    owner = find_package(whole) != nullptr ? whole : "";
-  }
-  return {owner, is_dll && !number.empty() ? cuda_of_tag(number) : number};
-}
 
 std::string owner_of_program(const std::string& name) {
   const Component* owner = matches_any(name, {"cu*", "nv*", "ncu", "nsys", "compute-sanitizer"})

@@ -26,25 +26,16 @@ Version distribution_version(const Path& packages, const Strings& records,
   return {};
 }
 
-std::vector<WheelLibrary> wheel_libraries(const Path& packages) {
+WheelLibrary with_version(const Path& file) {
+  const Path folder = file.parent_path().parent_path();
+  const Path packages = folder.parent_path().parent_path();
   const Strings records = filtered(list_directory(packages, "nvidia_"),
                                    [](auto& each) { return each.ends_with(".dist-info"); });
-  std::vector<WheelLibrary> libraries;
-  for (const std::string& folder : list_directory(packages / "nvidia")) {
-    const Path lib = packages / "nvidia" / folder / "lib";
-    for (const std::string& name : list_directory(lib)) {
-      if (matches_glob(name, "lib*.so.*")) {
-        libraries.push_back({lib / name, distribution_version(packages, records, folder, name)});
-      }
-    }
-  }
-  for (const std::string& name : list_directory(packages / "torch/lib", "libcudnn.so.")) {
-    libraries.push_back({packages / "torch/lib" / name, {}});
-  }
-  return libraries;
+  return {file, distribution_version(packages, records, folder.filename(), file.filename())};
 }
 
-/// An older library lacks symbols; a cuDNN of any other version is not the one that was tested.
+/// An older library lacks symbols; the parts of cuBLAS and of cuDNN work only with their own
+/// release.
 bool is_harmful(const Path& shadow, const WheelLibrary& wheel) {
   const std::string name = real_path(shadow).filename();
   const Version version = contains_text(name, ".so.")
@@ -53,8 +44,8 @@ bool is_harmful(const Path& shadow, const WheelLibrary& wheel) {
   if (version.size() < 3 || wheel.version.empty()) {
     return true;
   }
-  return name.starts_with("libcudnn") ? version != wheel.version.first(3)
-                                      : version < wheel.version.first(3);
+  return matches_any(name, {"libcudnn*", "libcublas*"}) ? version != wheel.version.first(3)
+                                                        : version < wheel.version.first(3);
 }
 
 /// XLA reads no CUDA_HOME: it has a flag and a list of fixed places.
@@ -96,20 +87,21 @@ void check_libdevice(const DoctorInput& input, Findings& findings) {
 
 Findings check_wheel_shadowing(const Situation& situation) {
   Findings findings;
-  const Strings folders = list_in(situation.variables, "LD_LIBRARY_PATH");
-  for (const Path& packages : site_packages(situation)) {
-    for (const WheelLibrary& wheel : wheel_libraries(packages)) {
-      const Path name = wheel.file.filename();
-      const auto* folder = find_first(folders, [&](auto& each) { return is_file(each / name); });
-      // One of cuDNN's parts speaks for all.
-      if (folder == nullptr || lies_in(*folder / name, packages) ||
-          name.string().starts_with("libcudnn_") || !is_harmful(*folder / name, wheel)) {
-        continue;
-      }
+  const auto python = k_own_system.is_posix ? current_python(situation) : std::nullopt;
+  const Loader loader(situation.variables, python ? python->origin() : Path());
+  for (const auto& [name, file] :
+       python ? wheel_libraries(*python) : std::map<std::string, Path>()) {
+    const auto shadow = loader.resolve_on_paths(name, {});
+    // One of cuDNN's parts speaks for all.
+    if (!shadow || real_path(*shadow) == real_path(file) || name.starts_with("libcudnn_") ||
+        name.ends_with(".so")) {
+      continue;
+    }
+    if (const WheelLibrary wheel = with_version(file); is_harmful(*shadow, wheel)) {
       findings.push_back(
           {"python-shadowed-wheel", Verdict::limited,
-           fmt::format("{} would load in place of the wheel's {}{}",
-                       real_path(*folder / name).string(), wheel.file.string(),
+           fmt::format("{} would load in place of the wheel's {}{}", real_path(*shadow).string(),
+                       file.string(),
                        wheel.version.empty() ? "" : " (" + wheel.version.str() + ")"),
            "take `library-path on` out of .cuda-version, or that folder off LD_LIBRARY_PATH"});
     }

@@ -24,6 +24,7 @@ std::string settings_of(const View& view) {
   add("native", targets.sees_a_gpu ? "yes" : "no");
   add("run-path", view.heeds_run_path ? "yes" : "no");
   add("cxx", view.cxx);
+  add("additions", view.additions);
   for (const auto& [name, program] : view.programs) {
     add(name, program);
   }
@@ -38,6 +39,24 @@ void link_entries(const Path& from, const Path& into, const Strings& own) {
   for (const std::string& name : list_directory(from)) {
     if (!contains(own, name) && !is_present(into / name)) {
       make_link(from / name, into / name);
+    }
+  }
+}
+
+/// Builds look for headers and libraries in the toolkit's folder, and not on any path.
+void merge_additions(const View& view) {
+  for (const std::string& name : list_directory(view.toolkit / "targets")) {
+    const Path target = Path("targets") / name;
+    for (const char* kind : {"include", "lib"}) {
+      link_entries(view.toolkit / target / kind, view.folder / target / kind, {});
+      link_entries(view.additions / kind, view.folder / target / kind, {});
+    }
+    link_entries(view.toolkit / target, view.folder / target, {});
+    for (const auto& [link, kind] :
+         {std::pair("include", "include"), {"lib", "lib"}, {"lib64", "lib"}}) {
+      if (!is_present(view.folder / link)) {
+        make_link(target / kind, view.folder / link);
+      }
     }
   }
 }
@@ -109,6 +128,7 @@ View read_view(const Path& folder) {
   view.gpu_names = values["gpu-names"];
   view.heeds_run_path = values["run-path"] == "yes";
   view.cxx = values["cxx"];
+  view.additions = values["additions"];
   for (const auto& [name, value] : values) {
     if (contains(k_host_programs, name)) {
       view.programs[name] = value;
@@ -120,6 +140,9 @@ View read_view(const Path& folder) {
 }
 
 void write_view(const View& view, const Path& front) {
+  if (!view.additions.empty()) {
+    merge_additions(view);
+  }
   link_entries(view.toolkit, view.folder, {"bin", ".cudaenv"});
   link_entries(view.toolkit / "bin", view.folder / "bin", {"nvcc"});
   // Meson looks here for the version, and otherwise in headers that it finds without following

@@ -47,12 +47,25 @@ constexpr TreeShape k_gcc_shape{
     [](const Path&) { return true; }, complete_gcc, [](const Path&, const Plan&) {},
     holds_the_components};
 
+constexpr TreeShape k_tool_shape{
+    [](const Plan&, const Archive& archive, const Platform&) -> Layout {
+      return [package = archive.component](const std::string& path) -> Placement {
+        if (std::string_view licence = path; consume(licence, "info/licenses/")) {
+          return licence_path(package, std::string(licence));
+        }
+        return path.starts_with("bin/") ? Placement(path) : std::nullopt;
+      };
+    },
+    [](const Path&) { return true; }, [](const Path&, const Plan&, const Platform&) {},
+    [](const Path&, const Plan&) {}, holds_the_components};
+
 }  // namespace
 
 TreeShape shape_of(const Package& package) {
   switch (package.kind) {
     case Kind::toolkit: return k_toolkit_shape;
     case Kind::compiler: return k_gcc_shape;
+    case Kind::tool: return k_tool_shape;
     case Kind::library:
     case Kind::driver: break;
   }

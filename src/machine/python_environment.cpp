@@ -20,6 +20,13 @@ std::pair<Version, std::size_t> torch_build_in(std::string_view version_py) {
   return {};
 }
 
+Version cuda_of_torch(const Python& python) {
+  const Path file = python.find("torch/version.py");
+  return torch_build_in(
+             unless_failing([&] { return read_file(file, k_typed_file_limit); }).value_or(""))
+      .first;
+}
+
 std::optional<PipRequirement> distribution_in(const std::string& entry) {
   const Strings parts = split(replace_all(entry, ".dist-info", "-"), '-');
   return entry.ends_with("-info") && parts.size() >= 3

@@ -2,6 +2,7 @@
 
 #include "cudaenv/project/project.hpp"
 #include "cudaenv/select/pin_files.hpp"
+#include "cudaenv/store/usage.hpp"
 
 namespace cudaenv {
 namespace {
@@ -33,8 +34,11 @@ std::vector<Install> installs_of(const Specs& specs, const Root& root) {
 KnownProject as_it_is_now(const ProjectRecord& record, const World& world) {
   KnownProject project{
       .folder = record.folder, .installs = {}, .former = installs_of(record.pinned, world.root)};
-  const std::vector<Install> ran =
+  std::vector<Install> ran =
       record.has_modules ? world.root.all_installs() : installs_of(record.ran, world.root);
+  for (const Request& each : record.supplied) {
+    append(ran, installs_of(Specs{each}, world.root));
+  }
   append(project.former, ran);
   std::error_code hidden;
   const bool exists = fs::exists(record.folder / ".", hidden);
@@ -79,8 +83,9 @@ void remember_project(const World& world, const Selection* ran, const Path& part
     const Path folder = chosen.empty() ? pinned.project->file.parent_path()
                         : part.empty() ? project_top(world)
                                        : part;
-    ProjectRecord record =
-        pinned.is_pinned ? ProjectRecord() : find_project_record(world.root, folder);
+    ProjectRecord record = find_project_record(world.root, folder);
+    record =
+        pinned.is_pinned ? ProjectRecord{.folder = folder, .supplied = record.supplied} : record;
     record.folder = folder;
     record.pinned = collect(pinned_choices(pinned), &Choice::request);
     if (ran != nullptr) {
@@ -97,6 +102,23 @@ void remember_project(const World& world, const Selection* ran, const Path& part
       }
     }
     save_project_record(world.root, record);
+  });
+}
+
+void remember_supplied(const Specs& installs, const World& world) {
+  world.reporter.log_on_error([&] {
+    if (!installs.empty() && world.directory.is_absolute()) {
+      record_usage(world.root, installs, world.directory, {});
+      const Path top = project_top(world);
+      ProjectRecord record = find_project_record(world.root, top);
+      record.folder = top;
+      for (const Request& each : installs) {
+        record.supplied.insert(record.supplied.end(),
+                               contains(record.supplied, each.spec(), &Request::spec) ? 0 : 1,
+                               each);
+      }
+      save_project_record(world.root, record);
+    }
   });
 }
 

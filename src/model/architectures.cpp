@@ -21,6 +21,11 @@ std::string parse_architecture(std::string_view typed) {
   return bare;
 }
 
+/// flash-attn has kernels for the first of each family, and passes over any other number.
+std::string first_of_family(const std::string& number) {
+  return number.substr(0, number.size() - 1) + "0";
+}
+
 }  // namespace
 
 Strings parse_architectures(std::string_view text) {
@@ -38,14 +43,17 @@ Variables architecture_variables(const Strings& architectures) {
     return {};
   }
   const Strings numbers = distinct(architectures, number_of);
-  const auto dotted = [](std::string each) { return each.insert(number_of(each).size() - 1, "."); };
+  // torch knows `a`, and refuses `f`.
+  const auto dotted = [](const std::string& each) {
+    return replace_all(each, "f", "").insert(number_of(each).size() - 1, ".");
+  };
   Strings flags = collect(architectures, [](const std::string& each) {
     return fmt::format("-gencode=arch=compute_{0},code=sm_{0}", each);
   });
   flags.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", numbers.back()));
   return {{"CUDAARCHS", join(architectures, ";")},
-          {"TORCH_CUDA_ARCH_LIST", join(collect(architectures, dotted), ";") + "+PTX"},
-          {"FLASH_ATTN_CUDA_ARCHS", join(numbers, ";")},
+          {"TORCH_CUDA_ARCH_LIST", join(distinct(architectures, dotted), ";") + "+PTX"},
+          {"FLASH_ATTN_CUDA_ARCHS", join(distinct(numbers, first_of_family), ";")},
           {"TCNN_CUDA_ARCHITECTURES", join(numbers, ";")},
           {"NVCC_GENCODE", join(flags, " ")},
           {"CUDA_COMPUTE_CAP", numbers.front()}};

@@ -24,6 +24,8 @@ std::vector<Component> read_components() {
       components.back().needs = line.values();
     } else if (line.key == "only") {
       components.back().only_for = line.value;
+    } else if (line.key == "wheel") {
+      components.back().wheel_folder = line.value;
     } else if (line.key == "formerly") {
       components.back().formerly = line.value;
     } else if (line.key == "headers") {

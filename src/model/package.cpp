@@ -17,6 +17,7 @@ void read_field(Package& package, const Line& line) {
                                       std::pair("lib-variables", &Package::lib_variables),
                                       std::pair("needs", &Package::needed_components),
                                       std::pair("needs-package", &Package::needed_package),
+                                      std::pair("opens", &Package::opened_libraries),
                                       std::pair("files", &Package::file_stems),
                                       std::pair("conda", &Package::conda_names),
                                       std::pair("conda-additions", &Package::conda_additions),

@@ -37,7 +37,7 @@ void add_loaded_libraries(const Clue& clue, const Matrix& matrix, Needs& needs) 
 
 }  // namespace
 
-void weigh_libraries(const Clues& clues, const Matrix& matrix, Needs& needs) {
+void weigh_libraries(const Clues& clues, const Survey& survey, const Matrix& matrix, Needs& needs) {
   const bool has_torch = std::ranges::any_of(
       clues, [](auto& clue) { return clue.framework && clue.framework->name == "torch"; });
   Strings frameworks;
@@ -45,7 +45,11 @@ void weigh_libraries(const Clues& clues, const Matrix& matrix, Needs& needs) {
     // Beside torch, another framework finds the libraries that torch has loaded.
     if (clue.framework && !has_torch && !contains(frameworks, clue.framework->name)) {
       frameworks.push_back(clue.framework->name);
-      add_loaded_libraries(clue, matrix, needs);
+      // Its own files tell `run` what it loads.
+      if (!survey.has_command || clue.trust != Trust::installed ||
+          clue.framework->name != "onnxruntime" || !k_own_system.is_posix) {
+        add_loaded_libraries(clue, matrix, needs);
+      }
     } else if (clue.package != &toolkit_package()) {
       // An image may just happen to hold one.
       const bool is_unused = needs.has_kernels && clue.trust != Trust::declared;

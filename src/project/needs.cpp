@@ -201,6 +201,8 @@ Survey begin_survey(const Situation& situation, const Build& build) {
   }
   read_install_command(words, survey);
   read_clang_command(words, survey);
+  append(survey.clues, build.limits);
+  survey.has_command = !command.empty();
   for (std::string_view word : words) {
     consume(word, "-D");
     const std::size_t equals = word.find('=');

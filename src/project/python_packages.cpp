@@ -106,13 +106,6 @@ std::optional<PipRequirement> requirement_here(std::string_view text) {
              : parse_requirement(parts[0] + "==" + replace_all(lowercase(parts[1]), "%2b", "+"));
 }
 
-bool is_torch_extension(const std::string& name) {
-  static const Strings k_names{"flash-attn",      "mamba-ssm",    "causal-conv1d", "detectron2",
-                               "pytorch3d",       "tinycudann",   "nvdiffrast",    "gsplat",
-                               "minkowskiengine", "sageattention"};
-  return contains(k_names, name);
-}
-
 bool may_bear_on_cuda(const PipRequirement& requirement) {
   static const Strings k_frameworks{"torch", "pytorch", "tensorflow", "tf",         "vllm",
                                     "cupy",  "jax",     "jaxlib",     "onnxruntime"};

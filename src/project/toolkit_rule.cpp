@@ -212,7 +212,7 @@ void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs) {
                                 "`cudaenv recommend --for torch` tells which wheel runs here"});
     }
   }
-  weigh_libraries(clues, matrix, needs);
+  weigh_libraries(clues, survey, matrix, needs);
 }
 
 }  // namespace cudaenv

@@ -37,9 +37,13 @@ std::optional<Plan> installed_match(Want& want, const Resolver& resolver) {
         (!order.source.empty() && !contains(offers.order(), origin.name))) {
       continue;
     }
-    if (wanted.is_for_run && !want.choice.profile && install.is_runtime_only() &&
+    // What was fetched for a prebuilt program does not stand in for a toolkit.
+    const bool wants_nvcc = wanted.is_for_run
+                                ? wanted.workload.builds
+                                : wanted.adds_to_toolkit && install.arrival().is_automatic;
+    if (wants_nvcc && !want.choice.profile && install.is_runtime_only() &&
         install.name.version.part(0) >= origin.first_major_with_compiler) {
-      want.choice.profile = Profile::minimal;
+      want.choice.profile = wanted.default_profile;
     }
     auto receipt = unless_failing([&] { return std::optional(read_receipt(install)); });
     if (!receipt && wanted.is_for_run) {

@@ -71,35 +71,58 @@ void add_package(Choice choice, ComponentChoice components, Requirements& wanted
                              .is_named = is_named});
 }
 
-}  // namespace
-
-Requirements requirements_for_exec(const Specs& specs, const Situation& situation) {
-  return {.selection = select(situation, specs)};
-}
-
-Requirements requirements_for_run(const Order& order, const Strings& command,
-                                  const LazyJudge& judge, const Situation& situation,
-                                  bool ignores_pins) {
-  // What an outer `run` has chosen was for its own project.
-  Situation own = ignores_pins
-                      ? Situation{situation.root, without_selectors(situation.variables), {}}
-                      : situation;
-  own.variables.erase(k_run_variable);
-  Requirements wanted{.order = order,
-                      .selection = select(own, order.specs),
-                      .default_profile = Profile::minimal,
-                      .is_for_run = true,
-                      .adds_gcc = !order.without_gcc && is_auto_gcc_on(situation)};
-  wanted.order.keep_installed = true;
-  const Selection& selection = *wanted.selection;
-  for (const Choice* choice : selection.choices()) {
-    if (choice == &selection.toolkit || !choice->request.is_system_or_none()) {
-      add_package(*choice, selection.components, wanted);
+/// What was built in a project goes on with the installs that it was built with.
+void keep_last_run(Situation& situation) {
+  const Path top = project_top(situation);
+  for (Path folder = situation.directory; folder.has_filename(); folder = folder.parent_path()) {
+    if (Specs ran = find_project_record(situation.root, folder).ran; !ran.empty()) {
+      std::erase_if(ran,
+                    [&](const Request& each) { return situation.root.matching(each).empty(); });
+      situation.variables[k_run_variable] = to_string(ran);
+      return;
+    }
+    if (folder == top) {
+      return;
     }
   }
+}
+
+void add_tools(Requirements& wanted, const Situation& situation) {
+  const Workload& workload = wanted.workload;
+  if (!workload.needs_program("ninja") && !workload.needs_program("cc")) {
+    return;
+  }
+  const Variables users = deactivate(situation.variables);
+  const auto add = [&](const Package& package, const Strings& versions) {
+    if (const Choice* choice = wanted.selection->find(package);
+        choice == nullptr || choice->scope >= Scope::run) {
+      const Specs ranked =
+          collect(situation.root.installs(package).empty() ? versions : Strings{"latest"},
+                  [&](const std::string& each) { return Request(package, each); });
+      wanted.tools.push_back({.choice = {ranked.front(), Scope::run, ""},
+                              .alternatives = {ranked.begin() + 1, ranked.end()}});
+    }
+  };
+  if (workload.needs_program("ninja") && !find_program("ninja", users) &&
+      !is_program(workload.python->prefix / "bin/ninja")) {
+    // Later ones need a newer libstdc++ than most machines have.
+    add(require_package("ninja"), {"1.11", "latest"});
+  }
+  if (workload.needs_program("cc") && !workload.builds && !wanted.order.without_gcc &&
+      is_auto_gcc_on(situation) && value_of(users, "CC").empty() && !find_program("gcc", users) &&
+      !find_program("clang", users)) {
+    add(gcc_package(), {"12", "latest"});
+  }
+}
+
+/// Reads the project, as far as its pin and lock leave anything open.
+void add_needs_of_build(Requirements& wanted, const Strings& command, const LazyJudge& judge,
+                        const Situation& situation) {
+  const Selection& selection = *wanted.selection;
   Requirement& toolkit = wanted.packages.front();
   const bool takes_components = !selection.toolkit.locked && !toolkit.components.profile;
-  const Build build{command, !order.verbatim && k_own_system.is_posix};
+  const Build build{command, !wanted.order.verbatim && k_own_system.is_posix,
+                    wanted.workload.limits};
   wanted.build_folder =
       find_build_folder(command, situation, !selection.is_pinned && !command.empty());
   if (!selection.is_pinned) {
@@ -114,7 +137,58 @@ Requirements requirements_for_run(const Order& order, const Strings& command,
   } else if (k_own_system.is_posix) {
     wanted.needs = detect_standard_path(situation, build);
   }
+  std::vector<Need>& parts = wanted.needs.parts;
+  for (const PythonModule* module : wanted.workload.modules) {
+    for (const std::string& name : module->components) {
+      std::erase_if(parts,
+                    [&](const Need& each) { return each.name == name && !each.excuse.empty(); });
+      parts.insert(parts.end(), contains(parts, name, &Need::name) ? 0 : 1,
+                   {name, {"the Python environment", 0, module->title}});
+    }
+  }
+  const Strings in_wheels = wheel_parts(wanted.workload).owners;
+  std::erase_if(
+      parts, [&](const Need& each) { return !each.is_static && contains(in_wheels, each.name); });
   toolkit.optional_components = takes_components ? wanted.needs.component_words() : Strings();
+}
+
+}  // namespace
+
+Requirements requirements_for_exec(const Specs& specs, const Situation& situation) {
+  return {.selection = select(situation, specs)};
+}
+
+Requirements requirements_for_run(const Order& order, const Strings& command,
+                                  const LazyJudge& judge, const Situation& situation,
+                                  bool ignores_pins) {
+  // What an outer `run` has chosen was for its own project.
+  Situation own = ignores_pins
+                      ? Situation{situation.root, without_selectors(situation.variables), {}}
+                      : situation;
+  own.variables.erase(k_run_variable);
+  Workload workload = read_workload(command, judge, situation);
+  workload.builds = workload.builds || !order.components.empty();
+  if (!workload.builds) {
+    keep_last_run(own);
+  }
+  const bool adds_gcc = workload.builds && !order.without_gcc && is_auto_gcc_on(situation);
+  Requirements wanted{.order = order,
+                      .selection = select(own, order.specs),
+                      .workload = std::move(workload),
+                      .default_profile = Profile::minimal,
+                      .is_for_run = true,
+                      .adds_gcc = adds_gcc};
+  wanted.order.keep_installed = true;
+  const Selection& selection = *wanted.selection;
+  for (const Choice* choice : selection.choices()) {
+    if (choice == &selection.toolkit || !choice->request.is_system_or_none()) {
+      add_package(*choice, selection.components, wanted);
+    }
+  }
+  if (wanted.workload.builds) {
+    add_needs_of_build(wanted, command, judge, situation);
+  }
+  add_tools(wanted, situation);
   if (selection.toolkit.has_stale_lock()) {
     wanted.warnings.push_back(why_unlocked(selection.toolkit, situation));
   }

@@ -1,5 +1,6 @@
 #include "cudaenv/resolve/resolution.hpp"
 
+#include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/catalog/components.hpp"
 #include "cudaenv/store/receipt.hpp"
 
@@ -48,6 +49,32 @@ void add_to_selected_toolkit(const Strings& needed, const Resolver& resolver,
   }
 }
 
+void resolve_tools(const Resolver& resolver, Resolution& resolution) {
+  for (const Requirement& tool : resolver.wanted.tools) {
+    if (resolution.find(tool.package()) == nullptr) {
+      unless_failing(
+          [&] { resolution.installs.push_back(resolve_package(tool, {}, resolver)); },
+          [&](const Error& error) {
+            resolution.warnings.push_back(error.in("going on without " + tool.package().title));
+          });
+      throw_if_interrupted();
+    }
+  }
+}
+
+/// The user has the last word, and hears where a package will not take it.
+void mention_limits(const Resolver& resolver, Resolution& resolution) {
+  const Resolved* toolkit = resolution.toolkit();
+  for (const Clue& limit : toolkit != nullptr ? resolver.wanted.workload.limits : Clues()) {
+    const Version cuda = toolkit->plan.name.version.series();
+    if (limit.claim == Claim::at_least ? cuda < limit.version : cuda > limit.version) {
+      resolution.warnings.push_back(
+          Error(k_incompatible, "{}, and this is {}", limit.evidence.str(), toolkit->plan.title())
+              .with_hint("run the command with `--cuda {}`", limit.version.str()));
+    }
+  }
+}
+
 Resolution resolve_packages(const Resolver& resolver, Resolution resolution) {
   const Requirements& wanted = resolver.wanted;
   const Strings needed =
@@ -73,6 +100,8 @@ Resolution resolve_packages(const Resolver& resolver, Resolution resolution) {
   }
   resolve_libraries(cuda, resolver, resolution);
   resolve_compiler(resolver, resolution);
+  resolve_tools(resolver, resolution);
+  mention_limits(resolver, resolution);
   if (!needed.empty() && resolution.toolkit() == nullptr && !resolution.installs.empty() &&
       !wanted.order.locked && wanted.adds_to_toolkit) {
     unless_failing([&] { add_to_selected_toolkit(needed, resolver, resolution); },

@@ -15,9 +15,9 @@ std::string reason_for(const Choice& toolkit, const Situation& situation) {
       return (file.parent_path() == situation.directory ? file.filename().string()
                                                         : situation.display(file)) +
              " pins it";
-    case Scope::run:
-    case Scope::user:
-    case Scope::fallback: break;
+    case Scope::run: return "the last run here used it";
+    case Scope::fallback: return k_compiles_nothing;
+    case Scope::user: break;
   }
   return "it is your global choice";
 }

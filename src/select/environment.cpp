@@ -68,6 +68,7 @@ void add_install(Environment& environment, const Install& install, const Situati
       break;
     case Kind::driver: add_to_loader_path(environment, install, "cuda"); break;
     case Kind::compiler: add_gcc(environment, install.prefix / "bin/g++", situation); break;
+    case Kind::tool: environment.leading_entries["PATH"].push_back(install.prefix / "bin"); break;
   }
 }
 

@@ -92,7 +92,15 @@ Variables single_lines(const CiExport& exported, const char* format) {
 std::string as_dotenv(const CiExport& exported) {
   std::string text;
   for (const auto& [name, value] : single_lines(exported, "a dotenv file")) {
-    text += fmt::format("{}={}\n", name, value);
+    Strings entries;
+    for (const std::string& entry : split(value, ':')) {
+      entries.push_back(entry);
+      // GitLab expands the first and keeps the second; other readers keep the first.
+      if (entry.ends_with("/$ORIGIN")) {
+        entries.push_back(replace_all(entry, "/$ORIGIN", "/$$ORIGIN"));
+      }
+    }
+    text += fmt::format("{}={}\n", name, join(entries, ":"));
   }
   return text;
 }

@@ -67,6 +67,9 @@ void save_project_record(const Root& root, ProjectRecord record) {
   std::string text =
       fmt::format("schema 2\npinned {}\nran {}\nlandmarks {}", to_string(record.pinned),
                   to_string(record.ran), join(record.landmarks, " "));
+  for (const Request& each : record.supplied) {
+    text += "\nsupplied " + each.spec();
+  }
   for (const auto& [name, word] : record.basis) {
     text += fmt::format("\nbasis {} {}", name, word);
   }
@@ -106,6 +109,8 @@ ProjectRecord read_project_record(const Path& file) {
         require_schema(line.value, 2);
       } else if (line.key == "basis" && line.values().size() == 2) {
         record.basis[line.values().front()] = line.values().back();
+      } else if (line.key == "supplied") {
+        append(record.supplied, parse_specs(line.values()));
       } else if (line.key == "modules") {
         record.has_modules = true;
       } else if (line.key == "landmarks") {

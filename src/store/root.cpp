@@ -216,14 +216,19 @@ std::vector<Install> Root::matching(const Request& request) const {
   if (found.size() > 1) {
     std::map<Path, Arrival> arrivals;
     const auto number_of = [&](const Install& each) {
-      return (arrivals[each.prefix] = each.arrival()).number;
+      const Arrival& arrival = arrivals[each.prefix] = each.arrival();
+      // The libraries for a prebuilt program have no claim on a request.
+      return arrival.is_automatic && each.is_runtime_only() ? UINT64_MAX : arrival.number;
     };
     const std::uint64_t first = std::ranges::min(collect(found, number_of));
     for (Install& each : found) {
-      each.yields = arrivals[each.prefix].is_automatic && arrivals[each.prefix].number > first;
+      each.yields = arrivals[each.prefix].is_automatic &&
+                    (arrivals[each.prefix].number > first || each.is_runtime_only());
     }
-    std::ranges::stable_sort(
-        found, {}, [&](auto& each) { return each.yields ? arrivals[each.prefix].number : 0; });
+    std::ranges::stable_sort(found, {}, [&](auto& each) {
+      return std::pair(each.yields && each.is_runtime_only(),
+                       each.yields ? arrivals[each.prefix].number : 0);
+    });
   }
   // A full name selects exactly, whatever else it matches.
   std::ranges::stable_partition(

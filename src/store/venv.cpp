@@ -17,19 +17,6 @@ std::optional<Venv> venv_in(const Path& folder) {
   return venv ? venv : venv_at(folder / "venv");
 }
 
-std::optional<Venv> projects_venv(const Path& directory) {
-  if (auto own = directory.is_absolute() ? venv_in(directory) : std::nullopt) {
-    return own;
-  }
-  for (Path folder = directory; folder.is_absolute() && folder != folder.root_path();
-       folder = folder.parent_path()) {
-    if (is_present(folder / ".git") || is_present(folder / ".cuda-version")) {
-      return folder == directory ? std::nullopt : venv_in(folder);
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<Venv> venv_at(const Path& prefix) {
@@ -44,6 +31,19 @@ std::optional<Venv> venv_at(const Path& prefix) {
     }
   }
   return venv.site_packages.empty() ? std::nullopt : std::optional(venv);
+}
+
+std::optional<Venv> projects_venv(const Path& directory) {
+  if (auto own = directory.is_absolute() ? venv_in(directory) : std::nullopt) {
+    return own;
+  }
+  for (Path folder = directory; folder.is_absolute() && folder != folder.root_path();
+       folder = folder.parent_path()) {
+    if (is_present(folder / ".git") || is_present(folder / ".cuda-version")) {
+      return folder == directory ? std::nullopt : venv_in(folder);
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Venv> find_venv(const Situation& situation) {
@@ -62,7 +62,7 @@ std::vector<Path> site_packages(const Situation& situation) {
 std::vector<Path> wheel_folders(const Path& site_packages) {
   std::vector<Path> folders = collect(list_directory(site_packages / "nvidia"),
                                       [&](auto& name) { return site_packages / "nvidia" / name; });
-  for (const char* name : {"cutensor", "cuquantum", "cusparselt", "tensorrt_libs"}) {
+  for (const char* name : k_wheel_folders) {
     folders.push_back(site_packages / name);
   }
   return filtered(folders, [](const Path& folder) {

@@ -13,6 +13,8 @@ void set_up(Sandbox& box) {
   box.output("cudaenv global 12.1 cudnn 9");
   box.set_machine(R"("driver": "550.54.15", "gpus": [{"name": "GeForce RTX 3090"}])");
   make_directories(box.home() / k_packages);
+  write_program(box.home() / "venv/bin/python", "");
+  write(box.home() / "venv/pyvenv.cfg", "");
   box.variables()["VIRTUAL_ENV"] = box.home() / "venv";
   box.variables()["SITE"] = box.home() / k_packages;
   box.variables()["OLD"] = box.toolkit("11.8.0");
@@ -61,7 +63,9 @@ TEST_CASE("doctor finds each planted fault") {
        "loader-other-library", "/first, not from CUDA 12.1.1"},
       {"put stray/libcudnn_ops.so.9; LD_LIBRARY_PATH+=:~/stray", "loader-mixed-cudnn",
        "stray/libcudnn_ops.so.9"},
-      {"put $SITE/nvidia/cudnn/lib/libcudnn.so.9; mkdir $SITE/nvidia_cudnn_cu12-9.5.1.17.dist-info",
+      {"put $SITE/nvidia/cudnn/lib/libcudnn.so.9; mkdir "
+       "$SITE/nvidia_cudnn_cu12-9.5.1.17.dist-info; "
+       "LD_LIBRARY_PATH=$CUDNN_HOME/lib",
        "python-shadowed-wheel", "library-path on"},
       {"put $SITE/torch-1.13.1.dist-info/RECORD; put $SITE/torch/version.py \"cuda = '11.7'\"",
        "python-torch-major", "cudaenv install 11.7 && cudaenv use 11.7"},

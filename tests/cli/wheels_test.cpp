@@ -67,33 +67,6 @@ TEST_CASE("wheels make a toolkit") {
                    "$CUDA_HOME/lib64/libcudart.so'") == "nvcc, V13.0.88\nruntime");
 }
 
-TEST_CASE("a venv's torch and the user's programs both load what they need") {
-  Sandbox box;
-  box.install({"12.4.1"});
-  box.variables()["WHEEL"] = box.home() / k_site / "nvidia/cublas/lib";
-  box.output(R"sh(mkdir -p $WHEEL; lib=$(cudaenv prefix)/lib64; rm -f $lib/libcublas.so
-    library() { echo "const char* whose() { return \"$1\"; }" | gcc -shared -fPIC -xc - -Wl,-soname,libcublas.so.12 -o $2/libcublas.so.12; }
-    library wheel $WHEEL; library toolkit $lib
-    echo 'int puts(const char*); const char* whose(); int main() { puts(whose()); }' > main.c
-    gcc main.c $WHEEL/libcublas.so.12 -Wl,--enable-new-dtags,-rpath,$WHEEL -o torch)sh");
-  const Strings both{"gcc main.c $CUDA_HOME/lib64/libcublas.so.12 -o mine", "./torch", "./mine"};
-  SECTION("a venv that is only there never gets on the loader's path") {
-    CHECK(lines_of(box.type("bash", both).output) == Strings{"wheel", "toolkit"});
-    CHECK_THAT(box.output("cudaenv env"), !has(".venv"));
-    check_ending(box, "cudaenv local 12.4", 0, {"the venv here"});
-  }
-  SECTION("in an active one, programs that were built elsewhere start too") {
-    box.output("gcc main.c $(cudaenv prefix)/lib64/libcublas.so.12 -o mine");
-    CHECK(lines_of(box.type("bash", {"export VIRTUAL_ENV=~/.venv PATH=~/.venv/bin:$PATH", "./torch",
-                                     "./mine"})
-                       .output) == Strings{"wheel", "wheel"});
-  }
-  SECTION("unless the pin insists") {
-    box.pin(".", "library-path on\n");
-    CHECK(lines_of(box.type("bash", both).output) == Strings{"toolkit", "toolkit"});
-  }
-}
-
 TEST_CASE("a venv counts without being activated") {
   const Sandbox box;
   box.install({"12.4.1"});

@@ -1,5 +1,5 @@
 #include "cudaenv/base/error.hpp"
-#include "cudaenv/diagnose/binary.hpp"
+#include "cudaenv/binary/binary.hpp"
 #include "real/real.hpp"
 #include "support/testing.hpp"
 

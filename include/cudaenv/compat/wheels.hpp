@@ -14,7 +14,9 @@ struct Wheel {
   std::string title() const { return build->name + " " + version.str(); }
   /// The CUDA that it was built with, as far as that is known.
   Version own_cuda() const { return build->tested_cuda.empty() ? cuda.from : build->tested_cuda; }
-  /// The same, with a bare major taken as its first series.
+  /// "cu126", as PyTorch names its builds.
+  std::string backend() const { return "cu" + replace_all(own_cuda().str(), ".", ""); }
+  /// The same CUDA, with a bare major taken as its first series.
   Version own_series() const;
   /// "CUDA 11.1 to 11.x with cuDNN 8.6 to 8.x".
   std::string needs() const;
@@ -35,6 +37,11 @@ std::vector<Wheel> wheels_of(const Framework& framework, const Matrix& matrix);
 std::vector<Wheel> other_wheels(const Framework& framework, const Matrix& matrix);
 /// The command that installs `wheel`, quoted for a hint.
 std::string pip_advice(const Wheel& wheel, const Matrix& matrix);
+
+/// Those that the requirement admits and that run on all the machines, the best first: of the
+/// newest such release, pip's default and then the newest CUDA.
+std::vector<Wheel> wheels_that_run(const Framework& framework, const std::vector<Machine>& machines,
+                                   const Matrix& matrix);
 
 /// What keeps a wheel from running on the machine, whatever the toolkit.
 std::optional<Finding> obstacle_to(const Wheel& wheel, const Case& given);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cudaenv/binary/loader.hpp"
 #include "cudaenv/compat/rules.hpp"
-#include "cudaenv/diagnose/loader.hpp"
 #include "cudaenv/select/selection.hpp"
 
 namespace cudaenv {

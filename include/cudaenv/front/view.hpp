@@ -40,6 +40,7 @@ struct View {
   Path cxx{};               ///< A compiler that fits nvcc, where the usual one does not.
   std::map<std::string, Path> programs{};  ///< The real ones of `k_host_programs`.
   std::map<std::string, Strings> lists{};  ///< What each call has to find in CPATH and its like.
+  Path additions{};                        ///< Its `include` and `lib` add to the toolkit's.
   bool heeds_run_path = true;              ///< The linker makes a RUNPATH of LD_RUN_PATH.
 
   Path host_folder() const { return folder / ".cudaenv/bin"; }

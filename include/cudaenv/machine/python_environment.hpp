@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cudaenv/machine/requirement.hpp"
-#include "cudaenv/store/venv.hpp"
+#include "cudaenv/store/python.hpp"
 
 namespace cudaenv {
 
@@ -20,6 +20,9 @@ Version tagged_cuda(std::string_view tag);
 
 /// The CUDA in the text of torch/version.py, and its line. A build for the CPU has only the line.
 std::pair<Version, std::size_t> torch_build_in(std::string_view version_py);
+
+/// Empty where it has no torch, or one for the CPU.
+Version cuda_of_torch(const Python& python);
 
 /// From the name of a folder such as torch-2.5.1+cu121.dist-info.
 std::optional<PipRequirement> distribution_in(const std::string& entry);

@@ -21,6 +21,8 @@ struct KnownProject {
 /// never fails.
 void remember_project(const World& world, const Selection* ran = nullptr, const Path& part = {},
                       const std::map<std::string, std::string>& basis = {});
+/// Adds the installs that a prebuilt program there takes libraries from. It never fails.
+void remember_supplied(const Specs& installs, const World& world);
 /// Changes the records of the projects that `run` has chosen for. It never fails.
 void edit_records(const std::function<void(ProjectRecord&)>& edit, const World& world);
 

@@ -18,6 +18,7 @@ struct Component {
   Strings needs{};
   Strings header_starts{};
   Strings sonames{};
+  std::string wheel_folder{};
   std::string only_for{};  ///< "linux" or "windows".
 };
 

@@ -7,7 +7,7 @@ namespace cudaenv {
 
 /// What a package is. A layer that treats kinds apart has one switch, so the compiler finds the
 /// places that a new kind has to be added to.
-enum class Kind : std::uint8_t { toolkit, library, driver, compiler };
+enum class Kind : std::uint8_t { toolkit, library, driver, compiler, tool };
 
 struct KindTraits {
   const char* name;              ///< In data/packages.txt.
@@ -26,16 +26,18 @@ struct KindTraits {
   bool needs_version = true;    ///< Otherwise its name alone means the latest.
 };
 
-inline constexpr std::array k_kinds{KindTraits{.name = "toolkit",
-                                               .example = "12.4",
-                                               .nothing = "system",
-                                               .has_nvcc = true,
-                                               .is_implied = true,
-                                               .is_essential = true,
-                                               .is_cuda_release = true,
-                                               .has_components = true},
-                                    KindTraits{.name = "library", .has_builds = true},
-                                    KindTraits{.name = "driver", .needs_version = false},
-                                    KindTraits{.name = "compiler", .example = "12"}};
+inline constexpr std::array k_kinds{
+    KindTraits{.name = "toolkit",
+               .example = "12.4",
+               .nothing = "system",
+               .has_nvcc = true,
+               .is_implied = true,
+               .is_essential = true,
+               .is_cuda_release = true,
+               .has_components = true},
+    KindTraits{.name = "library", .has_builds = true},
+    KindTraits{.name = "driver", .needs_version = false},
+    KindTraits{.name = "compiler", .example = "12"},
+    KindTraits{.name = "tool", .example = "1.12", .needs_version = false}};
 
 }  // namespace cudaenv

@@ -17,7 +17,8 @@ struct Package {
   Strings include_variables;
   Strings lib_variables;
   Strings needed_components;
-  Strings needed_package;  ///< Its name and the request, or nothing.
+  Strings needed_package;    ///< Its name and the request, or nothing.
+  Strings opened_libraries;  ///< The first version that opens them, then their stems.
   std::string own_licence;
   std::string redist_product;
   Version redist_since;

@@ -97,6 +97,7 @@ struct Survey {
   std::set<std::string> other_builds{};
   std::string tool{};  ///< With a front: the command's program.
   bool extends_torch = false;
+  bool has_command = false;
   Path source_cache{};  ///< For `PlainSources`; empty where nothing may be written.
 
   const std::string* value_of_option(const std::string& name) const;

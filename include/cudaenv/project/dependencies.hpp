@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cudaenv/model/python_packages.hpp"
 #include "cudaenv/project/clues.hpp"
 
 namespace cudaenv {
@@ -15,9 +16,6 @@ std::optional<PipRequirement> requirement_here(std::string_view text);
 bool may_hold_here(std::string_view marker);
 /// Whether more than the platform decides it.
 bool leaves_a_choice(std::string_view marker);
-
-/// Whether pip compiles this against torch, for want of wheels.
-bool is_torch_extension(const std::string& name);
 
 /// False for nearly all that `note_requirement` would pass over, and much quicker than that.
 bool may_bear_on_cuda(const PipRequirement& requirement);

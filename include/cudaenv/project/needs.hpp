@@ -68,6 +68,7 @@ struct Needs {
 struct Build {
   Strings command{};
   bool has_front = false;
+  Clues limits{};  ///< What the packages that it runs insist on.
 };
 
 /// A survey that has read nothing yet.
@@ -89,6 +90,6 @@ std::vector<Need> weigh_uses(const Survey& survey);
 void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs);
 /// Adds the libraries that files name, and those that a framework loads. `clues` have their
 /// versions.
-void weigh_libraries(const Clues& clues, const Matrix& matrix, Needs& needs);
+void weigh_libraries(const Clues& clues, const Survey& survey, const Matrix& matrix, Needs& needs);
 
 }  // namespace cudaenv

@@ -4,6 +4,7 @@
 #include "cudaenv/model/order.hpp"
 #include "cudaenv/project/build_folder.hpp"
 #include "cudaenv/project/needs.hpp"
+#include "cudaenv/resolve/workload.hpp"
 #include "cudaenv/select/selection.hpp"
 #include "cudaenv/store/project_records.hpp"
 
@@ -32,6 +33,8 @@ struct Requirements {
   std::vector<Requirement> packages{};
   std::optional<Selection> selection{};  ///< What a command would get before anything is resolved.
   Needs needs{};
+  Workload workload{};
+  std::vector<Requirement> tools{};  ///< What Python compiles with. It is done without if need be.
   std::optional<ProjectRecord> last_run{};  ///< Set where the project's files add to `packages`.
   std::optional<BuildFolder> build_folder{};
   Profile default_profile = Profile::standard;

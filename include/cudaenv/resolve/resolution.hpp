@@ -16,6 +16,8 @@ struct Resolved {
   bool reinstall = false;
 };
 
+inline constexpr const char* k_compiles_nothing = "the command compiles nothing";
+
 /// What a command gets. Whatever consumes it chooses nothing again.
 struct Resolution {
   std::vector<Resolved> installs{};  ///< The toolkit first.

@@ -14,6 +14,8 @@ struct Environment {
 
   /// The compiler that the nvcc shim has to pass as an argument, where no variable can.
   Path ccbin{};
+  Path additions{};  ///< A folder of headers and libraries that builds get besides.
+  std::vector<Error> warnings{};
 
   bool empty() const { return values.empty() && corrections.empty() && leading_entries.empty(); }
 };
@@ -31,10 +33,6 @@ Environment environment_of(const Install& install, const Situation& situation);
 /// Shims and nothing else: where a selection cannot be honoured they say so, and no other
 /// toolkit is used by mistake.
 Environment shims_only(const Root& root);
-
-/// `environment_for`, changed so that a venv's wheels still load their own libraries, and the
-/// user's programs still start. It looks at more files than a shim can afford.
-Environment environment_with_venv(const Selection& selection, const Situation& situation);
 
 // What an install needs on Windows, where PATH also finds DLLs and there is no loader's path.
 

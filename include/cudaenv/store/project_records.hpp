@@ -13,6 +13,7 @@ struct ProjectRecord {
   Strings landmarks{};
   /// What `ran` was chosen for: the files' word on each package, and the `global` toolkit.
   std::map<std::string, std::string> basis{};
+  Specs supplied{};  ///< What `run` has taken libraries from, for a program that lacked them.
   bool has_modules = false;  ///< It is where `modulefiles` offers every install.
 
   /// Otherwise a folder that is missing may only be waiting for its disk.

@@ -13,11 +13,14 @@ struct Venv {
 /// The Python environment at `prefix`, if it is one.
 std::optional<Venv> venv_at(const Path& prefix);
 
-/// The active venv; else a `.venv` or `venv` in the working folder or above it, as far as the top
-/// of its project; else the active conda environment.
+/// A `.venv` or `venv` in the working folder or above it, as far as the top of its project.
+std::optional<Venv> projects_venv(const Path& directory);
+/// The active venv; else the project's; else the active conda environment.
 std::optional<Venv> find_venv(const Situation& situation);
 std::vector<Path> site_packages(const Situation& situation);
 
+/// Those of NVIDIA's wheels that are not below `nvidia`.
+inline constexpr std::array k_wheel_folders{"cutensor", "cuquantum", "cusparselt", "tensorrt_libs"};
 /// The folders in which NVIDIA's wheels keep an `include` and a `lib`, or only libraries.
 std::vector<Path> wheel_folders(const Path& site_packages);
 Path libraries_of_wheel(const Path& folder);

@@ -1,7 +1,7 @@
 #include "cudaenv/manage/install/publish.hpp"
 
 #include "cudaenv/base/file_lock.hpp"
-#include "cudaenv/diagnose/loader.hpp"
+#include "cudaenv/binary/loader.hpp"
 #include "cudaenv/install/layouts.hpp"
 #include "cudaenv/select/pin_editor.hpp"
 #include "cudaenv/select/programs.hpp"
@@ -39,14 +39,18 @@ void report(const Plan& plan, const Install& install, InstallResult result, cons
                                     result == InstallResult::extended ? "Added to" : "Installed",
                                     install.title(), world.display(install.prefix)));
     if (is_folder(install.prefix / k_licence_folder)) {
-      world.reporter.note(
-          fmt::format("{} licences apply to it; they are in {}",
-                      install.package == &gcc_package() ? "Its makers'" : "NVIDIA's",
-                      world.display(install.prefix / k_licence_folder)));
+      world.reporter.note(fmt::format(
+          "{} licences apply to it; they are in {}",
+          contains(std::array{Kind::compiler, Kind::tool}, install.package->kind) ? "Its makers'"
+                                                                                  : "NVIDIA's",
+          world.display(install.prefix / k_licence_folder)));
     }
   }
   if (install.is_runtime_only()) {
-    world.reporter.warn(runtime_only(install));
+    // Nobody has asked for more where it was fetched for a prebuilt program.
+    if (plan.choice.without.empty() || !install.arrival().is_automatic) {
+      world.reporter.warn(runtime_only(install));
+    }
   } else if (!plan.package->file_stem().empty() &&
              list_directory(install.prefix / "include").empty()) {
     world.reporter.warn(
@@ -129,17 +133,21 @@ void install_and_report(const Plan& plan, const InstallMode& mode,
   const Install install = world.root.install(*plan.package, plan.name);
   const Path marker = first_toolkit_marker(world.root);
   const bool is_essential = plan.package->traits().is_essential && mode.may_become_global;
-  const InstallResult result = change(
-      {world, world.reporter, [&](const Path& tree, const Install& published) {
-         if (install.package->kind == Kind::library && plan.adopted_from.empty() && !mode.force) {
-           require_loadable(tree, plan, world);
-         }
-         arrival_of(plan, mode, world.root).write(tree);
-         write_activate_scripts(tree, published, world.root);
-         if (is_essential && world.root.installs(toolkit_package()).empty()) {
-           File(marker, File::Use::append).close();
-         }
-       }});
+  const InstallResult result =
+      change({world, world.reporter, [&](const Path& tree, const Install& published) {
+                if (contains(std::array{Kind::library, Kind::tool}, install.package->kind) &&
+                    plan.adopted_from.empty() && !mode.force) {
+                  require_loadable(tree, plan, world);
+                }
+                arrival_of(plan, mode, world.root).write(tree);
+                write_activate_scripts(tree, published, world.root);
+                if (is_essential &&
+                    std::ranges::all_of(world.root.installs(toolkit_package()), [](auto& each) {
+                      return each.is_runtime_only() && each.arrival().is_automatic;
+                    })) {
+                  File(marker, File::Use::append).close();
+                }
+              }});
   note_if_named(install, mode);
   rehash(world.root, world.own);
   report(plan, world.root.find(*plan.package, plan.name).value_or(install), result, world);

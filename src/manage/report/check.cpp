@@ -1,8 +1,10 @@
 #include "cudaenv/manage/report/check.hpp"
 
 #include "cudaenv/compat/wheels.hpp"
+#include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/manage/source_probe.hpp"
 #include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/python_path.hpp"
 
 namespace cudaenv {
 namespace {
@@ -119,6 +121,12 @@ CheckSubjects subjects_to_check(const Specs& specs, const std::optional<Framewor
   return subjects;
 }
 
+Findings wheels_hidden_by(const Specs& specs, const World& world) {
+  const Environment environment = environment_with_wheels(select(world, specs), world);
+  return check_wheel_shadowing(
+      {world.root, activate(world.variables, environment), world.directory});
+}
+
 Findings judge_selection(const Selection& selection, const Judge& judge, const World& world) {
   Subject subject = subject_selected(selection, judge, world);
   if (selection.toolkit.request.is_system_or_none()) {
@@ -159,13 +167,17 @@ Error as_error(const Finding& finding) {
   return error;
 }
 
-Resolution resolve_and_report(const Resolver& resolver, const World& world) {
-  Resolution resolution = resolve(resolver);
+void report_resolution(const Resolution& resolution, const World& world) {
   report_findings(resolution.findings, world);
   world.warn_of(resolution.warnings);
   for (const std::string& note : resolution.notes) {
     world.reporter.note(note);
   }
+}
+
+Resolution resolve_and_report(const Resolver& resolver, const World& world) {
+  Resolution resolution = resolve(resolver);
+  report_resolution(resolution, world);
   return resolution;
 }
 

@@ -54,6 +54,15 @@ void examine_selection(DoctorFindings& found, const Selection& selection, const 
   if (judge) {
     found.check([&] { return judge->findings(subject_selected(selection, *judge, world)); });
   }
+  if (const auto python = k_own_system.is_posix && judge ? current_python(world) : std::nullopt) {
+    const std::string command =
+        python->is_projects ? world.display(python->prefix / "bin/python") : "python";
+    found.check([&] {
+      return examine_loading(needs_of_python(*python, world), python, command + " ...", selection,
+                             *judge, world)
+          .findings;
+    });
+  }
 }
 
 }  // namespace
@@ -73,12 +82,16 @@ Findings examine_environment(const World& world) {
 }
 
 Inspection inspect_binary(const Path& file, const MachineOptions& machine, const World& world) {
-  const Binary binary = read_binary(file);
-  const auto libraries = needed_cuda_libraries(binary, file, Loader(world.variables));
+  const auto python = python_of_program(file, world);
+  const Binary binary = read_binary(python ? python->interpreter : file);
   const Judge judge = make_judge(world, machine);
   const Selection selection = select(world);
   const Subject subject = subject_selected(selection, judge, world);
-  Findings findings = judge_libraries(libraries, selection, world.root);
+  const std::string command =
+      printable(file.has_parent_path() ? file.string() : "./" + file.string());
+  auto [libraries, findings] = examine_loading(
+      python ? needs_of_python(*python, world) : needs_of_program(file, command, world.variables),
+      python ? python : current_python(world), command, selection, judge, world);
   for (const Machine& each : judge.machines()) {
     append(findings, judge_code(binary, {subject, each, judge.matrix()}));
   }

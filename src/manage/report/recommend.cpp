@@ -49,6 +49,20 @@ std::string framework_at_hand(const Matrix& matrix, const World& world) {
   return {};
 }
 
+std::optional<Wheel> torch_for(const std::optional<Framework>& named, const Judge& judge) {
+  Framework torch = named.value_or(Framework{"torch"});
+  if (torch.name != "torch" || std::ranges::any_of(judge.machines(), [](auto& each) {
+        return each.gpus.empty() || each.jetson;
+      })) {
+    return std::nullopt;
+  }
+  std::vector<Wheel> wheels = wheels_that_run(torch, judge.machines(), judge.matrix());
+  torch.cuda = {};
+  append(wheels, wheels_that_run(torch, judge.machines(), judge.matrix()));
+  append(wheels, wheels_that_run({"torch"}, judge.machines(), judge.matrix()));
+  return wheels.empty() ? std::nullopt : std::optional(wheels.front());
+}
+
 void mention_unasked(SourceProbe& probe, const World& world) {
   if (!probe.has_answered("cuda")) {
     world.reporter.note(fmt::format(
@@ -85,7 +99,7 @@ Advice advise(const Specs& specs, const std::string& framework, const Judge& jud
   return {
       best,
       newest_release({best.cuda}, probe.releases("cuda").value_or(toolkits)).value_or(best.cuda),
-      cudnn, judge.findings(subject_of(parts, named))};
+      cudnn, judge.findings(subject_of(parts, named)), torch_for(named, judge)};
 }
 
 std::vector<GpuTarget> usable_targets(const Version& cuda, const Judge& judge, const World& world) {

@@ -2,7 +2,7 @@
 
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/os/process.hpp"
-#include "cudaenv/diagnose/binary.hpp"
+#include "cudaenv/binary/binary.hpp"
 #include "cudaenv/machine/probe.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/store/settings.hpp"
@@ -41,7 +41,8 @@ View outline_of(const Environment& environment, const Selection& selection,
   View view{.toolkit = toolkit.prefix,
             .title = toolkit.title(),
             .cxx = cxx != environment.values.end() ? cxx->second : "",
-            .programs = host_programs(environment, users)};
+            .programs = host_programs(environment, users),
+            .additions = environment.additions};
   for (const char* name : {"CPATH", "LIBRARY_PATH"}) {
     view.lists[name] = environment.leading_entries.at(name);
   }
@@ -50,6 +51,9 @@ View outline_of(const Environment& environment, const Selection& selection,
         (choice == &selection.toolkit || choice->install->package->kind == Kind::library)) {
       view.lists["LD_RUN_PATH"].push_back(choice->install->prefix / "lib64");
     }
+  }
+  if (!view.additions.empty()) {
+    view.lists["LD_RUN_PATH"].push_back(view.additions / "lib");
   }
   return view;
 }

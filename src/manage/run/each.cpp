@@ -4,6 +4,7 @@
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/python_path.hpp"
 
 namespace cudaenv {
 namespace {
@@ -52,7 +53,9 @@ void run_once(EachRun& run, const Selection& selection, const EachRequest& each_
               const World& world) {
   const std::string label = label_of(run.specs);
   Variables variables =
-      activate(with_selectors(world.variables, run.specs), environment_for(selection, world));
+      activate(with_selectors(world.variables, run.specs),
+               environment_with_wheels(selection, world,
+                                       purpose_of(each_request.command, run.specs, world)));
   variables["CUDAENV_PAIR"] = label;
   Strings command = each_request.command;
   const auto program = find_program(command.front(), variables);

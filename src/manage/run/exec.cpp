@@ -23,7 +23,7 @@ Path prefix_of(const Package& package, const Selection& selection) {
 
 }  // namespace
 
-Environment usable_environment(const Selection& selection, const World& world) {
+void check_usable(const Selection& selection, const World& world) {
   world.warn_of(selection.ignored);
   selection.require_usable();
   for (const Choice& library : selection.libraries) {
@@ -32,7 +32,14 @@ Environment usable_environment(const Selection& selection, const World& world) {
     }
   }
   note_use(selection, world);
-  return environment_with_venv(selection, world);
+}
+
+Environment usable_environment(const Selection& selection, const World& world,
+                               const Purpose& purpose) {
+  check_usable(selection, world);
+  Environment environment = environment_with_wheels(selection, world, purpose);
+  world.warn_of(environment.warnings);
+  return environment;
 }
 
 Selection selection_for_exec(const Specs& specs, const World& world) {
@@ -78,7 +85,7 @@ Strings with_program_found(Strings command, const Variables& variables) {
 
 void run_under(const Specs& specs, const Strings& command, const World& world) {
   const Selection selection = selection_for_exec(specs, world);
-  Environment environment = usable_environment(selection, world);
+  Environment environment = usable_environment(selection, world, purpose_of(command, specs, world));
   if (selection.toolkit.install) {
     // If it is removed under the command, the shims behind it on PATH say so, and take no other.
     environment.values[k_shim_variable] = to_string(selection.exact_specs());

@@ -1,6 +1,6 @@
 #include "cudaenv/manage/run/path_map.hpp"
 
-#include "cudaenv/diagnose/binary.hpp"
+#include "cudaenv/binary/binary.hpp"
 #include "cudaenv/front/view.hpp"
 #include "cudaenv/model/standard_path.hpp"
 #include "cudaenv/select/activation.hpp"

@@ -8,6 +8,8 @@
 #include "cudaenv/manage/run/exec.hpp"
 #include "cudaenv/manage/run/path_map.hpp"
 #include "cudaenv/manage/run/run_front.hpp"
+#include "cudaenv/manage/run/run_libraries.hpp"
+#include "cudaenv/manage/run/run_python.hpp"
 #include "cudaenv/manage/run/run_report.hpp"
 #include "cudaenv/model/architectures.hpp"
 #include "cudaenv/select/activation.hpp"
@@ -16,32 +18,38 @@
 namespace cudaenv {
 namespace {
 
-/// Those of a machine that the user has described; else one whose code runs on most GPUs in use.
-Strings architectures_without_a_gpu(const Version& cuda, const World& world) {
+/// torch compiles for no GPU that is newer than its own CUDA.
+Strings architectures_of_gpus(const Version& cuda, const Workload& workload, const Judge& judge) {
+  const Version torchs = workload.extension ? cuda_of_torch(workload.python.value()) : Version();
   Strings numbers;
-  if (Settings(world.root, world.variables).get("machine")) {
-    for (const GpuTarget& each : quick_judge(world).targets(cuda)) {
-      numbers.push_back(each.target ? target_number(*each.target) : "");
-    }
+  for (const GpuTarget& each : judge.targets(torchs.empty() ? cuda : std::min(cuda, torchs))) {
+    append(numbers, each.target ? Strings{target_number(*each.target)} : Strings());
   }
-  const std::string described(trim(join(numbers, " ")));
-  const std::uint32_t major = cuda.part(0);
-  return parse_architectures(!described.empty() ? described
-                             : major >= 11      ? "80"
-                             : major >= 9       ? "70"
-                                                : "50");
+  return numbers.empty() ? numbers : parse_architectures(join(numbers, " "));
 }
 
-void add_architectures(Environment& environment, const Selection& selection, const World& world) {
-  if (!selection.architectures.empty() || shows_a_gpu(world.variables)) {
+void add_architectures(Environment& environment, const Selection& selection,
+                       const Resolver& resolver, const World& world) {
+  const Workload& workload = resolver.wanted.workload;
+  const Version& cuda = selection.toolkit.install->name.version;
+  const bool is_visible = shows_a_gpu(world.variables);
+  // Many extensions compile for every GPU that they know, which takes hours.
+  if (!selection.architectures.empty() || (is_visible && !workload.extension)) {
     return;
   }
-  const Strings architectures =
-      architectures_without_a_gpu(selection.toolkit.install->name.version, world);
+  Strings architectures =
+      is_visible || Settings(world.root, world.variables).get("machine")
+          ? architectures_of_gpus(cuda, workload,
+                                  is_visible ? resolver.judge() : quick_judge(world))
+          : Strings();
+  if (architectures.empty() && !is_visible) {
+    // Its code runs on most GPUs in use.
+    architectures = {cuda.part(0) >= 11 ? "80" : cuda.part(0) >= 9 ? "70" : "50"};
+  }
   const Strings names =
       filtered(add_unless_set(environment, architecture_variables(architectures), world),
                [](auto& name) { return name == "CUDAARCHS" || name == "TORCH_CUDA_ARCH_LIST"; });
-  if (!names.empty()) {
+  if (!names.empty() && !is_visible && workload.builds) {
     world.reporter.note(
         fmt::format("No GPU is visible, so {} {} set for sm_{}; an `arch` line in {} changes that.",
                     enumerate(names), names.size() == 1 ? "is" : "are",
@@ -109,33 +117,54 @@ void announce_run(const Resolution& resolution, const World& world) {
     return each.plan.title() + (cannot_compile ? " (" + each.install.shortcoming() + ")" : "");
   };
   Strings titles = collect(resolution.installs, title);
-  titles.insert(titles.begin(), resolution.toolkit() == nullptr ? 1 : 0, "the system's CUDA");
+  const bool needs_none = resolution.reason == k_compiles_nothing;
+  titles.insert(titles.begin(), resolution.toolkit() == nullptr ? 1 : 0,
+                needs_none ? "no toolkit" : "the system's CUDA");
   world.reporter.note(fmt::format("Using {}, because {}.", enumerate(titles), resolution.reason));
 }
 
-int launch(const RunRequest& request, const Resolution& resolution, const Resolver& resolver,
-           const World& world) {
-  const Selection selection = selection_of(resolution, resolver);
-  Environment environment = usable_environment(selection, world);
+Purpose purpose_of(const Requirements& wanted) {
+  return {true, wanted.workload.python, wanted.order.specs};
+}
+
+Launch::Launch(const Resolution& resolution, const Resolver& resolver, const World& world,
+               bool takes_any)
+    : selection(selection_of(resolution, resolver)),
+      environment(environment_with_wheels(selection, world, purpose_of(resolver.wanted))),
+      libraries(libraries_for(environment, selection, resolver, world, takes_any)) {}
+
+int launch(const RunRequest& request, Launch prepared, const Resolution& resolution,
+           const Resolver& resolver, const World& world) {
+  auto& [selection, environment, libraries] = prepared;
+  const Workload& workload = resolver.wanted.workload;
+  check_usable(selection, world);
+  world.warn_of(environment.warnings);
+  supply_libraries(environment, libraries, selection, resolver, world);
   Strings command = request.command;
   Path view;
   if (selection.toolkit.install) {
     add_build_variables(*selection.toolkit.install, environment, world);
-    add_architectures(environment, selection, world);
+    add_architectures(environment, selection, resolver, world);
     environment.values[k_shim_variable] = to_string(selection.exact_specs());
+  }
+  add_python_tools(environment, selection, workload, world);
+  prepare_extension_build(environment, selection, workload, world);
+  choose_torch(environment, selection, resolver, world);
+  if (selection.toolkit.install) {
     view = add_front(environment, command, selection, resolver, world);
   }
-  remember_project(world, &selection, resolver.wanted.needs.part, resolution.basis);
+  remember_project(world, workload.builds ? &selection : nullptr, resolver.wanted.needs.part,
+                   resolution.basis);
   const Variables variables = activate(variables_for(selection, resolver, world), environment);
   const int status = run_in_foreground(with_program_found(command, variables), variables);
-  const RunOutcome outcome{request, selection, view,
+  const RunOutcome outcome{request, workload, selection, view,
                            take_events(view.empty() ? "" : environment.values[k_journal_variable])};
   // The command's status stands, whatever becomes of the report.
   world.reporter.warn_on_error([&] {
     report_changes(outcome, world);
     if (contains(outcome.events, Event::Kind::unmapped, &Event::kind)) {
       remember_standard_path(world);
-    } else if (status != 0) {
+    } else if (status != 0 && workload.builds) {
       explain_failure(outcome, resolver.judge, world);
     }
   });
@@ -151,10 +180,16 @@ std::optional<int> run_if_installed(const RunRequest& request, const World& worl
   Offers offline;
   const Resolver resolver{wanted, world, judge, offline};
   try {
-    const Resolution resolution = resolve_and_report(resolver, world);
+    const Resolution resolution = resolve(resolver);
+    Launch prepared(resolution, resolver, world);
+    require_runnable(prepared.libraries, prepared.selection, judge);
+    if (!prepared.missing().empty()) {
+      return std::nullopt;
+    }
+    report_resolution(resolution, world);
     require_same_toolkit_in_build_folder(resolution, resolver);
     announce_run(resolution, world);
-    return launch(request, resolution, resolver, world);
+    return launch(request, std::move(prepared), resolution, resolver, world);
   } catch (const NeedsSource&) {
     return std::nullopt;
   }

@@ -13,6 +13,8 @@ Strings parts_left_out(const RunOutcome& outcome, const World& world) {
   const auto& toolkit = selection.toolkit.install;
   const Strings held = toolkit ? read_receipt(*toolkit).components : Strings();
   Needs left_out = detect_parts(world, {outcome.request.command});
+  const Strings in_wheels = wheel_parts(outcome.workload).owners;
+  std::erase_if(left_out.parts, [&](const Need& need) { return contains(in_wheels, need.name); });
   std::erase_if(left_out.parts, [&](const Need& need) {
     return need.library() != nullptr
                ? selection.install_of(*need.library()) != nullptr

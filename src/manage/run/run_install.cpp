@@ -2,6 +2,7 @@
 #include "cudaenv/manage/install/execute.hpp"
 #include "cudaenv/manage/install/uninstall.hpp"
 #include "cudaenv/manage/run/run.hpp"
+#include "cudaenv/manage/run/run_libraries.hpp"
 
 namespace cudaenv {
 namespace {
@@ -47,6 +48,34 @@ void mention_lack_of_nvcc(const Selection& selection, const Plan& toolkit, const
   }
 }
 
+/// Fetches the libraries that the command's programs lack, and returns their installs.
+std::vector<Resolved> fetch_libraries(const Resolution& selected, const Resolver& resolver,
+                                      const World& world) {
+  const RuntimeLibraries missing = Launch(selected, resolver, world).missing();
+  if (missing.empty()) {
+    return {};
+  }
+  Resolution resolution;
+  try {
+    resolution = resolve_downloads(missing, selected, resolver);
+  } catch (const Error& error) {
+    throw_if_interrupted();
+    // One that is too old is still worth a try.
+    if (!Launch(selected, resolver, world, true).missing().empty()) {
+      throw for_lack_of(missing, error);
+    }
+  }
+  if (resolution.needs_downloads()) {
+    world.reporter.note(describe_needs(missing) + ".");
+  }
+  if (!resolver.wanted.order.dry_run) {
+    recover_from_killed_runs(world);
+  }
+  const Requirements own{.order = resolver.wanted.order, .is_for_run = true};
+  execute(resolution, {own, resolver.inventory, resolver.judge, resolver.offers}, world);
+  return resolution.installs;
+}
+
 }  // namespace
 
 std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& request,
@@ -59,6 +88,10 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
   const Resolver resolver{wanted, world, judge, catalog};
   Resolution resolution = resolve_and_report(resolver, world);
   require_same_toolkit_in_build_folder(resolution, resolver);
+  if (!wanted.workload.needs.empty()) {
+    const Launch before(resolution, resolver, world);
+    require_runnable(before.libraries, before.selection, judge);
+  }
   announce_run(resolution, world);
   if (order.dry_run || resolution.needs_downloads()) {
     mention_unfetched(wanted.needs, resolution, world);
@@ -77,13 +110,20 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
   const Strings announced = titles();
   execute(resolution, resolver, world);
   throw_if_interrupted();
+  const std::vector<Resolved> libraries = fetch_libraries(resolution, resolver, world);
+  throw_if_interrupted();
   if (order.dry_run) {
-    return resolution.all();
+    std::vector<Resolved> all = filtered(resolution.all(), [&](const Resolved& each) {
+      return !contains(libraries, each.install.prefix,
+                       [](auto& other) { return other.install.prefix; });
+    });
+    append(all, libraries);
+    return all;
   }
   if (titles() != announced) {
     announce_run(resolution, world);
   }
-  return launch(request, resolution, resolver, world);
+  return launch(request, Launch(resolution, resolver, world, true), resolution, resolver, world);
 }
 
 }  // namespace cudaenv

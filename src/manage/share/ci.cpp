@@ -35,7 +35,8 @@ CiExport export_for(const std::vector<Plan>& plans, bool from_specs, const World
   if (variables.contains("CUDAENV_ROOT")) {
     variables[names.emplace_back("CUDAENV_ROOT")] = native_text(world.root.path());
   }
-  const Environment environment = usable_environment(selection_for_exec(installed, world), world);
+  const Environment environment =
+      usable_environment(selection_for_exec(installed, world), world, {.is_for_later = true});
   CiExport exported{changes_to(activate(std::move(variables), environment), names, world), {}, {}};
   exported.variables.erase("PATH");
   if (environment.leading_entries.contains("PATH")) {

@@ -22,6 +22,7 @@ std::map<Path, std::string> modulefiles_for(const Path& folder, ModuleFormat for
                                             const Situation& situation) {
   const std::string ending = format == ModuleFormat::lua ? ".lua" : "";
   const std::vector<Install> installs = situation.root.all_installs();
+  const Path shim = situation.root.shims_for_path() / k_own_system.shim_binary;
   std::map<Path, std::string> files;
   for (const Install& toolkit : situation.root.installs(toolkit_package())) {
     const std::string module = "cuda/" + toolkit.name.str();
@@ -39,11 +40,11 @@ std::map<Path, std::string> modulefiles_for(const Path& folder, ModuleFormat for
           open_toolkit_to_libraries(own, toolkit);
         }
         files.try_emplace(libraries / library.package->name / (name.str() + ending),
-                          render_modulefile(library, own, module, format));
+                          render_modulefile(library, own, module, shim, format));
         environment.leading_entries["MODULEPATH"] = {libraries};
       }
     }
-    files[folder / (module + ending)] = render_modulefile(toolkit, environment, "", format);
+    files[folder / (module + ending)] = render_modulefile(toolkit, environment, "", shim, format);
   }
   return files;
 }

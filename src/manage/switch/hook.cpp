@@ -3,6 +3,7 @@
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/select/pin_files.hpp"
+#include "cudaenv/select/python_path.hpp"
 #include "cudaenv/shell/shell_code.hpp"
 
 namespace cudaenv {
@@ -22,9 +23,13 @@ ShellState state_for(const Situation& situation) {
   try {
     const Selection selection = select(situation);
     note_use(selection, situation, true);
-    ShellState state{environment_with_venv(selection, situation), selection.ignored,
+    ShellState state{environment_with_wheels(selection, situation), selection.ignored,
                      Strings(selection.consulted.begin(), selection.consulted.end()),
                      prompt_text(selection)};
+    append(state.warnings, state.environment.warnings);
+    if (state.environment.leading_entries.contains("LD_LIBRARY_PATH")) {
+      append(state.watched, files_behind_wheels(situation));
+    }
     for (const Choice* choice : selection.choices()) {
       if (choice->problem) {
         state.warnings.push_back(*choice->problem);
@@ -144,10 +149,6 @@ std::string update_shell(const Variables& variables, const ShellUpdate& update,
   Variables mended = variables;
   const bool apply = repair_restored_path(mended, state.environment) || update.reapply ||
                      !is_active(variables, state.environment);
-  // It comes and goes with the wheels that the environment makes way for.
-  for (const Path& packages : site_packages(world)) {
-    state.watched.push_back(packages / "torch/version.py");
-  }
   state.watched.push_back(world.root.stamp_file());
   state.watched.push_back(world.root.config_file());
   for (const Root& site : world.root.sites()) {

@@ -5,6 +5,7 @@
 #include "cudaenv/manage/source_probe.hpp"
 #include "cudaenv/manage/switch/hook.hpp"
 #include "cudaenv/select/activation.hpp"
+#include "cudaenv/select/python_path.hpp"
 
 namespace cudaenv {
 namespace {
@@ -124,18 +125,13 @@ std::vector<Choice> left_over_libraries(const Specs& specs, const Selection& sel
 }
 
 void mention_wheels(const Selection& selection, const Situation& situation, const World& world) {
-  const Environment environment = environment_with_venv(selection, situation);
+  const Environment environment = environment_with_wheels(selection, situation);
   const Situation after{situation.root, activate(situation.variables, environment),
                         situation.directory};
   report_findings(check_wheel_shadowing(after), world);
   report_findings(
       check_torch(after, selection.toolkit.install ? selection.toolkit.install->prefix : Path()),
       world);
-  if (environment.leading_entries.contains("LD_RUN_PATH")) {
-    world.reporter.note(
-        "note: the venv here has CUDA libraries of its own, so these stay off LD_LIBRARY_PATH. "
-        "Programs built from now on find them; for earlier ones, activate the venv.");
-  }
 }
 
 std::string switch_shell(const SwitchOptions& options, const World& world) {

@@ -18,6 +18,9 @@ struct CheckSubjects {
 CheckSubjects subjects_to_check(const Specs& specs, const std::optional<Framework>& framework,
                                 const Judge& judge, const World& world);
 
+/// The wheels' libraries that Python would not get, with `specs` on top of the selection.
+Findings wheels_hidden_by(const Specs& specs, const World& world);
+
 /// For a switch: under `system` cudaenv has no say in the toolkit.
 Findings judge_selection(const Selection& selection, const Judge& judge, const World& world);
 /// The framework that `--for` names, with the active venv's version if it names none.
@@ -25,7 +28,9 @@ std::optional<Framework> framework_named(const std::string& text, const Matrix& 
                                          const World& world);
 
 Error as_error(const Finding& finding);
-/// `resolve`, and then its findings, warnings and notes.
+/// Its findings, warnings and notes.
+void report_resolution(const Resolution& resolution, const World& world);
+/// `resolve`, and then that.
 Resolution resolve_and_report(const Resolver& resolver, const World& world);
 /// Warns of the limited and incompatible findings, and notes the unknown ones.
 void report_findings(const Findings& findings, const World& world);

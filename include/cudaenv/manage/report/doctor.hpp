@@ -3,6 +3,7 @@
 #include "cudaenv/diagnose/inspection.hpp"
 #include "cudaenv/diagnose/verification.hpp"
 #include "cudaenv/manage/report/check.hpp"
+#include "cudaenv/manage/report/loading.hpp"
 
 namespace cudaenv {
 
@@ -15,7 +16,7 @@ std::string write_report(const std::string& version, const std::string& findings
 
 struct Inspection {
   Binary binary;
-  std::vector<NeededLibrary> libraries;
+  RuntimeLibraries libraries;
   Findings findings;
 };
 Inspection inspect_binary(const Path& file, const MachineOptions& machine, const World& world);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cudaenv/compat/wheels.hpp"
 #include "cudaenv/manage/machines.hpp"
 
 namespace cudaenv {
@@ -10,6 +11,8 @@ struct Advice {
   Version cuda;  ///< These two are releases, where `best` has series.
   std::optional<Version> cudnn;
   Findings findings;
+  /// The torch that runs on the GPUs, where those are known and no other framework is asked for.
+  std::optional<Wheel> torch{};
 };
 Advice advise(const Specs& specs, const std::string& framework, const Judge& judge,
               const World& world);

@@ -1,14 +1,17 @@
 #pragma once
 
 #include "cudaenv/manage/world.hpp"
-#include "cudaenv/select/environment.hpp"
+#include "cudaenv/select/python_path.hpp"
 
 namespace cudaenv {
 
 /// The selection with `specs` on top.
 Selection selection_for_exec(const Specs& specs, const World& world);
 /// Throws if the selection cannot be honoured, and else notes its use.
-Environment usable_environment(const Selection& selection, const World& world);
+void check_usable(const Selection& selection, const World& world);
+/// That, and its environment.
+Environment usable_environment(const Selection& selection, const World& world,
+                               const Purpose& purpose = {});
 /// What takes the variables to `after`, with every one that its activation has a say in or that
 /// `names` lists, also where it is right already.
 VariableChanges changes_to(const Variables& after, Strings names, const World& world);

@@ -3,7 +3,8 @@
 #include <variant>
 
 #include "cudaenv/manage/world.hpp"
-#include "cudaenv/resolve/resolution.hpp"
+#include "cudaenv/resolve/runtime.hpp"
+#include "cudaenv/select/python_path.hpp"
 
 namespace cudaenv {
 
@@ -25,7 +26,22 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
 /// Throws where the command would build in a folder that CMake has configured with another.
 void require_same_toolkit_in_build_folder(const Resolution& resolution, const Resolver& resolver);
 void announce_run(const Resolution& resolution, const World& world);
-int launch(const RunRequest& request, const Resolution& resolution, const Resolver& resolver,
-           const World& world);
+Purpose purpose_of(const Requirements& wanted);
+
+/// What the command would get as things are. Making it prints nothing.
+struct Launch {
+  Launch(const Resolution& resolution, const Resolver& resolver, const World& world,
+         bool takes_any = false);
+
+  RuntimeLibraries missing() const {
+    return filtered(libraries, std::mem_fn(&RuntimeLibrary::is_missing));
+  }
+
+  Selection selection;
+  Environment environment;
+  RuntimeLibraries libraries;
+};
+int launch(const RunRequest& request, Launch prepared, const Resolution& resolution,
+           const Resolver& resolver, const World& world);
 
 }  // namespace cudaenv

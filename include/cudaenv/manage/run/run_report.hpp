@@ -8,6 +8,7 @@ namespace cudaenv {
 /// A command that has ended, and what the fronts have seen of it.
 struct RunOutcome {
   const RunRequest& request;
+  const Workload& workload;
   const Selection& selection;
   Path view;  ///< Empty where no front stood in its way.
   Events events;

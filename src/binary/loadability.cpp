@@ -1,11 +1,13 @@
-#include "cudaenv/diagnose/binary.hpp"
-#include "cudaenv/diagnose/loader.hpp"
+#include "cudaenv/binary/linkage.hpp"
+#include "cudaenv/binary/loader.hpp"
 
 namespace cudaenv {
 namespace {
 
 Strings versions_in(const Path& file) {
-  return unless_failing([&] { return read_binary(file).runtime_versions; });
+  Strings versions;
+  look_into_elf(file, [&](const Elf& elf) { versions = runtime_versions_of(elf); });
+  return versions;
 }
 
 Strings versions_of_host(const Strings& sonames, Variables variables) {
@@ -27,9 +29,10 @@ std::string why_it_cannot_load(const Path& tree, const Variables& variables) {
   }
   const Strings of_glibc = versions_of_host({"libc.so.6", "libm.so.6"}, variables);
   const Strings of_libstdcxx = versions_of_host({"libstdc++.so.6"}, variables);
-  for (const std::string& name : list_directory(tree / "lib")) {
-    const bool is_shared = matches_glob(name, "lib*.so*") && !is_link(tree / "lib" / name);
-    for (const std::string& needed : is_shared ? versions_in(tree / "lib" / name) : Strings()) {
+  const Path folder = tree / (is_folder(tree / "lib") ? "lib" : "bin");
+  for (const std::string& name : list_directory(folder)) {
+    for (const std::string& needed :
+         is_link(folder / name) ? Strings() : versions_in(folder / name)) {
       const bool is_glibc = needed.starts_with("GLIBC_");
       const Strings& held = is_glibc ? of_glibc : of_libstdcxx;
       if (!held.empty() && !contains(held, needed)) {

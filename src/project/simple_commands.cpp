@@ -1,0 +1,148 @@
+#include "cudaenv/project/simple_commands.hpp"
+
+#include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/typed_file.hpp"
+#include "cudaenv/project/clues.hpp"
+
+namespace cudaenv {
+namespace {
+
+bool is_shell(const std::string& name) {
+  return contains(std::array{"sh", "bash", "dash", "zsh"}, name);
+}
+
+bool is_launcher(const std::string& name) {
+  return contains(
+      std::array{"env", "exec", "gdb", "mpiexec", "mpirun", "nice", "nohup", "numactl", "setsid",
+                 "srun", "stdbuf", "strace", "taskset", "time", "timeout", "valgrind"},
+      name);
+}
+
+bool is_toolkits_launcher(const std::string& name) {
+  return contains(
+      std::array{"compute-sanitizer", "cuda-gdb", "cuda-memcheck", "ncu", "nsys", "nvprof"}, name);
+}
+
+/// Empty unless it is a shell script.
+std::string text_of_script(const Path& file, bool is_named_as_one) {
+  const auto start = [&](std::size_t size) {
+    return unless_failing([&] { return is_file(file) ? read_file(file, size).value_or("") : ""; });
+  };
+  const Strings first = split_words(split(start(128) + "\n", '\n').front());
+  const bool has_mark =
+      !first.empty() && first.front().starts_with("#!") &&
+      std::ranges::any_of(first, [](auto& each) { return is_shell(Path(each).filename()); });
+  const std::string text = has_mark || is_named_as_one ? start(k_typed_file_limit) : "";
+  // This is how pip starts Python where its path is long.
+  return contains_text(text, "'exec' ") ? "" : text;
+}
+
+class CommandReader {
+ public:
+  explicit CommandReader(const Situation& situation)
+      : m_path{{"PATH", situation.variables.contains("PATH") ? situation.variables.at("PATH")
+                                                             : k_default_path}},
+        m_directory(situation.directory) {}
+
+  void add(Strings words, int depth) {
+    const std::string name = program_name(words.front());
+    const bool is_uv_run = name == "uv" && words.size() > 2 && words[1] == "run";
+    if (is_uv_run) {
+      activate(projects_venv(m_directory).value_or(Venv{m_directory / ".venv"}).prefix);
+      const auto script = std::ranges::find_if(
+          words, [](auto& each) { return each.ends_with(".py") || each == "-m"; });
+      words.insert(script, script == words.end() ? 0 : 1, "python");
+    }
+    if (is_toolkits_launcher(name)) {
+      m_commands.push_back({{name}, {}, m_directory});
+    }
+    const bool launches = is_uv_run || is_launcher(name) || is_toolkits_launcher(name);
+    const auto launched =
+        std::find_if(words.begin() + 1, words.end(), [&](const std::string& each) {
+          return launches && !each.starts_with('-') && !contains(each, '=') &&
+                 is_program(locate(each));
+        });
+    if (launched != words.end()) {
+      add({launched, words.end()}, depth);
+    } else if (depth >= k_deepest || !add_shell_code(words, depth)) {
+      m_commands.push_back({words, locate(words.front()), m_directory});
+    }
+  }
+
+  const std::vector<SimpleCommand>& commands() const { return m_commands; }
+
+ private:
+  static constexpr int k_deepest = 2;
+  static constexpr std::size_t k_most_commands = 500;
+
+  Path locate(const std::string& word) const {
+    return find_program(contains(word, '/') ? (m_directory / word).string() : word, m_path)
+        .value_or("");
+  }
+
+  void activate(const Path& venv) {
+    m_path["PATH"].insert(0, (venv / "bin").string() + k_list_separator);
+  }
+
+  bool add_shell_code(const Strings& words, int depth) {
+    const bool names_shell = is_shell(program_name(words.front())) && words.size() > 1;
+    if (names_shell && words.size() > 2 && matches_glob(words[1], "-*c")) {
+      add_text(words[2], depth + 1);
+      return true;
+    }
+    // The system's own scripts are tools, and start none of the user's programs.
+    const std::string text =
+        names_shell || contains(words.front(), '/')
+            ? text_of_script(m_directory / words[names_shell ? 1 : 0], names_shell)
+            : "";
+    if (!text.empty()) {
+      // It may do anything besides.
+      m_commands.push_back({{"sh"}, {}, m_directory});
+      add_text(text, depth + 1);
+    }
+    return !text.empty();
+  }
+
+  void add_text(std::string_view text, int depth) {
+    for_each_statement(text, [&](const Statement& statement) {
+      const std::string line = replace_all(statement.text, ">&", ">");
+      for (const std::string_view piece : split_at_any(line, ";&|()")) {
+        add_words(split_words(without_quotes(std::string(piece))), depth);
+      }
+    });
+  }
+
+  void add_words(Strings words, int depth) {
+    words.erase(words.begin(), std::ranges::find_if(words, [](const std::string& each) {
+                  return !contains(each, '=') &&
+                         !contains(std::array{"if", "then", "else", "do", "!", "{"}, each);
+                }));
+    if (words.empty() || m_commands.size() >= k_most_commands) {
+      return;
+    }
+    if (words.size() > 1 && words[0] == "cd") {
+      m_directory =
+          contains(words[1], '$') ? m_directory : (m_directory / words[1]).lexically_normal();
+    } else if (words.size() > 1 && words[1].ends_with("/bin/activate")) {
+      activate((m_directory / words[1]).parent_path().parent_path());
+    } else {
+      add(std::move(words), depth);
+    }
+  }
+
+  Variables m_path;
+  Path m_directory;
+  std::vector<SimpleCommand> m_commands;
+};
+
+}  // namespace
+
+std::vector<SimpleCommand> simple_commands(const Strings& command, const Situation& situation) {
+  CommandReader reader(situation);
+  if (!command.empty()) {
+    reader.add(command, 0);
+  }
+  return reader.commands();
+}
+
+}  // namespace cudaenv

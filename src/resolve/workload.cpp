@@ -1,0 +1,126 @@
+#include "cudaenv/resolve/workload.hpp"
+
+#include "cudaenv/model/library_name.hpp"
+#include "cudaenv/project/project.hpp"
+
+namespace cudaenv {
+namespace {
+
+/// Reading their files would only take time, and one of them is a script for Python.
+bool is_build_tool(const std::string& name) {
+  return contains(
+      std::array{"bazel", "c++", "cargo", "cc", "clang", "clang++", "cmake", "conan", "ctest",
+                 "cudaenv", "g++", "gcc", "go", "make", "meson", "ninja", "nvcc", "scons"},
+      name);
+}
+
+bool mentions_compiling(std::string_view text) {
+  return std::ranges::any_of(std::array{"cpp_extension", "nvcc", "CUDA_HOME", "CUDA_PATH"},
+                             [&](const char* word) { return contains_text(text, word); });
+}
+
+/// Whether the project has kernels, or Python code that compiles some.
+bool project_compiles(const Situation& situation) {
+  constexpr std::size_t k_most_read = 500;
+  std::size_t count = 0;
+  return unless_failing([&] {
+    const Project project(situation);
+    for (const Folder& folder : project.folders()) {
+      for (const std::string& name : folder.files) {
+        if (name.ends_with(".cu") || (name.ends_with(".py") && ++count <= k_most_read &&
+                                      mentions_compiling(unless_failing(
+                                          [&] { return project.text_of(folder.path + name); })))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  });
+}
+
+bool installs_only_torch(const PipCommand& pip) {
+  return pip.folders.empty() && !pip.packages.empty() &&
+         std::ranges::all_of(pip.packages, [](const PipRequirement& each) {
+           return contains(std::array{"torch", "torchvision", "torchaudio"}, each.name);
+         });
+}
+
+/// Each of these two returns whether the command may need nvcc.
+bool add_install(Workload& workload, const PipCommand& pip) {
+  workload.installs.push_back(pip);
+  workload.python = pip.python ? pip.python : workload.python;
+  if (pip.extension && pip.python && !pip.python->find("torch/version.py").empty() &&
+      (!workload.extension || workload.extension->memory < pip.extension->memory)) {
+    workload.extension = pip.extension;
+  }
+  return !installs_only_torch(pip);
+}
+
+bool add_program(Workload& workload, const SimpleCommand& command, const Situation& situation) {
+  const LibraryNeeds needs =
+      command.name() == "node" ? needs_of_node_modules(situation)
+                               : needs_of_program(command.program, printable(command.words.front()),
+                                                  situation.variables);
+  append(workload.needs, needs);
+  // A program with a static runtime names only the driver, as many tools do that build.
+  return std::ranges::none_of(needs, [&](const LibraryNeed& each) {
+    return !is_driver_library(each.name) || contains(command.words.front(), '/');
+  });
+}
+
+void add_imports(Workload& workload, const Python& python, const Situation& situation) {
+  workload.python = python;
+  append(workload.needs, needs_of_python(python, situation));
+  for (const PythonModule& module : known_modules()) {
+    const Path folder =
+        module.compiles || !module.programs.empty() ? python.find(module.folders.front()) : Path();
+    if (!folder.empty() && (module.unless.empty() || !is_present(folder / module.unless))) {
+      add_unique(workload.modules, &module);
+    }
+  }
+}
+
+}  // namespace
+
+bool Workload::compiles_for_python() const {
+  return extension || !ptxas_variable.empty() || contains(modules, true, &PythonModule::compiles) ||
+         (builds && python && installs.empty() && !python->find("torch/version.py").empty());
+}
+
+bool Workload::needs_program(const std::string& name) const {
+  return (name == "ninja" && compiles_for_python() && !python->find("torch/version.py").empty()) ||
+         std::ranges::any_of(modules, [&](auto* each) { return contains(each->programs, name); });
+}
+
+Workload read_workload(const Strings& command, const LazyJudge& judge, const Situation& situation) {
+  Workload workload;
+  if (command.empty() || !k_own_system.is_posix) {
+    return workload;
+  }
+  bool builds = false;
+  std::vector<Path> imported;
+  for (const SimpleCommand& each : simple_commands(command, situation)) {
+    if (each.program.empty() || is_build_tool(each.name())) {
+      builds = true;
+    } else if (const auto pip = read_pip_command(each, situation)) {
+      builds |= add_install(workload, *pip);
+    } else if (const auto python = python_of_program(each.program, situation)) {
+      if (!contains(imported, python->prefix) && !each.name().starts_with("pip")) {
+        imported.push_back(python->prefix);
+        add_imports(workload, *python, situation);
+      }
+    } else {
+      builds |= add_program(workload, each, situation);
+    }
+  }
+  add_limits(workload, judge);
+  // With no sign of CUDA in its packages, a script is run for the toolkit's sake.
+  workload.builds = builds || !workload.ptxas_variable.empty() ||
+                    contains(workload.modules, true, &PythonModule::compiles) ||
+                    (workload.installs.empty() && workload.needs.empty()) ||
+                    (!imported.empty() &&
+                     (mentions_compiling(join(command, " ")) || project_compiles(situation)));
+  return workload;
+}
+
+}  // namespace cudaenv
