@@ -158,7 +158,7 @@ class RuntimeFinder {
     const auto is_telling = [](const LibraryNeed& each) { return !each.toolkits.empty(); };
     const LibraryNeeds telling = filtered(needs, is_telling);
     const auto& toolkit = m_input->selection.toolkit.install;
-    const Version preferred = !m_wheels_cuda.empty() && needs.front().is_pythons ? m_wheels_cuda
+    Version preferred = !m_wheels_cuda.empty() && needs.front().is_pythons ? m_wheels_cuda
                               : toolkit ? major_or_series(toolkit->name.version)
                                         : m_wheels_cuda;
     if (telling.empty()) {

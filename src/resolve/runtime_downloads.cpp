@@ -80,7 +80,10 @@ Resolved resolve_components(const RuntimeLibraries& missing, const Resolution& s
       return resolve_package(requirement, {},
                              {own, resolver.inventory, resolver.judge, resolver.offers});
     } catch (const Error& error) {
-      first = error.is(k_not_offered) ? first.value_or(error) : throw error;
+      if (!error.is(k_not_offered)) {
+        throw;
+      }
+      first = first.value_or(error);
     }
   }
   throw Error(first.value());

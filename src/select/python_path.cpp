@@ -1,5 +1,7 @@
 #include "cudaenv/select/python_path.hpp"
 
+#include <set>
+
 #include "cudaenv/model/library_name.hpp"
 #include "cudaenv/model/python_packages.hpp"
 #include "cudaenv/select/activation.hpp"
@@ -254,7 +256,7 @@ Environment environment_with_wheels(const Selection& selection, const Situation&
 }
 
 std::string entry_for_python(const Links& links, const Situation& situation) {
-  return link_folder(links, situation) / "$ORIGIN";
+  return folder_of_links(links, situation) / "$ORIGIN";
 }
 
 std::string path_for_python(const Path& origin, const std::string& library) {

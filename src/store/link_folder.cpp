@@ -51,7 +51,7 @@ std::vector<Path> writable_folders(const Situation& situation) {
   return places;
 }
 
-Path link_folder(const Links& links, const Situation& situation) {
+Path folder_of_links(const Links& links, const Situation& situation) {
   std::string text;
   for (const auto& [name, target] : links) {
     text.append(name).append(1, '\0').append(target).append(1, '\0');

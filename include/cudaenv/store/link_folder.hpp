@@ -12,6 +12,6 @@ using Links = std::map<std::string, std::string>;
 
 /// A folder that holds just these links. It is named after them and never changes, so shells and
 /// jobs that share one cannot disturb each other. Throws if there is nowhere to write it.
-Path link_folder(const Links& links, const Situation& situation);
+Path folder_of_links(const Links& links, const Situation& situation);
 
 }  // namespace cudaenv

@@ -102,7 +102,7 @@ void supply_libraries(Environment& environment, const RuntimeLibraries& librarie
     }
   }
   if (!for_all.empty()) {
-    environment.leading_entries["LD_LIBRARY_PATH"].push_back(link_folder(for_all, world));
+    environment.leading_entries["LD_LIBRARY_PATH"].push_back(folder_of_links(for_all, world));
     keep_wheels(environment, selection, purpose_of(resolver.wanted), world);
   }
   if (!for_python.empty()) {

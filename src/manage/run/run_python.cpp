@@ -13,7 +13,7 @@ void add_wheel_parts(Environment& environment, const Install& toolkit, const Wor
   if (parts.owners.empty() || !toolkit.name.version.starts_with(parts.cuda)) {
     return;
   }
-  environment.additions = link_folder(parts.files, world);
+  environment.additions = folder_of_links(parts.files, world);
   environment.leading_entries["CPATH"].push_back(environment.additions / "include");
   environment.leading_entries["LIBRARY_PATH"].push_back(environment.additions / "lib");
 }
@@ -45,7 +45,7 @@ void add_python_tools(Environment& environment, const Selection& selection,
   // The venv may not be active.
   if (const Path ninja = workload.python->prefix / "bin/ninja";
       is_program(ninja) && !find_program("ninja", deactivate(world.variables))) {
-    environment.leading_entries["PATH"].push_back(link_folder({{"ninja", ninja}}, world));
+    environment.leading_entries["PATH"].push_back(folder_of_links({{"ninja", ninja}}, world));
   }
   const std::uint64_t jobs =
       jobs_that_fit(workload.extension.value_or(TorchExtension()).memory, world.variables);
