@@ -69,8 +69,13 @@ Steps build_steps(const BuildContext& place) {
 
 Step load_step(const Install& install, const std::string& stem, Strings loader,
                const BuildContext& place) {
-  const Path file = k_own_system.uses_dlls ? find_dll(install.prefix, stem)
-                                           : install.prefix / "lib64" / ("lib" + stem + ".so");
+  // An install that only runs programs has no name without a number.
+  const std::string plain = "lib" + stem + ".so";
+  Strings names = list_directory(install.prefix / "lib64", plain);
+  std::ranges::sort(names);
+  const Path file = k_own_system.uses_dlls
+                        ? find_dll(install.prefix, stem)
+                        : install.prefix / "lib64" / (names.empty() ? plain : names.front());
   if (const std::string why = why_it_cannot_load(install.prefix, place.variables);
       !why.empty() && install.package != &toolkit_package()) {
     return {"load", k_failed, install.title() + ": " + why};

@@ -161,14 +161,17 @@ class PipReader {
         option.starts_with("--constraint")) {
       add_list(folder / value, directory);
     } else if (option == "-e" || option == "--editable") {
-      add_target(value, directory);
+      add_target(is_folder(directory / value) ? value + "/" : value, directory);
     } else if (option == "--config-file") {
       add_settings(toml_in(directory / value));
     }
   }
 
   void add_target(const std::string& text, const Path& directory) {
-    const std::string path = text.substr(0, text.find('['));
+    const std::size_t address = text.find("file://");
+    const std::string path = address == std::string::npos
+                                 ? text.substr(0, text.find('['))
+                                 : text.substr(address + std::string_view("file://").size());
     if ((path.starts_with('.') || contains(path, '/')) && is_folder(directory / path)) {
       add_folder(directory / path);
     } else {

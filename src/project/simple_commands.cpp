@@ -37,6 +37,45 @@ std::string text_of_script(const Path& file, bool is_named_as_one) {
   return contains_text(text, "'exec' ") ? "" : text;
 }
 
+/// The words of each command in a line of shell code, without their quotes.
+std::vector<Strings> commands_in_line(std::string_view line) {
+  std::vector<Strings> commands(1, Strings(1));
+  char quote = 0;
+  for (const char each : replace_all(std::string(line), ">&", ">")) {
+    if (quote == 0 ? each == '"' || each == '\'' : each == quote) {
+      quote = quote == 0 ? each : '\0';
+    } else if (quote == 0 && contains(std::string_view(";&|()"), each)) {
+      commands.emplace_back(1);
+    } else if (quote == 0 && (each == ' ' || each == '\t')) {
+      commands.back().emplace_back();
+    } else {
+      commands.back().back() += each;
+    }
+  }
+  for (Strings& words : commands) {
+    std::erase(words, "");
+  }
+  return commands;
+}
+
+/// A launcher script finds its program beside itself, in one of these ways.
+std::string with_own_folder(std::string text, const Path& script) {
+  for (const char* self : {"\"$0\"", "$0", "\"${BASH_SOURCE[0]}\"", "\"$(readlink -f \"$0\")\"",
+                           "\"$(realpath \"$0\")\""}) {
+    text = replace_all(text, fmt::format("$(dirname {})", self), script.parent_path().string());
+  }
+  return replace_all(text, "${0%/*}", script.parent_path().string());
+}
+
+/// Where the script or the code stands, after a shell's options.
+std::size_t shells_operand(const Strings& words) {
+  std::size_t index = 1;
+  while (index < words.size() && matches_any(words[index], {"-*", "+*"})) {
+    index += !words[index].starts_with("--") && matches_any(words[index], {"*o", "*O"}) ? 2U : 1U;
+  }
+  return index;
+}
+
 class CommandReader {
  public:
   explicit CommandReader(const Situation& situation)
@@ -46,6 +85,10 @@ class CommandReader {
 
   void add(Strings words, int depth) {
     const std::string name = program_name(words.front());
+    const Path before = m_directory;
+    if (name == "uv" || name == "env") {
+      enter_named_folder(words, name == "uv" ? Strings{"--directory"} : Strings{"-C", "--chdir"});
+    }
     const bool is_uv_run = name == "uv" && words.size() > 2 && words[1] == "run";
     if (is_uv_run) {
       activate(projects_venv(m_directory).value_or(Venv{m_directory / ".venv"}).prefix);
@@ -67,6 +110,7 @@ class CommandReader {
     } else if (depth >= k_deepest || !add_shell_code(words, depth)) {
       m_commands.push_back({words, locate(words.front()), m_directory});
     }
+    m_directory = before;
   }
 
   const std::vector<SimpleCommand>& commands() const { return m_commands; }
@@ -80,21 +124,41 @@ class CommandReader {
         .value_or("");
   }
 
+  /// Takes the option out of the words.
+  void enter_named_folder(Strings& words, const Strings& options) {
+    for (auto word = words.begin() + 1; word != words.end(); ++word) {
+      const std::size_t end = word->find('=');
+      const auto last = end == std::string::npos ? word + 1 : word;
+      if (contains(options, word->substr(0, end)) && last != words.end()) {
+        m_directory =
+            (m_directory / (last == word ? word->substr(end + 1) : *last)).lexically_normal();
+        words.erase(word, last + 1);
+        return;
+      }
+      if (is_program(locate(*word))) {
+        return;
+      }
+    }
+  }
+
   void activate(const Path& venv) {
     m_path["PATH"].insert(0, (venv / "bin").string() + k_list_separator);
   }
 
   bool add_shell_code(const Strings& words, int depth) {
-    const bool names_shell = is_shell(program_name(words.front())) && words.size() > 1;
-    if (names_shell && words.size() > 2 && matches_glob(words[1], "-*c")) {
-      add_text(words[2], depth + 1);
+    const std::size_t operand = shells_operand(words);
+    const bool names_shell = is_shell(program_name(words.front())) && operand < words.size();
+    if (names_shell && std::ranges::any_of(std::span(words).first(operand), [](auto& each) {
+          return matches_glob(each, "-*c*") && !each.starts_with("--");
+        })) {
+      add_text(words[operand], depth + 1);
       return true;
     }
+    const Path script = m_directory / words[names_shell ? operand : 0];
     // The system's own scripts are tools, and start none of the user's programs.
-    const std::string text =
-        names_shell || contains(words.front(), '/')
-            ? text_of_script(m_directory / words[names_shell ? 1 : 0], names_shell)
-            : "";
+    const std::string text = names_shell || contains(words.front(), '/')
+                                 ? with_own_folder(text_of_script(script, names_shell), script)
+                                 : "";
     if (!text.empty()) {
       // It may do anything besides.
       m_commands.push_back({{"sh"}, {}, m_directory});
@@ -105,9 +169,8 @@ class CommandReader {
 
   void add_text(std::string_view text, int depth) {
     for_each_statement(text, [&](const Statement& statement) {
-      const std::string line = replace_all(statement.text, ">&", ">");
-      for (const std::string_view piece : split_at_any(line, ";&|()")) {
-        add_words(split_words(without_quotes(std::string(piece))), depth);
+      for (const Strings& words : commands_in_line(statement.text)) {
+        add_words(words, depth);
       }
     });
   }

@@ -159,8 +159,8 @@ class RuntimeFinder {
     const LibraryNeeds telling = filtered(needs, is_telling);
     const auto& toolkit = m_input->selection.toolkit.install;
     Version preferred = !m_wheels_cuda.empty() && needs.front().is_pythons ? m_wheels_cuda
-                              : toolkit ? major_or_series(toolkit->name.version)
-                                        : m_wheels_cuda;
+                        : toolkit ? major_or_series(toolkit->name.version)
+                                  : m_wheels_cuda;
     if (telling.empty()) {
       return preferred;
     }

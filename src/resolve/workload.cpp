@@ -14,6 +14,24 @@ bool is_build_tool(const std::string& name) {
       name);
 }
 
+bool only_handles_text(const std::string& name) {
+  return contains(
+      std::array{"cat", "date", "echo", "grep", "head", "mkdir", "printf", "sleep", "tail", "tee"},
+      name);
+}
+
+/// Which recipes will run is for make to say, so any mention counts.
+bool may_start_python(const SimpleCommand& command) {
+  return command.name() == "make" &&
+         std::ranges::any_of(std::array{"GNUmakefile", "makefile", "Makefile"}, [&](auto* name) {
+           const std::string text = unless_failing([&] {
+             return read_file(command.directory / name, k_largest_project_file).value_or("");
+           });
+           return contains_text(text, "python") || contains_text(text, "pytest") ||
+                  contains_text(text, "uv run");
+         });
+}
+
 bool mentions_compiling(std::string_view text) {
   return std::ranges::any_of(std::array{"cpp_extension", "nvcc", "CUDA_HOME", "CUDA_PATH"},
                              [&](const char* word) { return contains_text(text, word); });
@@ -100,8 +118,15 @@ Workload read_workload(const Strings& command, const LazyJudge& judge, const Sit
   bool builds = false;
   std::vector<Path> imported;
   for (const SimpleCommand& each : simple_commands(command, situation)) {
+    if (only_handles_text(each.name())) {
+      continue;
+    }
     if (each.program.empty() || is_build_tool(each.name())) {
       builds = true;
+      if (const auto own = may_start_python(each) ? current_python(situation) : std::nullopt;
+          own && own->is_venv) {
+        append(workload.needs, needs_of_python(*own, situation));
+      }
     } else if (const auto pip = read_pip_command(each, situation)) {
       builds |= add_install(workload, *pip);
     } else if (const auto python = python_of_program(each.program, situation)) {

@@ -202,12 +202,13 @@ void preload(Environment& environment, const Install& library,
 
 void put_before(Environment& environment, Strings folders, const Purpose& purpose,
                 const Situation& situation) {
-  const auto is_for_python = [](const std::string& each) { return each.ends_with("/$ORIGIN"); };
+  const auto is_for_python = [](const std::string& each) { return each.ends_with("$ORIGIN"); };
   std::erase_if(folders, is_for_python);
   try {
-    const Strings entries =
-        collect(links_for(folders, purpose, situation),
-                [&](const Links& links) { return entry_for_python(links, situation); });
+    Strings entries;
+    for (const Links& links : links_for(folders, purpose, situation)) {
+      append(entries, entries_for_python(links, situation));
+    }
     Strings& path = environment.leading_entries.at("LD_LIBRARY_PATH");
     std::erase_if(path, is_for_python);
     path.insert(path.begin(), entries.begin(), entries.end());
@@ -255,8 +256,12 @@ Environment environment_with_wheels(const Selection& selection, const Situation&
   return environment;
 }
 
-std::string entry_for_python(const Links& links, const Situation& situation) {
-  return folder_of_links(links, situation) / "$ORIGIN";
+Strings entries_for_python(Links links, const Situation& situation) {
+  // A Makefile that adds to $(LD_LIBRARY_PATH) expands the first entry away. It turns the second
+  // into `\$ORIGIN`, and a recipe's shell may then take the backslash.
+  links.emplace("\\", ".");
+  const Path folder = folder_of_links(links, situation);
+  return {folder / "$ORIGIN", folder / "\\$$ORIGIN"};
 }
 
 std::string path_for_python(const Path& origin, const std::string& library) {

@@ -38,6 +38,8 @@ end
       R"(set wheels ""
 if {{[module-info mode load]}} {{
   if {{[catch {{exec {1}}} wheels]}} {{ set wheels "" }}
+  # Lmod cannot take a backslash from Tcl.
+  set wheels [string map {{{{/\$$}} {{/$$}}}} $wheels]
 }} elseif {{[info exists env({0})]}} {{
   set wheels $env({0})
 }}

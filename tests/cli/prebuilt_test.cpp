@@ -6,7 +6,7 @@ namespace {
 
 /// The names on the path that `run` has added for the command.
 Strings linked_names(const Sandbox& box) {
-  return lines_of(box.output("find .cudaenv/links -type l -printf '%f\\n' | sort -u"));
+  return lines_of(box.output("find .cudaenv/links -type l -name 'lib*' -printf '%f\\n' | sort -u"));
 }
 
 TEST_CASE("a prebuilt program gets the libraries that it lacks, and no compiler") {
@@ -34,6 +34,19 @@ TEST_CASE("a prebuilt program gets the libraries that it lacks, and no compiler"
               "rm -r ../mirror; cudaenv run env A=b app/bin/server; cudaenv run ./start; "
               "cudaenv run sh -c 'cd app; bin/server'")) ==
           Strings{"12.4.1", "12.9.1", "12.4.1", "12.9.1", "12.4.1", "12.9.1"});
+  }
+  SECTION("however the shell is told to start it") {
+    write_program(box.home() / "app/bin/start", R"sh(exec "$(dirname "$0")/server" "$@")sh");
+    box.output("mv app 'my app'");
+    for (const std::string way :
+         {"bash -e -o pipefail 'my app/bin/start'", "'my app/bin/start'",
+          R"sh(bash -euo pipefail -c "cd 'my app/bin' && ./server | tee log")sh",
+          "env -C 'my app/bin' ./server"}) {
+      INFO(way);
+      CHECK(box.output("cudaenv run --cuda system -- " + way) == "12.9.1\n12.9.1");
+    }
+    CHECK_THAT(box.attempt("cudaenv global 12.9; cudaenv verify").output,
+               has("libcudart.so.12 of CUDA 12.9.1 loads"));
   }
   SECTION("those libraries never stand in for a toolkit") {
     CHECK(box.output("cudaenv install 12.4; cudaenv exec nvcc; cudaenv exec --cuda 12 nvcc") ==
@@ -143,6 +156,10 @@ TEST_CASE("a venv's packages get what they link and what they open by name") {
         "libcufft.so.11");
   CHECK(box.output(run + "onnxruntime/providers_cuda.so") == "12.9.1\n9.10.2 for 12");
   CHECK(contains(linked_names(box), "libcudnn_ops.so.9"));
+  SECTION("also where make starts Python") {
+    write(box.home() / "Makefile", "a:\n\t@.venv/bin/python .venv/lib/*/*/onnxruntime/*_cuda.so\n");
+    CHECK(box.output("cudaenv run make") == "12.9.1\n9.10.2 for 12");
+  }
   SECTION("a later install is noticed, and a wheel comes before an install") {
     build(box, R"sh(site=$(site .venv); opener $site/ctranslate2/_ext.so libcublas.so.12
       library $site/nvidia/cublas/lib/libcublas.so.12 wheel)sh");

@@ -39,6 +39,9 @@ TEST_CASE("pip and uv build an extension with the environment's torch") {
   for (const auto& [command, expected] : std::vector<std::pair<std::string, std::string>>{
            {"cd ext; cudaenv run pip install .", "0 - 1 8.9+PTX 80"},
            {"cd ext; cudaenv run uv pip install -e '.[all]'", "- 1 1 8.9+PTX 80"},
+           {"cudaenv run pip install --editable=ext", "0 - 1 8.9+PTX 80"},
+           {"cudaenv run pip install \"e @ file://$PWD/ext\"", "0 - 1 8.9+PTX 80"},
+           {"cudaenv run uv --directory ext pip install .", "- 1 1 8.9+PTX 80"},
            {"cudaenv run pip install -r list.txt", "0 - 1 8.9+PTX 80"},
            {"cudaenv run sh -c 'cd ext && pip install .'", "0 - 1 8.9+PTX 80"},
            {"cudaenv run pip install flash_attn==2.8.3", "0 - 1 8.9+PTX 80"},
@@ -111,6 +114,10 @@ TEST_CASE("uv gets the torch that runs on the GPUs") {
            {"580", "GTX 1080", "torch==2.8.0", "cu126"},
            {"550", "RTX 4090", "torch==2.11", "cu129"},
            {"580", "RTX 5090", "torch==2.7.1 torchvision", "cu128"},
+           {"580", "RTX 4090", "torchvision==0.19.1", "cu121"},
+           {"580", "RTX 4090", "torchaudio==2.3.1", "cu121"},
+           {"580", "RTX 4090", "torch 'torchvision<0.20'", "-"},
+           {"580", "V100", "vllm==0.6.3", "-"},
            {"470", "RTX 3090", "-r old.txt", "cu118"},
            {"580", "RTX 4090", "torch==2.12", "cu130"}}) {
     INFO(gpu << " " << words);

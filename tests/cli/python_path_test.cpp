@@ -60,6 +60,16 @@ TEST_CASE("every way to get the selection keeps Python's wheels") {
   CHECK_THAT(box.output("cd app; cudaenv ci --format dotenv"), has("/$$ORIGIN:"));
 }
 
+TEST_CASE("a Makefile that adds to the library path keeps Python's wheels") {
+  const Sandbox box;
+  make_app(box);
+  write_program(box.bin() / "both", fmt::format("{} +./native", k_import));
+  write(box.home() / "app/Makefile",
+        GENERATE("export LD_LIBRARY_PATH := /opt/x:$(LD_LIBRARY_PATH)\na:\n\t@both\n",
+                 "a:\n\t@LD_LIBRARY_PATH=/opt/x:$(LD_LIBRARY_PATH) both\n"));
+  CHECK(lines_of(box.output("cd app; cudaenv exec make")) == both_right());
+}
+
 TEST_CASE("with a venv active, exec still switches a native program") {
   const Sandbox box;
   make_app(box);

@@ -30,8 +30,8 @@ void keep_wheels(Environment& environment, const Selection& selection, const Pur
 Environment environment_with_wheels(const Selection& selection, const Situation& situation,
                                     const Purpose& purpose = {});
 
-/// The entry of LD_LIBRARY_PATH for links that `path_for_python` has named.
-std::string entry_for_python(const Links& links, const Situation& situation);
+/// The entries of LD_LIBRARY_PATH for links that `path_for_python` has named.
+Strings entries_for_python(Links links, const Situation& situation);
 std::string path_for_python(const Path& origin, const std::string& library);
 
 /// The files and folders whose change may call for another result.

@@ -6,6 +6,7 @@
 #include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/install/file_list.hpp"
 #include "cudaenv/select/activation.hpp"
+#include "cudaenv/shell/shell.hpp"
 
 namespace cudaenv {
 namespace {
@@ -56,7 +57,7 @@ void examine_selection(DoctorFindings& found, const Selection& selection, const 
   }
   if (const auto python = k_own_system.is_posix && judge ? current_python(world) : std::nullopt) {
     const std::string command =
-        python->is_projects ? world.display(python->prefix / "bin/python") : "python";
+        python->is_projects ? as_typed({python->prefix / "bin/python"}) : "python";
     found.check([&] {
       return examine_loading(needs_of_python(*python, world), python, command + " ...", selection,
                              *judge, world)

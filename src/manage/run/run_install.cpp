@@ -98,7 +98,9 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
     report_verdict(resolution.installs, judge(), world);
     if (const Resolved* toolkit = resolution.toolkit()) {
       mention_unknown_architectures(*wanted.selection, toolkit->plan, judge().matrix(), world);
-      mention_lack_of_nvcc(*wanted.selection, toolkit->plan, world);
+      if (wanted.workload.builds) {
+        mention_lack_of_nvcc(*wanted.selection, toolkit->plan, world);
+      }
     }
     if (!order.dry_run) {
       recover_from_killed_runs(world);

@@ -107,7 +107,8 @@ void supply_libraries(Environment& environment, const RuntimeLibraries& librarie
   }
   if (!for_python.empty()) {
     Strings& path = environment.leading_entries["LD_LIBRARY_PATH"];
-    path.insert(path.begin(), entry_for_python(for_python, world));
+    const Strings entries = entries_for_python(for_python, world);
+    path.insert(path.begin(), entries.begin(), entries.end());
   }
   mention_kept_wheels(selection, resolver.wanted, world);
   mention_supplied(libraries, world);

@@ -6,9 +6,34 @@
 namespace cudaenv {
 namespace {
 
+/// Each release of torchvision and torchaudio asks for exactly one of torch.
+Version torch_beside(const PipRequirement& package) {
+  const auto minor = package.version.part(1);
+  if (package.name == "torchvision" && package.version.part(0) == 0 && minor >= 5) {
+    return leading_version(fmt::format("{}.{}.{}", minor >= 15 ? 2 : 1,
+                                       minor >= 15 ? minor - 15 : minor - 1,
+                                       package.version.part(2)))
+        .first(minor >= 16 ? 3 : 2);
+  }
+  return package.name == "torchaudio" && package.version.part(0) >= 2 ? package.version : Version();
+}
+
+/// Whether the release of torch may follow from a package whose own needs are not known here.
+bool is_held_by_another(const PipCommand& pip, bool has_torch) {
+  return std::ranges::any_of(pip.packages, [&](const PipRequirement& each) {
+    return (!each.version.empty() || !each.bounds.empty()) &&
+           (!has_torch ||
+            contains(std::array{"sglang", "torchaudio", "torchvision", "vllm", "xformers"},
+                     each.name));
+  });
+}
+
 /// What the command asks of torch. One that is installed stays, unless it is told otherwise.
 Framework torch_asked_for(const PipCommand& pip) {
   Framework torch{"torch"};
+  for (const PipRequirement& each : pip.packages) {
+    torch.version = torch.version.empty() ? torch_beside(each) : torch.version;
+  }
   for (const PipRequirement& each :
        filtered(pip.packages, [](auto& package) { return package.name == "torch"; })) {
     torch.version = each.version.empty() ? torch.version : each.version;
@@ -50,6 +75,8 @@ void choose_for(const PipCommand& pip, Environment& environment, const Selection
   torch.cuda = is_kept ? cuda_of_torch(*pip.python) : Version();
   const std::vector<Wheel> usual = wheels_of(torch, judge.matrix());
   if (machine.gpus.empty() || machine.jetson || usual.empty() ||
+      (!is_kept && torch.version.empty() && torch.bounds.empty() &&
+       is_held_by_another(pip, names_torch(pip))) ||
       (is_kept && (torch.cuda.empty() || !names_torch(pip) || !pip.is_uv()))) {
     return;
   }
@@ -72,7 +99,8 @@ void choose_for(const PipCommand& pip, Environment& environment, const Selection
           find_first(wheels, [&](auto& each) { return contains_text(known, each.backend()); })) {
     environment.values["UV_TORCH_BACKEND"] = wheel->backend();
     world.reporter.note(fmt::format(
-        "note: uv takes torch for CUDA {} (UV_TORCH_BACKEND={}), {}", wheel->own_cuda().str(),
+        "note: {}uv takes torch for CUDA {} (UV_TORCH_BACKEND={}), {}",
+        names_torch(pip) ? "" : "if a package needs it, ", wheel->own_cuda().str(),
         wheel->backend(),
         is_kept ? "like the one that is installed" : "which runs on " + machine_in_words(machine)));
   } else if (!usual_runs && names_torch(pip)) {
