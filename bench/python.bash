@@ -11,13 +11,14 @@ make_large_venv() {
   /usr/bin/python3 -m venv --without-pip .venv
   site=$(echo .venv/lib/*/site-packages)
   mkdir -p "$site"/nvidia/{cuda_runtime,cuda_nvrtc}/lib plain gpu
-  cp "$lib/libcudart.so.12" "$site/nvidia/cuda_runtime/lib"
+  echo 'int cudaFree(void) { return 0; }' |
+    /usr/bin/gcc -shared -fPIC -xc - -Wl,-soname,libcudart.so.12 -o "$site/nvidia/cuda_runtime/lib/libcudart.so.12"
   cp "$lib/libnvrtc.so.12" "$site/nvidia/cuda_nvrtc/lib"
   head -c 12400000 /dev/urandom >constants
   printf '.section .rodata\n.incbin "constants"\n.section .note.GNU-stack,""\n' >constants.s
   /usr/bin/gcc -shared constants.s -o plain/_one.so
   echo 'int cudaFree(), nvrtcVersion(); int f(void) { return cudaFree() + nvrtcVersion(); }' |
-    /usr/bin/gcc -shared -fPIC constants.s -xc - -L"$lib" -l:libcudart.so.12 -l:libnvrtc.so.12 -o gpu/_one.so
+    /usr/bin/gcc -shared -fPIC constants.s -xc - -xnone "$site"/nvidia/*/lib/* -o gpu/_one.so
   cp plain/_one.so plain/_two.so
   cp gpu/_one.so gpu/_two.so
   touch {plain,gpu}/{1..250}.py
