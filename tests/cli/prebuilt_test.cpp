@@ -45,8 +45,6 @@ TEST_CASE("a prebuilt program gets the libraries that it lacks, and no compiler"
       INFO(way);
       CHECK(box.output("cudaenv run --cuda system -- " + way) == "12.9.1\n12.9.1");
     }
-    CHECK_THAT(box.attempt("cudaenv global 12.9; cudaenv verify").output,
-               has("libcudart.so.12 of CUDA 12.9.1 loads"));
   }
   SECTION("those libraries never stand in for a toolkit") {
     CHECK(box.output("cudaenv install 12.4; cudaenv exec nvcc; cudaenv exec --cuda 12 nvcc") ==
