@@ -86,15 +86,21 @@ void check_libdevice(const DoctorInput& input, Findings& findings) {
 }  // namespace
 
 Findings check_wheel_shadowing(const Situation& situation) {
+  return k_own_system.is_posix
+             ? check_wheel_shadowing(current_python(situation), situation.variables)
+             : Findings();
+}
+
+Findings check_wheel_shadowing(const std::optional<Python>& python, const Variables& variables,
+                               const std::vector<Path>& excused) {
   Findings findings;
-  const auto python = k_own_system.is_posix ? current_python(situation) : std::nullopt;
-  const Loader loader(situation.variables, python ? python->origin() : Path());
+  const Loader loader(variables, python ? python->origin() : Path());
   for (const auto& [name, file] :
        python ? wheel_libraries(*python) : std::map<std::string, Path>()) {
     const auto shadow = loader.resolve_on_paths(name, {});
     // One of cuDNN's parts speaks for all.
     if (!shadow || real_path(*shadow) == real_path(file) || name.starts_with("libcudnn_") ||
-        name.ends_with(".so")) {
+        name.ends_with(".so") || contains(excused, shadow->parent_path())) {
       continue;
     }
     if (const WheelLibrary wheel = with_version(file); is_harmful(*shadow, wheel)) {

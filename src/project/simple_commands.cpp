@@ -1,5 +1,7 @@
 #include "cudaenv/project/simple_commands.hpp"
 
+#include <cctype>
+
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/project/clues.hpp"
@@ -13,8 +15,8 @@ bool is_shell(const std::string& name) {
 
 bool is_launcher(const std::string& name) {
   return contains(
-      std::array{"env", "exec", "gdb", "mpiexec", "mpirun", "nice", "nohup", "numactl", "setsid",
-                 "srun", "stdbuf", "strace", "taskset", "time", "timeout", "valgrind"},
+      std::array{"env", "exec", "gdb", "ldd", "mpiexec", "mpirun", "nice", "nohup", "numactl",
+                 "setsid", "srun", "stdbuf", "strace", "taskset", "time", "timeout", "valgrind"},
       name);
 }
 
@@ -60,11 +62,50 @@ std::vector<Strings> commands_in_line(std::string_view line) {
 
 /// A launcher script finds its program beside itself, in one of these ways.
 std::string with_own_folder(std::string text, const Path& script) {
-  for (const char* self : {"\"$0\"", "$0", "\"${BASH_SOURCE[0]}\"", "\"$(readlink -f \"$0\")\"",
-                           "\"$(realpath \"$0\")\""}) {
-    text = replace_all(text, fmt::format("$(dirname {})", self), script.parent_path().string());
+  const std::string folder = script.parent_path();
+  for (const auto& [spaced, plain] : {std::pair("$( ", "$("),
+                                      {" )", ")"},
+                                      {"dirname -- ", "dirname "},
+                                      {"cd -- ", "cd "},
+                                      {"${BASH_SOURCE[0]}", "$0"},
+                                      {"${0}", "$0"},
+                                      {"\"$(readlink -f \"$0\")\"", "$0"},
+                                      {"\"$(realpath \"$0\")\"", "$0"},
+                                      {"\"$0\"", "$0"},
+                                      {"${0%/*}", "$(dirname $0)"},
+                                      {" &> /dev/null &&", " &&"},
+                                      {" >/dev/null 2>&1 &&", " &&"},
+                                      {"pwd -P)", "pwd)"},
+                                      {"$(cd \"$(dirname $0)\" && pwd)", "$(dirname $0)"},
+                                      {"$(cd \"$(dirname $0)/..\" && pwd)", "$(dirname $0)/.."}}) {
+    text = replace_all(text, spaced, plain);
   }
-  return replace_all(text, "${0%/*}", script.parent_path().string());
+  return replace_all(replace_all(text, "=$(dirname $0)", "='" + folder + "'"), "$(dirname $0)",
+                     folder);
+}
+
+bool is_part_of_a_name(char each) {
+  return std::isalnum(static_cast<unsigned char>(each)) != 0 || each == '_';
+}
+
+/// `$NAME` and `${NAME}`, where the value is known.
+std::string expanded(std::string_view word, const Variables& values) {
+  constexpr std::size_t k_longest = 4096;
+  std::string result;
+  while (!word.empty() && result.size() < k_longest) {
+    const bool has_braces = word.starts_with("${");
+    const std::string_view rest = word.substr(has_braces ? 2 : 1);
+    const std::string name(rest.begin(), word.front() == '$'
+                                             ? std::ranges::find_if_not(rest, is_part_of_a_name)
+                                             : rest.begin());
+    if (values.contains(name) && consume(word, has_braces ? "${" + name + "}" : "$" + name)) {
+      result += values.at(name);
+    } else {
+      result += word.front();
+      word.remove_prefix(1);
+    }
+  }
+  return result.append(word);
 }
 
 /// Where the script or the code stands, after a shell's options.
@@ -81,6 +122,7 @@ class CommandReader {
   explicit CommandReader(const Situation& situation)
       : m_path{{"PATH", situation.variables.contains("PATH") ? situation.variables.at("PATH")
                                                              : k_default_path}},
+        m_values(situation.variables),
         m_directory(situation.directory) {}
 
   void add(Strings words, int depth) {
@@ -99,7 +141,9 @@ class CommandReader {
     if (is_toolkits_launcher(name)) {
       m_commands.push_back({{name}, {}, m_directory});
     }
-    const bool launches = is_uv_run || is_launcher(name) || is_toolkits_launcher(name);
+    const bool is_nested =
+        name == "cudaenv" && words.size() > 2 && matches_any(words[1], {"exec", "each"});
+    const bool launches = is_uv_run || is_nested || is_launcher(name) || is_toolkits_launcher(name);
     const auto launched =
         std::find_if(words.begin() + 1, words.end(), [&](const std::string& each) {
           return launches && !each.starts_with('-') && !contains(each, '=') &&
@@ -160,8 +204,11 @@ class CommandReader {
                                  ? with_own_folder(text_of_script(script, names_shell), script)
                                  : "";
     if (!text.empty()) {
-      // It may do anything besides.
-      m_commands.push_back({{"sh"}, {}, m_directory});
+      // It may use the toolkit in ways that no command's name shows.
+      if (std::ranges::any_of(std::array{"nvcc", "CUDA_HOME", "CUDA_PATH", "`"},
+                              [&](auto* each) { return contains_text(text, each); })) {
+        m_commands.push_back({{"sh"}, {}, m_directory});
+      }
       add_text(text, depth + 1);
     }
     return !text.empty();
@@ -176,6 +223,15 @@ class CommandReader {
   }
 
   void add_words(Strings words, int depth) {
+    for (std::string& word : words) {
+      word = expanded(word, m_values);
+    }
+    const bool assigns = !words.empty() && (words.size() == 1 ||
+                                            matches_any(words[0], {"export", "readonly", "local"}));
+    if (assigns && contains(words.back(), '=')) {
+      const std::size_t end = words.back().find('=');
+      m_values[words.back().substr(0, end)] = words.back().substr(end + 1);
+    }
     words.erase(words.begin(), std::ranges::find_if(words, [](const std::string& each) {
                   return !contains(each, '=') &&
                          !contains(std::array{"if", "then", "else", "do", "!", "{"}, each);
@@ -194,6 +250,7 @@ class CommandReader {
   }
 
   Variables m_path;
+  Variables m_values;  ///< The environment, and what the shell code has assigned.
   Path m_directory;
   std::vector<SimpleCommand> m_commands;
 };

@@ -14,10 +14,27 @@ bool is_build_tool(const std::string& name) {
       name);
 }
 
-bool only_handles_text(const std::string& name) {
-  return contains(
-      std::array{"cat", "date", "echo", "grep", "head", "mkdir", "printf", "sleep", "tail", "tee"},
-      name);
+/// The shell's own words, and tools that only handle text and files.
+bool starts_nothing(const std::string& name) {
+  static const Strings k_names = split_words(
+      ": [ [[ } basename cat chmod cp curl date dirname done echo exit export false fi grep head "
+      "local ls mkdir mv nproc printf pwd readlink readonly realpath rm set shift sleep tail tee "
+      "test touch true ulimit uname unset wait wget");
+  return contains(k_names, name);
+}
+
+bool only_manages_a_venv(const SimpleCommand& command) {
+  const std::string line = join({command.words.begin() + 1, command.words.end()}, " ") + " ";
+  const auto only_lists = [&](std::string_view start) {
+    return std::ranges::any_of(
+        std::array{"check", "freeze", "list", "show", "tree", "uninstall"},
+        [&](auto* verb) { return line.starts_with(fmt::format("{}{} ", start, verb)); });
+  };
+  const std::string name = command.name();
+  return name == "uv"              ? line.starts_with("venv ") || only_lists("pip ")
+         : name.starts_with("pip") ? only_lists("")
+                                   : name.starts_with("python") &&
+                                         (line.starts_with("-m venv ") || only_lists("-m pip "));
 }
 
 /// Which recipes will run is for make to say, so any mention counts.
@@ -116,12 +133,15 @@ Workload read_workload(const Strings& command, const LazyJudge& judge, const Sit
     return workload;
   }
   bool builds = false;
+  bool manages_a_venv = false;
   std::vector<Path> imported;
   for (const SimpleCommand& each : simple_commands(command, situation)) {
-    if (only_handles_text(each.name())) {
+    if (starts_nothing(each.name())) {
       continue;
     }
-    if (each.program.empty() || is_build_tool(each.name())) {
+    if (only_manages_a_venv(each)) {
+      manages_a_venv = true;
+    } else if (each.program.empty() || is_build_tool(each.name())) {
       builds = true;
       if (const auto own = may_start_python(each) ? current_python(situation) : std::nullopt;
           own && own->is_venv) {
@@ -142,7 +162,8 @@ Workload read_workload(const Strings& command, const LazyJudge& judge, const Sit
   // With no sign of CUDA in its packages, a script is run for the toolkit's sake.
   workload.builds = builds || !workload.ptxas_variable.empty() ||
                     contains(workload.modules, true, &PythonModule::compiles) ||
-                    (workload.installs.empty() && workload.needs.empty()) ||
+                    (workload.installs.empty() && workload.needs.empty() &&
+                     (!manages_a_venv || !imported.empty())) ||
                     (!imported.empty() &&
                      (mentions_compiling(join(command, " ")) || project_compiles(situation)));
   return workload;

@@ -200,9 +200,10 @@ void preload(Environment& environment, const Install& library,
   }
 }
 
+bool is_for_python(const std::string& entry) { return entry.ends_with("$ORIGIN"); }
+
 void put_before(Environment& environment, Strings folders, const Purpose& purpose,
                 const Situation& situation) {
-  const auto is_for_python = [](const std::string& each) { return each.ends_with("$ORIGIN"); };
   std::erase_if(folders, is_for_python);
   try {
     Strings entries;
@@ -252,7 +253,16 @@ void keep_wheels(Environment& environment, const Selection& selection, const Pur
 Environment environment_with_wheels(const Selection& selection, const Situation& situation,
                                     const Purpose& purpose) {
   Environment environment = environment_for(selection, situation);
+  const Strings supplied =
+      selection.library_path ? list_in(situation.variables, k_run_libraries_variable) : Strings();
+  const auto add_supplied = [&](auto is_wanted) {
+    for (const std::string& entry : filtered(supplied, is_wanted)) {
+      environment.leading_entries["LD_LIBRARY_PATH"].push_back(entry);
+    }
+  };
+  add_supplied(std::not_fn(is_for_python));
   keep_wheels(environment, selection, purpose, situation);
+  add_supplied(is_for_python);
   return environment;
 }
 
@@ -261,7 +271,12 @@ Strings entries_for_python(Links links, const Situation& situation) {
   // into `\$ORIGIN`, and a recipe's shell may then take the backslash.
   links.emplace("\\", ".");
   const Path folder = folder_of_links(links, situation);
-  return {folder / "$ORIGIN", folder / "\\$$ORIGIN"};
+  Strings entries{folder / "$ORIGIN", folder / "\\$$ORIGIN"};
+  // Each Makefile below it that does so again halves the dollars.
+  if (is_file(situation.directory / "Makefile")) {
+    append(entries, Strings{folder / "\\$$$$ORIGIN", folder / "\\$$$$$$$$ORIGIN"});
+  }
+  return entries;
 }
 
 std::string path_for_python(const Path& origin, const std::string& library) {

@@ -46,6 +46,28 @@ TEST_CASE("a prebuilt program gets the libraries that it lacks, and no compiler"
       CHECK(box.output("cudaenv run --cuda system -- " + way) == "12.9.1\n12.9.1");
     }
   }
+  SECTION("a script that only starts it gets no compiler, and one that may build does") {
+    const std::string folder =
+        GENERATE(R"sh("$(cd "$(dirname "$0")" && pwd)")sh", R"sh($(dirname "$0"))sh",
+                 R"sh($( cd -- "$( dirname -- "${BASH_SOURCE[0]}" )" &> /dev/null && pwd ))sh");
+    write(box.home() / "app/start", "set -e\nHERE=" + folder + R"sh(
+      export BIN="${HERE}/bin"; if [ ! -d logs ]; then mkdir logs; fi; exec "$BIN/server" "$@")sh");
+    CHECK(box.output("cudaenv run bash app/start") == "12.9.1\n12.9.1");
+    CHECK_THAT(box.output("cudaenv run ldd app/bin/server"), !has("not found"));
+    CHECK_FALSE(is_present(box.toolkit("12.9.1") / "bin/nvcc"));
+    CHECK_THAT(
+        box.output("echo '; colcon build' >> app/start; cudaenv run --dry-run bash app/start"),
+        has("cuda_nvcc"));
+  }
+  SECTION("a cudaenv inside the command keeps them") {
+    CHECK(box.output("cudaenv run cudaenv exec --cuda system -- app/bin/server") ==
+          "12.9.1\n12.9.1");
+  }
+  SECTION("verify loads a runtime that has no name without a number") {
+    REQUIRE(std::filesystem::remove(box.toolkit("12.9.1") / "lib64/libcudart.so"));
+    CHECK_THAT(box.attempt("cudaenv exec --cuda 12.9 cudaenv verify").output,
+               has("libcudart.so.12 of CUDA 12.9.1 loads"));
+  }
   SECTION("those libraries never stand in for a toolkit") {
     CHECK(box.output("cudaenv install 12.4; cudaenv exec nvcc; cudaenv exec --cuda 12 nvcc") ==
           "nvcc 12.4.1\nnvcc 12.4.1");
@@ -158,6 +180,10 @@ TEST_CASE("a venv's packages get what they link and what they open by name") {
     write(box.home() / "Makefile", "a:\n\t@.venv/bin/python .venv/lib/*/*/onnxruntime/*_cuda.so\n");
     CHECK(box.output("cudaenv run make") == "12.9.1\n9.10.2 for 12");
   }
+  SECTION("also where another cudaenv does") {
+    CHECK(box.output("cudaenv run -- cudaenv exec -- .venv/bin/python .venv/lib/*/*/*/*_cuda.so") ==
+          "12.9.1\n9.10.2 for 12");
+  }
   SECTION("a later install is noticed, and a wheel comes before an install") {
     build(box, R"sh(site=$(site .venv); opener $site/ctranslate2/_ext.so libcublas.so.12
       library $site/nvidia/cublas/lib/libcublas.so.12 wheel)sh");
@@ -191,6 +217,14 @@ TEST_CASE("what cannot be supplied stops the run, which would otherwise use the 
   CHECK(outcome.output.empty());
   CHECK_THAT(outcome.errors,
              has("onnxruntime needs") && has("libcudnn.so.8") && has("`cudaenv exec`"));
+}
+
+TEST_CASE("making or listing a venv downloads nothing") {
+  const Sandbox box;
+  publish_loadable(box, "12.9.1");
+  write_program(box.bin() / "uv", "echo done");
+  CHECK(box.output("cudaenv run uv venv; cudaenv run uv pip list; cudaenv list --bare") ==
+        "done\ndone");
 }
 
 TEST_CASE("a damaged library in a venv stops nothing") {

@@ -70,6 +70,34 @@ TEST_CASE("a Makefile that adds to the library path keeps Python's wheels") {
   CHECK(lines_of(box.output("cd app; cudaenv exec make")) == both_right());
 }
 
+TEST_CASE("so do Makefiles that call each other, and add to it each time") {
+  const Sandbox box;
+  make_app(box);
+  write_program(box.bin() / "both", fmt::format("{} +./native", k_import));
+  write(box.home() / "app/Makefile",
+        "export LD_LIBRARY_PATH := /opt/x:$(LD_LIBRARY_PATH)\n"
+        "a:\n\t@$(MAKE) -s b\nb:\n\t@$(MAKE) -s c\nc:\n\t@both\n");
+  for (const char* target : {"a", "b"}) {
+    CHECK(lines_of(box.output(fmt::format("cd app; eval \"$(cudaenv env)\"; make {}", target))) ==
+          both_right());
+  }
+}
+
+TEST_CASE("every command tells of a folder of the user's that hides half of a wheel") {
+  const Sandbox box;
+  make_app(box);
+  build(box, R"sh(library $(site app/.venv)/nvidia/cublas/lib/libcublasLt.so.12 wheel
+    library mine/libcublasLt.so.12 mine)sh");
+  for (const char* command : {"check", "inspect .venv/bin/python", "run .venv/bin/python"}) {
+    const Outcome outcome =
+        box.attempt(fmt::format("cd app; LD_LIBRARY_PATH=~/mine cudaenv {}", command));
+    CHECK_THAT(outcome.output + outcome.errors,
+               has("mine/libcublasLt.so.12 would load in place of") && !has("of its own wheels"));
+  }
+  CHECK_THAT(box.run("cd app; cudaenv run --cudnn 9.10 .venv/bin/python").errors,
+             !has("in place of"));
+}
+
 TEST_CASE("with a venv active, exec still switches a native program") {
   const Sandbox box;
   make_app(box);

@@ -3,6 +3,7 @@
 #include "cudaenv/binary/loader.hpp"
 #include "cudaenv/compat/rules.hpp"
 #include "cudaenv/select/selection.hpp"
+#include "cudaenv/store/python.hpp"
 
 namespace cudaenv {
 
@@ -34,6 +35,9 @@ Findings check_path(const Selection& selection, const Variables& variables);
 
 /// Libraries on LD_LIBRARY_PATH that would be loaded in place of a wheel's own.
 Findings check_wheel_shadowing(const Situation& situation);
+/// For any Python. A library in one of the `excused` folders is no finding.
+Findings check_wheel_shadowing(const std::optional<Python>& python, const Variables& variables,
+                               const std::vector<Path>& excused = {});
 
 /// `faults` are those that the check of the install's files has found.
 Findings describe_damage(const Install& install, const Strings& faults);

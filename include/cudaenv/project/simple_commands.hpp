@@ -14,7 +14,7 @@ struct SimpleCommand {
 };
 
 /// What a command starts: itself, or what stands behind a launcher such as `srun`, in the text of
-/// `sh -c`, or in the shell script that it names. This is a reading of words, and expands nothing.
+/// `sh -c`, or in the shell script that it names. This is a reading of words, and runs nothing.
 std::vector<SimpleCommand> simple_commands(const Strings& command, const Situation& situation);
 
 }  // namespace cudaenv

@@ -11,6 +11,8 @@ inline constexpr const char* k_undo_variable = "CUDAENV_UNDO";
 inline constexpr const char* k_run_variable = "CUDAENV_RUN_VERSIONS";
 /// The pin whose requests those have settled, where `--source` has led to other installs.
 inline constexpr const char* k_run_pin_variable = "CUDAENV_RUN_PIN";
+/// The entries of LD_LIBRARY_PATH by which `run` supplies missing libraries.
+inline constexpr const char* k_run_libraries_variable = "CUDAENV_RUN_LIBRARIES";
 /// The installs of an activation that sends nvcc through the shims, in whatever folder it starts.
 inline constexpr const char* k_shim_variable = "CUDAENV_SHIM_VERSIONS";
 

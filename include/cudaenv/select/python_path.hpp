@@ -26,7 +26,8 @@ void keep_wheels(Environment& environment, const Purpose& purpose, const Situati
 /// The same as far as the selection allows, and with the libraries that the user has named.
 void keep_wheels(Environment& environment, const Selection& selection, const Purpose& purpose,
                  const Situation& situation);
-/// `environment_for` and that. It looks at more files than a compiler's shim can afford.
+/// `environment_for` and that, with what an outer `run` has supplied behind the selection. It looks
+/// at more files than a compiler's shim can afford.
 Environment environment_with_wheels(const Selection& selection, const Situation& situation,
                                     const Purpose& purpose = {});
 

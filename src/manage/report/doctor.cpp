@@ -93,6 +93,7 @@ Inspection inspect_binary(const Path& file, const MachineOptions& machine, const
   auto [libraries, findings] = examine_loading(
       python ? needs_of_python(*python, world) : needs_of_program(file, command, world.variables),
       python ? python : current_python(world), command, selection, judge, world);
+  append(findings, check_wheel_shadowing(python, world.variables));
   for (const Machine& each : judge.machines()) {
     append(findings, judge_code(binary, {subject, each, judge.matrix()}));
   }

@@ -88,9 +88,14 @@ bool selects_first(const Choice& choice, const std::optional<Version>& cuda,
 }
 
 /// A cudaenv that the command runs finds the same installs, unless it is under another pin.
-Variables variables_for(const Selection& selection, const Resolver& resolver, const World& world) {
+Variables variables_for(const Selection& selection, const Strings& supplied,
+                        const Resolver& resolver, const World& world) {
   Variables variables = with_selectors(world.variables, resolver.wanted.order.specs);
   variables.erase(k_run_pin_variable);
+  variables.erase(k_run_libraries_variable);
+  if (!supplied.empty()) {
+    variables[k_run_libraries_variable] = as_list(supplied);
+  }
   const auto cuda = toolkit_version(selection.toolkit, world.variables);
   Specs chosen;
   for (const Request& exact : selection.exact_specs()) {
@@ -130,8 +135,10 @@ Purpose purpose_of(const Requirements& wanted) {
 Launch::Launch(const Resolution& resolution, const Resolver& resolver, const World& world,
                bool takes_any)
     : selection(selection_of(resolution, resolver)),
-      environment(environment_with_wheels(selection, world, purpose_of(resolver.wanted))),
-      libraries(libraries_for(environment, selection, resolver, world, takes_any)) {}
+      environment(environment_for(selection, world)) {
+  keep_wheels(environment, selection, purpose_of(resolver.wanted), world);
+  libraries = libraries_for(environment, selection, resolver, world, takes_any);
+}
 
 int launch(const RunRequest& request, Launch prepared, const Resolution& resolution,
            const Resolver& resolver, const World& world) {
@@ -139,7 +146,7 @@ int launch(const RunRequest& request, Launch prepared, const Resolution& resolut
   const Workload& workload = resolver.wanted.workload;
   check_usable(selection, world);
   world.warn_of(environment.warnings);
-  supply_libraries(environment, libraries, selection, resolver, world);
+  const Strings supplied = supply_libraries(environment, libraries, selection, resolver, world);
   Strings command = request.command;
   Path view;
   if (selection.toolkit.install) {
@@ -155,7 +162,8 @@ int launch(const RunRequest& request, Launch prepared, const Resolution& resolut
   }
   remember_project(world, workload.builds ? &selection : nullptr, resolver.wanted.needs.part,
                    resolution.basis);
-  const Variables variables = activate(variables_for(selection, resolver, world), environment);
+  const Variables variables =
+      activate(variables_for(selection, supplied, resolver, world), environment);
   const int status = run_in_foreground(with_program_found(command, variables), variables);
   const RunOutcome outcome{request, workload, selection, view,
                            take_events(view.empty() ? "" : environment.values[k_journal_variable])};

@@ -1,5 +1,6 @@
 #include "cudaenv/manage/run/run_libraries.hpp"
 
+#include "cudaenv/diagnose/checks.hpp"
 #include "cudaenv/manage/projects.hpp"
 #include "cudaenv/manage/report/check.hpp"
 #include "cudaenv/select/activation.hpp"
@@ -25,6 +26,24 @@ void mention_supplied(const RuntimeLibraries& libraries, const World& world) {
                     " needs ", " gets "),
         supplier));
   }
+}
+
+/// By a folder of the user's: the selection hides a wheel only where they have asked for that.
+bool warn_of_hidden_wheels(const Environment& environment, const Selection& selection,
+                           const Workload& workload, const World& world) {
+  if (!workload.python || !workload.installs.empty()) {
+    return false;
+  }
+  std::vector<Path> selected;
+  for (const Choice* choice : selection.choices()) {
+    if (choice->install) {
+      selected.push_back(choice->install->prefix / "lib64");
+    }
+  }
+  const Findings findings =
+      check_wheel_shadowing(workload.python, activate(world.variables, environment), selected);
+  report_findings(findings, world);
+  return !findings.empty();
 }
 
 /// Otherwise the line that names the selection would mislead.
@@ -78,8 +97,8 @@ Error for_lack_of(const RuntimeLibraries& missing, const Error& cause) {
   return cause.in(describe_needs(missing)).with_hint(k_exec_hint);
 }
 
-void supply_libraries(Environment& environment, const RuntimeLibraries& libraries,
-                      const Selection& selection, const Resolver& resolver, const World& world) {
+Strings supply_libraries(Environment& environment, const RuntimeLibraries& libraries,
+                         const Selection& selection, const Resolver& resolver, const World& world) {
   if (const auto missing = filtered(libraries, std::mem_fn(&RuntimeLibrary::is_missing));
       !missing.empty()) {
     throw for_lack_of(missing,
@@ -101,18 +120,24 @@ void supply_libraries(Environment& environment, const RuntimeLibraries& librarie
       installs.push_back(each.install->request());
     }
   }
+  Strings added;
   if (!for_all.empty()) {
-    environment.leading_entries["LD_LIBRARY_PATH"].push_back(folder_of_links(for_all, world));
+    added.push_back(folder_of_links(for_all, world));
+    environment.leading_entries["LD_LIBRARY_PATH"].push_back(added.back());
     keep_wheels(environment, selection, purpose_of(resolver.wanted), world);
   }
   if (!for_python.empty()) {
     Strings& path = environment.leading_entries["LD_LIBRARY_PATH"];
     const Strings entries = entries_for_python(for_python, world);
     path.insert(path.begin(), entries.begin(), entries.end());
+    append(added, entries);
   }
-  mention_kept_wheels(selection, resolver.wanted, world);
+  if (!warn_of_hidden_wheels(environment, selection, resolver.wanted.workload, world)) {
+    mention_kept_wheels(selection, resolver.wanted, world);
+  }
   mention_supplied(libraries, world);
   remember_supplied(installs, world);
+  return added;
 }
 
 }  // namespace cudaenv

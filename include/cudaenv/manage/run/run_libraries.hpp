@@ -15,10 +15,10 @@ RuntimeLibraries libraries_for(const Environment& environment, const Selection& 
 /// Throws where the machine cannot run what would have to be supplied.
 void require_runnable(const RuntimeLibraries& libraries, const Selection& selection,
                       const LazyJudge& judge);
-/// Puts the names that the loader would not find on its path, and says so. Throws if one is
-/// missing.
-void supply_libraries(Environment& environment, const RuntimeLibraries& libraries,
-                      const Selection& selection, const Resolver& resolver, const World& world);
+/// Puts the names that the loader would not find on its path, and says so. Returns the entries
+/// that it has added. Throws if one is missing.
+Strings supply_libraries(Environment& environment, const RuntimeLibraries& libraries,
+                         const Selection& selection, const Resolver& resolver, const World& world);
 
 /// With the way to start the command all the same.
 Error for_lack_of(const RuntimeLibraries& missing, const Error& cause);
