@@ -1,6 +1,7 @@
 # Describes all that the selection depends on, with builtins alone.
 function _cudaenv_look
-    set -g _cudaenv_now "$PWD|@SELECTORS@"
+    set -l names $_cudaenv_watch/*
+    set -g _cudaenv_now "$PWD|@SELECTORS@|$names"
     for file in $_cudaenv_watch
         if test -f $file -a -r $file
             read -lz -n 65536 text <$file
@@ -11,9 +12,6 @@ function _cudaenv_look
                 end <$file
             end
             set _cudaenv_now "$_cudaenv_now|$file|$text"
-        else if test -d $file
-            set -l names $file/*
-            set _cudaenv_now "$_cudaenv_now|$names"
         end
     end
 end
