@@ -56,7 +56,7 @@ runs:
     # actions/cache saves in a post step, which loses its inputs inside another composite action.
     - id: cached-tool
       if: inputs.cache == 'true' && steps.tool.outputs.key != ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.tool.outputs.path }}
         key: ${{ steps.tool.outputs.key }}
@@ -72,13 +72,13 @@ runs:
         INPUT_LOCKED: ${{ inputs.locked }}
       run: '"$GITHUB_ACTION_PATH/scripts/action" prepare'
     - if: inputs.cache == 'true' && steps.tool.outputs.key != '' && steps.cached-tool.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.tool.outputs.path }}
         key: ${{ steps.tool.outputs.key }}
     - id: cached-root
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.root.outputs.path }}
         key: ${{ steps.root.outputs.key }}
@@ -94,7 +94,7 @@ runs:
         INPUT_LOCKED: ${{ inputs.locked }}
       run: '"$GITHUB_ACTION_PATH/scripts/action" install'
     - if: inputs.cache == 'true' && steps.cached-root.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.root.outputs.path }}
         key: ${{ steps.root.outputs.key }}

@@ -10,30 +10,30 @@ permissions:
 
 jobs:
   zip:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: scripts/package-windows
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: zip
           path: dist
   packages:
     needs: zip
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: zip
           path: dist
       - run: PATH="$RUNNER_TEMP/bin:$PATH" scripts/package
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: packages
           path: dist

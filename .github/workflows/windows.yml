@@ -13,7 +13,7 @@ jobs:
   kernel:
     runs-on: windows-2022
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       # With no tarball, the action builds cudaenv with MSVC.
       - uses: ./
         with:

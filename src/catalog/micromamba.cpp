@@ -302,6 +302,8 @@ void Micromamba::discard_packages() const {
 
 void Micromamba::refresh() {
   m_searches.clear();
+  // From 2.6, the option does not hold for sharded repodata.
+  m_variables["MAMBA_REPODATA_SHARDS_TTL"] = "0";
   const Outcome outcome = run({"search", "cuda-version", "--repodata-ttl", "0"});
   if (outcome.status != 0) {
     throw failed_to_reach(outcome);

@@ -35,6 +35,14 @@ bool is_part_of_a_toolkit(const ManifestEntry& entry) {
   return entry.component.role == Role::core || entry.component.role == Role::compiler;
 }
 
+/// From JetPack 7 an Orin takes the archives of Arm servers, but has a cuda-compat of its own.
+void prefer_orins_compat(std::vector<ManifestEntry>& entries) {
+  std::erase_if(entries, [](auto& each) { return each.component.name == "cuda_compat"; });
+  for (ManifestEntry& entry : entries) {
+    entry.component.name = replace_all(entry.component.name, "cuda_compat_orin", "cuda_compat");
+  }
+}
+
 /// A manifest in the flat form does not say which toolkits an archive serves.
 std::vector<Version> variants_of(const ManifestEntry& entry, const Package& library,
                                  const Version& release) {
@@ -80,6 +88,15 @@ NvidiaSource::NvidiaSource(const Situation& situation, const Network& network, R
   if (const auto mirror = Settings(situation.root, situation.variables).get("mirror")) {
     m_mirror = checked_mirror(*mirror);
   }
+  m_is_orin =
+      m_platform.short_name == "sbsa" &&
+      contains_text(
+          read_file(system_root(situation.variables) / "proc/device-tree/compatible").value_or(""),
+          "tegra234");
+  if (m_is_orin) {
+    std::erase_if(m_known.files,
+                  [](const KnownFile& each) { return each.package == "cuda-compat"; });
+  }
 }
 
 std::string NvidiaSource::title() const {
@@ -116,6 +133,13 @@ std::vector<Release> NvidiaSource::releases(const Request& request) {
   std::vector<Version> labels = listed_labels(package);
   if (labels.empty()) {
     labels = probed_labels(request);
+  }
+  // The toolkit's manifests have it for few platforms.
+  if (package.kind == Kind::driver) {
+    std::erase_if(labels,
+                  [&](const Version& label) { return !label.agrees_with(request.version()); });
+    prefetch(package, labels);
+    std::erase_if(labels, [&](const Version& label) { return variants(package, label).empty(); });
   }
   for (const Version& label : labels) {
     // Earlier manifests exist, but lack components that every install needs.
@@ -282,9 +306,8 @@ void NvidiaSource::prefetch(const Package& library, const std::vector<Version>& 
   in_parallel(labels.size(), 8, [&](std::size_t index) {
     // A list is of use without them.
     entries[index] = unless_failing([&] {
-      return parse_manifest(
-          m_network->fetch_text(manifest_url(library, labels[index])).value_or("{}"),
-          base_url(library), m_platform.name);
+      return entries_in(m_network->fetch_text(manifest_url(library, labels[index])).value_or("{}"),
+                        library);
     });
   });
   for (std::size_t index = 0; index < labels.size(); ++index) {
@@ -338,7 +361,7 @@ const std::vector<ManifestEntry>& NvidiaSource::manifest(const Package& package,
   if (!m_manifests.contains(url)) {
     const std::string text = fetch_unless_refused(url).value_or("{}");
     try {
-      m_manifests[url] = parse_manifest(text, base_url(package), m_platform.name);
+      m_manifests[url] = entries_in(text, package);
     } catch (const Error& error) {
       throw error.as(k_bad_manifest)
           .in("cannot use " + url.redacted())
@@ -346,6 +369,15 @@ const std::vector<ManifestEntry>& NvidiaSource::manifest(const Package& package,
     }
   }
   return m_manifests[url];
+}
+
+std::vector<ManifestEntry> NvidiaSource::entries_in(const std::string& text,
+                                                    const Package& package) const {
+  std::vector<ManifestEntry> entries = parse_manifest(text, base_url(package), m_platform.name);
+  if (m_is_orin) {
+    prefer_orins_compat(entries);
+  }
+  return entries;
 }
 
 }  // namespace cudaenv

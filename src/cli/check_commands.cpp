@@ -7,7 +7,7 @@ void bind_check(CommandLine& line, commands::CheckOptions& options) {
   line.positional("SPECS", options.specs, "What to check, installed or not");
   bind_machine(line, options.machine);
   line.option("--for", "FRAMEWORK", options.framework,
-              "Also check a framework: torch, tensorflow==1.4");
+              "Also check a framework: torch, tensorflow-gpu==1.4");
   line.json();
 }
 

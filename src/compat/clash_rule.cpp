@@ -48,6 +48,13 @@ std::vector<Culprit> culprits_of(const Clash& clash, const Case& given) {
     }
     culprits.push_back({gpu->title(), "gpu-clash"});
   }
+  if (!clash.driver_below.empty()) {
+    const auto driver = given.subject.forward ? std::nullopt : machine.driver;
+    if (machine.jetson || !is_between(driver, {}, clash.driver_below)) {
+      return {};
+    }
+    culprits.push_back({"driver " + driver.value().str(), "driver-clash"});
+  }
   if (!clash.processor.empty()) {
     if (clash.processor != machine.processor) {
       return {};

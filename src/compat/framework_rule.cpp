@@ -21,7 +21,7 @@ std::string pip_hint(const Case& given, const char* virtue,
   for (const Wheel& wheel : other_wheels(given.subject.framework.value(), given.matrix)) {
     if (suits(wheel) && !obstacle_to(wheel, given)) {
       return fmt::format("{} for {} {}: {}", wheel.title(), wheel.needs(), virtue,
-                         pip_advice(wheel, given.matrix));
+                         pip_advice(wheel, given.matrix, given.subject.cuda));
     }
   }
   return {};
@@ -134,13 +134,8 @@ Finding unknown_build(const Case& given) {
           "see its installation notes"};
 }
 
-}  // namespace
-
-Findings judge_framework(const Case& given) {
-  if (!given.subject.framework) {
-    return {};
-  }
-  const std::vector<Wheel> wheels = wheels_of(*given.subject.framework, given.matrix);
+Findings judge_wheels(const Case& given) {
+  const std::vector<Wheel> wheels = wheels_of(given.subject.framework.value(), given.matrix);
   if (wheels.empty()) {
     return {unknown_build(given)};
   }
@@ -164,6 +159,19 @@ Findings judge_framework(const Case& given) {
   }
   const Wheel& nearest = fitting.empty() ? wheels.front() : fitting.front();
   return {with_way_out(obstacle_to(nearest, given).value(), given)};
+}
+
+}  // namespace
+
+Findings judge_framework(const Case& given) {
+  const std::optional<Framework>& framework = given.subject.framework;
+  Findings findings = framework ? judge_wheels(given) : Findings();
+  if (framework && framework->lacks_gpu_suffix) {
+    findings.push_back({"framework-cpu", Verdict::limited,
+                        "before 1.15, the package `tensorflow` has no CUDA",
+                        fmt::format("`pip install tensorflow-gpu=={}`", framework->version.str())});
+  }
+  return findings;
 }
 
 }  // namespace cudaenv

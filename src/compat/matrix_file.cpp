@@ -78,7 +78,8 @@ void read_toolkit_tables(Matrix& matrix, const std::function<std::vector<Row>(co
                               row.text("remedy"),
                               row.is_confirmed("symptom"),
                               row.flag("cured"),
-                              row.maybe("cudnn_from")});
+                              row.maybe("cudnn_from"),
+                              row.maybe("driver_below")});
   }
   for (const Row& row : rows("jetpacks")) {
     const std::string compat = row.text_or("compat", "");
@@ -123,8 +124,10 @@ Matrix parse_matrix(const Json& tables) {
                            row.is_confirmed("newest")});
   }
   for (const Row& row : rows("pip")) {
-    matrix.pip_advice[row.text("name")] =
-        "`pip install " + row.text("arguments") + "`" + row.text_or("remark", "");
+    matrix.pip_advice.push_back(
+        {row.text("name"), row.range("versions").value_or(Range()),
+         row.range("cuda").value_or(Range()), row.flag("extra"),
+         "`pip install " + row.text("arguments") + "`" + row.text_or("remark", "")});
   }
   return matrix;
 }

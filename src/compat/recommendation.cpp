@@ -25,7 +25,7 @@ std::optional<std::size_t> weight_class(const Finding& finding) {
       Strings{"framework-mismatch", "framework-extensions", "framework-minor", "framework-gpu",
               "framework-driver", "framework-glibc"},
       Strings{"gpu-dropped", "cudnn-gpu-dropped", "glibc-too-old", "processor-clash"},
-      Strings{"gpu-jit-only", "cudnn-gpu-newer", "gpu-clash"},
+      Strings{"gpu-jit-only", "cudnn-gpu-newer", "gpu-clash", "driver-clash"},
       Strings{"driver-minor-compatible", "driver-below-documented", "driver-too-old",
               "jetpack-minor-compatible", "jetpack-newer"}};
   for (std::size_t index = 0; index < k_classes.size(); ++index) {

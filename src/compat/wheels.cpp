@@ -32,9 +32,24 @@ bool is_built_for(const FrameworkBuild& build, const Version& cuda) {
          (build.bundled ? build.tested_cuda.starts_with(cuda) : build.cuda.holds(cuda));
 }
 
+/// The release of torchvision or torchaudio that asks for this torch.
+std::string companion_of_torch(const std::string& name, const Version& torch) {
+  const bool is_vision = name == "torchvision";
+  // Those that were mended on the day of their release.
+  const bool is_one_ahead =
+      contains(is_vision ? Strings{"1.7", "1.10", "2.0"} : Strings{"2.0"}, torch.series().str());
+  if (torch < Version(is_vision ? "1.5" : "1.10") ||
+      (!is_vision && torch.series() > Version("2.11"))) {
+    return name;
+  }
+  const auto minor = torch.part(1) + (!is_vision ? 0 : torch.part(0) == 1 ? 1 : 15);
+  return fmt::format("{}=={}.{}.{}+cu{{digits}}", name, is_vision || torch.part(0) == 1 ? 0 : 2,
+                     minor, torch.part(2) + (is_one_ahead ? 1 : 0));
+}
+
 Wheel wheel_from(const FrameworkBuild& build, const Version& version, const Framework& framework) {
   Wheel wheel{&build, version, build.cuda,
-              build.bundled || (build.has_extra && framework.has_extra)};
+              build.bundled || (build.has_extra && framework.has_extra), framework.companions};
   // A row may span several wheels, as CuPy's do.
   if (!build.bundled && !framework.cuda.empty()) {
     wheel.cuda = {std::max(build.cuda.from, framework.cuda),
@@ -57,11 +72,9 @@ std::string Wheel::needs() const {
 }
 
 Framework Wheel::as_framework() const {
-  return {build->name,
-          version,
-          build->bundled ? build->tested_cuda : cuda.from.first(1),
-          {},
-          brings_cuda};
+  return {build->name, version,     build->bundled ? build->tested_cuda : cuda.from.first(1),
+          {},          brings_cuda, false,
+          false,       companions};
 }
 
 bool admits_release(const Framework& framework, const Version& release) {
@@ -101,11 +114,13 @@ std::vector<Wheel> wheels_of(const Framework& framework, const Matrix& matrix) {
 }
 
 std::vector<Wheel> other_wheels(const Framework& framework, const Matrix& matrix) {
-  const auto advice = matrix.pip_advice.find(framework.name);
-  if (advice == matrix.pip_advice.end()) {
+  if (!contains(matrix.pip_advice, framework.name, &PipAdvice::name)) {
     return {};
   }
-  const bool can_name_its_cuda = std::ranges::count(advice->second, '{') > 1;
+  const bool can_name_its_cuda = std::ranges::any_of(matrix.pip_advice, [&](const PipAdvice& each) {
+    return each.name == framework.name &&
+           (contains_text(each.text, "{digits}") || contains_text(each.text, "{major}"));
+  });
   const Version version = release_of(framework, matrix);
   const auto builds = builds_named(framework.name, matrix);
   const bool has_defaults = contains(builds, true, &FrameworkBuild::is_default);
@@ -113,8 +128,9 @@ std::vector<Wheel> other_wheels(const Framework& framework, const Matrix& matrix
   for (const FrameworkBuild* build : builds) {
     if (!build->is_prerelease && (can_name_its_cuda || build->is_default || !has_defaults)) {
       const bool is_this_release = !version.empty() && build->versions.holds(version);
-      wheels.push_back(wheel_from(*build, is_this_release ? version : last_known(*build),
-                                  {.name = {}, .has_extra = framework.has_extra}));
+      wheels.push_back(wheel_from(
+          *build, is_this_release ? version : last_known(*build),
+          {.name = {}, .has_extra = framework.has_extra, .companions = framework.companions}));
     }
   }
   // The newest of the older releases, and the oldest of the newer; in each, the newest CUDA.
@@ -130,10 +146,22 @@ std::vector<Wheel> other_wheels(const Framework& framework, const Matrix& matrix
   return wheels;
 }
 
-std::string pip_advice(const Wheel& wheel, const Matrix& matrix) {
-  const Version cuda = wheel.own_cuda();
-  std::string text =
-      replace_all(matrix.pip_advice.at(wheel.build->name), "{version}", wheel.version.str());
+std::string pip_advice(const Wheel& wheel, const Matrix& matrix, const Version& toolkit) {
+  // One row of CuPy's spans the wheels for several toolkits.
+  const bool follows_toolkit =
+      wheel.build->tested_cuda.empty() && toolkit.size() >= 2 && wheel.cuda.holds(toolkit);
+  const Version cuda = follows_toolkit ? toolkit.series() : wheel.own_cuda();
+  const PipAdvice* advice = find_first(matrix.pip_advice, [&](const PipAdvice& each) {
+    return each.name == wheel.build->name && each.versions.holds(wheel.version) &&
+           each.cuda.holds(cuda) && (!each.is_with_extra || wheel.brings_cuda);
+  });
+  std::string companions;
+  for (const std::string& name : wheel.companions) {
+    companions += " " + companion_of_torch(name, wheel.version);
+  }
+  std::string text = advice != nullptr ? advice->text : "see its installation notes";
+  text =
+      replace_all(replace_all(text, "{companions}", companions), "{version}", wheel.version.str());
   text = replace_all(text, "{major}", cuda.first(1).str());
   return replace_all(text, "{digits}", replace_all(cuda.str(), ".", ""));
 }
@@ -156,7 +184,10 @@ std::optional<Finding> obstacle_to(const Wheel& wheel, const Case& given) {
                             !native_target(*gpu.capability, build.tested_cuda, given.matrix);
     if (is_too_new || (gpu.capability && gpu.capability < build.oldest_gpu)) {
       return Finding{"framework-gpu", Verdict::limited,
-                     fmt::format("{} has no kernels for {}", title, gpu.title())};
+                     fmt::format("{} has no kernels for {}{}", title, gpu.title(),
+                                 !is_too_new && given.machine.os == System::windows
+                                     ? " on Linux; its wheel for Windows may have them"
+                                     : "")};
     }
   }
   return std::nullopt;

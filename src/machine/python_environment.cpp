@@ -57,6 +57,9 @@ std::optional<Framework> installed_framework(const std::string& name, const Situ
           (found->cuda.empty() && (name == "jax" || (name == "torch" && is_file(version_py))));
       found->has_extra = std::ranges::any_of(
           entries, [](auto& entry) { return entry.starts_with("nvidia_cublas"); });
+      found->companions =
+          filtered(name == "torch" ? Strings{"torchvision", "torchaudio"} : Strings(),
+                   [&](auto& each) { return contains(entries, each); });
       return found;
     }
   }
@@ -85,11 +88,13 @@ Framework framework_of(const PipRequirement& requirement) {
       framework.cuda = tagged_cuda(extra).empty() ? framework.cuda : tagged_cuda(extra);
     }
   }
-  // JAX's plain [cuda] has meant 12 since it dropped 11.
-  if (framework.name == "jax" && contains(requirement.extras, "cuda") &&
-      (framework.version.empty() || framework.version >= Version("0.4.26"))) {
-    framework.cuda = Version("12");
+  // JAX's plain [cuda] has meant 12 since it dropped 11, and until then brought no libraries.
+  if (framework.name == "jax" && contains(requirement.extras, "cuda")) {
+    framework.has_extra = framework.version.empty() || framework.version >= Version("0.4.26");
+    framework.cuda = Version(framework.has_extra ? "12" : "11");
   }
+  framework.lacks_gpu_suffix = requirement.name == "tensorflow" && framework.version.size() >= 2 &&
+                               framework.version < Version("1.15");
   return framework;
 }
 

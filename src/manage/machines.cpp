@@ -4,6 +4,7 @@
 #include "cudaenv/machine/pasted_machine.hpp"
 #include "cudaenv/machine/probe.hpp"
 #include "cudaenv/manage/source_probe.hpp"
+#include "cudaenv/model/platform.hpp"
 #include "cudaenv/select/activation.hpp"
 #include "cudaenv/store/settings.hpp"
 
@@ -62,6 +63,14 @@ Machine read_description(const std::string& given, const World& world) {
           : std::nullopt);
 }
 
+void add_named_processor(Machine& machine, const World& world) {
+  const Platform* platform = find_platform(value_of(world.variables, "CUDAENV_PLATFORM"));
+  if (machine.processor.empty() && platform != nullptr) {
+    const std::string& triplet = platform->debian_triplet;
+    machine.processor = replace_all(triplet.substr(0, triplet.find('-')), "powerpc", "ppc");
+  }
+}
+
 std::vector<Machine> described_machines(const MachineOptions& options, const Matrix& matrix,
                                         const World& world) {
   std::vector<Machine> machines(std::max<std::size_t>(options.files.size(), 1));
@@ -74,6 +83,7 @@ std::vector<Machine> described_machines(const MachineOptions& options, const Mat
     if (!options.jetpack.empty()) {
       machine.jetpack = parse_number_of("--jetpack", options.jetpack, "6.2");
     }
+    add_named_processor(machine, world);
     notice_jetson(machine);
     if (!options.driver.empty()) {
       machine.driver =
@@ -121,6 +131,7 @@ Judge make_judge(const World& world, const MachineOptions& options) {
   if (options.empty()) {
     const auto named = machine_in_settings(world);
     Machine machine = named ? *named : probe_this_machine(world);
+    add_named_processor(machine, world);
     add_users_compilers(machine, world.root, deactivate(world.variables));
     return {std::move(matrix), {machine}, {}, is_offered};
   }

@@ -45,6 +45,26 @@ void note_channel(const Reading& file, std::size_t line, std::string_view channe
   }
 }
 
+/// pixi asks its extra indexes first.
+void note_pixi_indexes(const Node& options, const Reading& file, const Clue& base) {
+  bool is_found = false;
+  for (const char* key : {"extra-index-urls", "index-url", "find-links"}) {
+    options[key].visit([&](const Node& url) {
+      const std::string build = is_found ? "" : build_of_index(url.text);
+      is_found = is_found || !build.empty();
+      note_index(file, url.line, build, base);
+    });
+  }
+}
+
+/// This is the driver that the solver may assume.
+void note_pixi_driver(const Node& driver, const Reading& file) {
+  if (const Version cuda = leading_version(driver.text); is_plausible_cuda(cuda)) {
+    file.claim(driver.line, "a driver for CUDA " + cuda.str(),
+               {.version = cuda.first(1), .trust = Trust::hint, .is_alternative = true});
+  }
+}
+
 void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
   for (const Node& entry : table["dependencies"].children) {
     note_conda_spec(
@@ -67,16 +87,20 @@ void read_pixi_table(const Node& table, const Reading& file, const Clue& base) {
   for (const Node* holder : {&table, &table["project"], &table["workspace"]}) {
     (*holder)["channels"].visit(
         [&](const Node& channel) { note_channel(file, channel.line, channel.text, base); });
+    note_pixi_indexes((*holder)["pypi-options"], file, base);
+    for (const Node& platform : (*holder)["platforms"].children) {
+      if (platform["platform"].text.starts_with(k_own_system.conda)) {
+        note_pixi_driver(platform["cuda"], file);
+      }
+    }
   }
-  // This is the driver that the solver may assume.
-  const Node& driver = table["system-requirements"]["cuda"];
-  if (const Version cuda = leading_version(driver.text); is_plausible_cuda(cuda)) {
-    file.claim(driver.line, "a driver for CUDA " + cuda.str(),
-               {.version = cuda.first(1), .trust = Trust::hint, .is_alternative = true});
-  }
+  note_pixi_driver(table["system-requirements"]["cuda"], file);
   for (const Node& target : table["target"].children) {
-    if (target.key.starts_with(k_own_system.conda) || target.key == k_own_system.conda_family) {
-      read_pixi_table(target, file, base);
+    // A project may give a platform several names, and choose among them by a pattern.
+    const bool is_a_variant = contains(target.key, '*') || contains_text(target.key, "cuda");
+    if (target.key.starts_with(k_own_system.conda) || target.key == k_own_system.conda_family ||
+        matches_any(target.key, {"[*]*", "cuda*"})) {
+      read_pixi_table(target, file, {.is_alternative = base.is_alternative || is_a_variant});
     }
   }
 }

@@ -95,7 +95,8 @@ void note_image(const Reading& file, std::size_t line, std::string_view image, T
 
 void note_command(const Reading& file, std::size_t line, std::string_view command, Trust trust) {
   const Clue base{.trust = trust, .is_alternative = true, .is_implied = true};
-  for (const std::string_view part : split_at_any(command, " \t\"'&;")) {
+  const std::string joined = replace_all(command, "--torch-backend ", "--torch-backend=");
+  for (const std::string_view part : split_at_any(joined, " \t\"'&;")) {
     if (!contains_text(part, "cu")) {
       continue;
     }
@@ -103,6 +104,8 @@ void note_command(const Reading& file, std::size_t line, std::string_view comman
     Clue clue = base;
     if (contains_text(word, "/whl/")) {
       clue.version = tagged_cuda(build_of_index(word));
+    } else if (matches_any(word, {"--torch-backend=cu*", "UV_TORCH_BACKEND=cu*"})) {
+      clue.version = tagged_cuda(word.substr(word.find('=')));
     } else if (word.starts_with("torch==")) {
       clue.version = tagged_cuda(word);
     } else if (word.starts_with("cuda-") &&
@@ -130,12 +133,14 @@ void read_dockerfile(const Reading& file) {
   };
   for_each_statement(file.text, [&](const Statement& statement) {
     const auto& [line, text] = statement;
-    const Strings words = split_words(without_quotes(substituted(text, value_of_name)));
+    const Strings words = split_words(replace_all(without_quotes(substituted(text, value_of_name)),
+                                                  "--torch-backend ", "--torch-backend="));
     const std::string instruction = words.empty() ? "" : uppercase(words.front());
     for (const std::string& word : std::span(words).subspan(words.empty() ? 0 : 1)) {
       const std::size_t equals = word.find('=');
       if ((instruction == "ARG" || instruction == "ENV") && equals != word.npos) {
         arguments[word.substr(0, equals)] = word.substr(equals + 1, k_longest_value);
+        note_command(file, line, word.starts_with("UV_TORCH_BACKEND") ? word : "", Trust::image);
       } else if (instruction == "FROM" || instruction == "FROM:") {
         note_image(file, line, word, Trust::image);
       } else if (instruction == "RUN") {

@@ -53,10 +53,11 @@ void read_pin_file(const Reading& file) {
 constexpr std::array k_readers{
     Reader{[](auto&, auto& name) { return name == ".cuda-version"; }, read_pin_file},
     Reader{[](auto&, auto& name) { return name == "pyproject.toml"; }, read_pyproject},
+    Reader{[](auto&, auto& name) { return name == "uv.toml"; }, read_uv_toml},
     Reader{[](auto&, auto& name) { return name == "pixi.toml"; }, read_pixi_toml},
     Reader{[](auto&, auto& name) {
              return name == "uv.lock" || name == "poetry.lock" || name == "pdm.lock" ||
-                    name == "pylock.toml";
+                    matches_any(name, {"pylock.toml", "pylock.*.toml"});
            },
            read_python_lock},
     Reader{

@@ -118,9 +118,23 @@ class Makefile {
       } else if (has_targets && word.starts_with("sm_")) {
         m_file->compile_for(line, word);
       }
-      if (const auto version = is_sure ? version_after(word, "/cuda-") : std::nullopt) {
-        m_file->claim(line, "the folder of CUDA " + version->str(),
-                      {.version = version->series(), .trust = Trust::hint, .is_alternative = true});
+    }
+    if (is_sure) {
+      note_toolkit_folders(line, text);
+    }
+  }
+
+  /// `/usr/local/cuda-11.8`, or `/usr/local/cuda-$(VERSION)`.
+  void note_toolkit_folders(std::size_t line, std::string_view text) const {
+    for (auto at = text.find("/cuda-"); at != text.npos; at = text.find("/cuda-", at + 1)) {
+      std::string_view rest = text.substr(at + std::string_view("/cuda-").size(), 80);
+      if (consume(rest, "$(") || consume(rest, "${")) {
+        rest =
+            value_of_variable(std::string(rest.substr(0, rest.find_first_of(")}")))).value_or("");
+      }
+      if (const Version version = leading_version(rest); version.size() >= 2) {
+        m_file->claim(line, "the folder of CUDA " + version.str(),
+                      {.version = version.series(), .trust = Trust::hint, .is_alternative = true});
       }
     }
   }

@@ -28,6 +28,12 @@ bool holds_settings(std::string_view name) {
                           "envs", "environments", "conda", "cmake", "make", "makefiles"});
 }
 
+bool holds_a_dockerfile(const Path& folder) {
+  return std::ranges::any_of(list_directory(folder), [](const std::string& name) {
+    return contains_text(lowercase(name), "dockerfile");
+  });
+}
+
 bool is_aside_work(std::string_view name) {
   return is_one_of(
       name, {"example",     "examples",    "demo",       "demos",      "tutorials", "doc",
@@ -116,7 +122,8 @@ void Project::read_folder(std::size_t index, bool may_descend) {
     } else if (type == folder && may_descend) {
       const std::string below = path + name + "/";
       const bool is_skipped =
-          is_named_as_output(name) || (name.starts_with('.') && !holds_settings(name));
+          is_named_as_output(name) || (name.starts_with('.') && !holds_settings(name) &&
+                                       (index > 0 || !holds_a_dockerfile(m_top / name)));
       if (std::cmp_greater(std::ranges::count(below, '/'), k_deepest_folder)) {
         note(fmt::format("folders more than {} deep are not looked at", k_deepest_folder));
       } else if (!is_skipped || m_here.starts_with(below)) {

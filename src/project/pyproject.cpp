@@ -10,12 +10,23 @@ std::span<const Node> one_or_more(const Node& node) {
   return is_a_list ? std::span(node.children) : std::span(&node, 1);
 }
 
+/// One marker, or any in a list or a table of them.
+bool holds_here(const Node& markers) {
+  return markers.children.empty() ? may_hold_here(markers.text)
+                                  : std::ranges::any_of(markers.children, [](const Node& each) {
+                                      return may_hold_here(each.text);
+                                    });
+}
+
 /// The builds that a project's named indexes hold.
 class Indexes {
  public:
-  explicit Indexes(const Node& tool) {
-    for (const Node* list :
-         {&tool["uv"]["index"], &tool["poetry"]["source"], &tool["pdm"]["source"]}) {
+  Indexes(const Node& uv, const Node& tool) {
+    // uv takes torch from there, whatever its other indexes are.
+    for (const Node* table : {&uv, &uv["pip"]}) {
+      add("", (*table)["torch-backend"], true);
+    }
+    for (const Node* list : {&uv["index"], &tool["poetry"]["source"], &tool["pdm"]["source"]}) {
       for (const Node& index : list->children) {
         const bool is_for_all =
             index["explicit"].text != "true" && index["priority"].text != "explicit";
@@ -23,7 +34,9 @@ class Indexes {
       }
     }
     for (const char* key : {"index-url", "extra-index-url", "find-links"}) {
-      tool["uv"][key].visit([&](const Node& url) { add("", url, true); });
+      for (const Node* table : {&uv, &uv["pip"]}) {
+        (*table)[key].visit([&](const Node& url) { add("", url, true); });
+      }
     }
   }
 
@@ -51,7 +64,9 @@ class Indexes {
 class Pyproject {
  public:
   Pyproject(const Reading& file, const Node& tool)
-      : m_file(&file), m_torch_sources(&tool["uv"]["sources"]["torch"]), m_indexes(tool) {}
+      : m_file(&file),
+        m_torch_sources(&tool["uv"]["sources"]["torch"]),
+        m_indexes(tool["uv"], tool) {}
 
   void read_list(const Node& list, bool is_optional) {
     for (const Node& entry : list.children) {
@@ -148,6 +163,14 @@ void read_pyproject(const Reading& file) {
   read_pixi_tables(tool["pixi"], file);
 }
 
+void read_uv_toml(const Reading& file) {
+  const Node top = parse_toml(file);
+  const Indexes indexes(top, {});
+  if (const Node* index = indexes.general()) {
+    note_index(file, index->line, indexes.general_build(), {});
+  }
+}
+
 void read_python_lock(const Reading& file) {
   const Node top = parse_toml(file);
   std::vector<std::pair<PipRequirement, Evidence>> packages;
@@ -155,13 +178,12 @@ void read_python_lock(const Reading& file) {
     const Node& version = package["version"];
     auto requirement =
         parse_requirement(package["name"].text.substr(0, 200) + "==" + version.text.substr(0, 200));
-    const std::vector<Node>& markers = package["resolution-markers"].children;
-    const auto holds = [](const Node& marker) { return may_hold_here(marker.text); };
-    if (requirement && may_bear_on_cuda(*requirement) && holds(package["markers"]) &&
-        (markers.empty() || std::ranges::any_of(markers, holds))) {
+    if (requirement && may_bear_on_cuda(*requirement) && holds_here(package["marker"]) &&
+        holds_here(package["markers"]) && holds_here(package["resolution-markers"])) {
       const Node& source = package["source"];
       if (requirement->name == "torch" && requirement->build.empty()) {
-        requirement->build = build_of_index(source["registry"].text + source["url"].text);
+        requirement->build =
+            build_of_index(source["registry"].text + source["url"].text + package["index"].text);
       }
       packages.emplace_back(std::move(*requirement), Evidence{file.path, version.line, ""});
     }

@@ -140,6 +140,13 @@ void note_requirement(const Reading& file, std::size_t line, const PipRequiremen
   }
 }
 
+void note_index(const Reading& file, std::size_t line, const std::string& build, Clue base) {
+  base.version = tagged_cuda(build);
+  if (is_plausible_cuda(base.version)) {
+    file.claim(line, "an index of " + build + " wheels", base);
+  }
+}
+
 void note_resolved(const std::vector<std::pair<PipRequirement, Evidence>>& packages, Trust trust,
                    const Reading& file) {
   const bool torch_speaks = std::ranges::any_of(packages, [](const auto& each) {
@@ -148,13 +155,15 @@ void note_resolved(const std::vector<std::pair<PipRequirement, Evidence>>& packa
   const bool has_wheels = std::ranges::any_of(
       packages, [](const auto& each) { return each.first.name.starts_with("nvidia-cublas"); });
   for (const auto& [requirement, place] : packages) {
-    if (torch_speaks && requirement.name != "torch" && !is_torch_extension(requirement.name)) {
+    const bool yields =
+        torch_speaks && requirement.name != "torch" && !is_torch_extension(requirement.name);
+    if (yields && !gpu_framework_of(requirement)) {
       continue;
     }
     const std::size_t first = file.survey.clues.size();
     // Which extras a lock was made for is not written beside its packages.
     note_requirement({file.survey, file.folder, place.file}, place.line, requirement,
-                     {.trust = trust, .is_alternative = true});
+                     {.trust = yields ? Trust::image : trust, .is_alternative = true});
     for (Clue& clue : std::span(file.survey.clues).subspan(first)) {
       if (clue.framework) {
         clue.framework->has_extra = has_wheels;

@@ -147,9 +147,8 @@ void PipList::finish() const {
     // Of the same version the extra index's build wins, but it loses to a newer one.
     const bool decides = !is_extra || is_pinned;
     if (!is_spelt_out) {
-      file.claim(line, "an index of " + build + " wheels",
-                 {.version = tagged_cuda(build),
-                  .trust = decides ? Trust::declared : Trust::hint,
+      note_index(file, line, build,
+                 {.trust = decides ? Trust::declared : Trust::hint,
                   .is_alternative = m_index_count > 1 || is_one_variant(file.path),
                   .sway = is_extra ? Clue::Sway::if_there_is_one : Clue::Sway::decides});
     }

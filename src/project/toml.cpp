@@ -3,6 +3,8 @@
 // Compiled in, so that these settings hold and the program loads no further library.
 #define TOML_HEADER_ONLY 1
 #define TOML_ENABLE_FORMATTERS 0
+// TOML 1.1, whose inline tables may span lines.
+#define TOML_ENABLE_UNRELEASED_FEATURES 1
 #define TOML_MAX_NESTED_VALUES 16
 // toml++ 3.3 asserts on some bad input before it reports it, and under NDEBUG assumes it away.
 #undef NDEBUG

@@ -29,9 +29,17 @@ class Builder final : public YAML::EventHandler {
   void OnDocumentStart(const Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
   void OnNull(const Mark& mark, anchor_t /*anchor*/) override { add(mark, ""); }
-  void OnAlias(const Mark& mark, anchor_t /*anchor*/) override { add(mark, ""); }
-  void OnScalar(const Mark& mark, const std::string& /*tag*/, anchor_t /*anchor*/,
+  void OnAlias(const Mark& mark, anchor_t anchor) override {
+    const std::string& text = m_scalars[anchor];
+    const bool has_room = text.size() <= m_room;
+    m_room -= has_room ? text.size() : 0;
+    add(mark, has_room ? text : "");
+  }
+  void OnScalar(const Mark& mark, const std::string& /*tag*/, anchor_t anchor,
                 const std::string& value) override {
+    if (anchor != YAML::NullAnchor) {
+      m_scalars[anchor] = value;
+    }
     add(mark, value);
   }
   void OnSequenceStart(const Mark& mark, const std::string& /*tag*/, anchor_t /*anchor*/,
@@ -71,6 +79,8 @@ class Builder final : public YAML::EventHandler {
 
   const Reading* m_file;
   std::vector<Node> m_open;
+  std::map<anchor_t, std::string> m_scalars;
+  std::size_t m_room = std::size_t{64} * 1024;  ///< For the text of all aliases.
 };
 
 Node parse(const std::string& text, const char* format, const Reading& file) {

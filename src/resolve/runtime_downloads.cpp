@@ -9,7 +9,7 @@ std::string owner_of_need(const RuntimeLibrary& library) {
 }
 
 /// The newest first, as those have all the symbols of the earlier ones. But NVRTC makes PTX, which
-/// the driver has to know.
+/// the driver has to know, and an old driver cannot read the newest kernels.
 std::vector<Version> series_to_try(const Version& cuda, bool makes_ptx, const Resolver& resolver) {
   const Judge& judge = resolver.judge();
   std::vector<Version> series = filtered(
@@ -21,8 +21,12 @@ std::vector<Version> series_to_try(const Version& cuda, bool makes_ptx, const Re
       });
   std::ranges::sort(series, std::greater());
   const auto ceiling = driver_ceiling(judge.machines().front(), judge.matrix());
-  std::ranges::stable_partition(
-      series, [&](auto& each) { return !makes_ptx || !ceiling || each <= *ceiling; });
+  std::ranges::stable_partition(series, [&](const Version& each) {
+    const Subject runtime{.cuda = each, .has_compiler = false};
+    return (!makes_ptx || !ceiling || each <= *ceiling) &&
+           !contains(judge_clashes({runtime, judge.machines().front(), judge.matrix()}),
+                     "driver-clash", &Finding::code);
+  });
   return series.empty() ? std::vector{cuda} : series;
 }
 

@@ -130,7 +130,10 @@ Variables activate(Variables variables, const Environment& environment) {
     }
   }
   for (const auto& [name, entries] : environment.leading_entries) {
-    records.push_back(lead_list(variables, name, entries));
+    // Where either of these is set, clang no longer looks for Visual Studio by itself.
+    if (variables.contains(name) || (name != "INCLUDE" && name != "LIB")) {
+      records.push_back(lead_list(variables, name, entries));
+    }
   }
   variables[k_undo_variable] = encode(std::move(records));
   return variables;

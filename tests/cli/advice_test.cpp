@@ -50,11 +50,41 @@ TEST_CASE("the wheel that the user gets is judged") {
            {"12.3 --for tensorflow==2.17 --gpu 5.2", "limited", "framework-gpu",
             "tensorflow==2.16"},
            {"10.0 cudnn 7.4 --for tensorflow==1.15", "limited", "framework-mismatch", "cuDNN 7.6"},
+           {"10.0 --for tensorflow==1.13.1", "limited", "framework-cpu", "tensorflow-gpu==1.13.1"},
+           {"12.3 --for 'tensorflow[and-cuda]==2.17' --gpu 5.2", "limited", "framework-gpu",
+            "'tensorflow[and-cuda]==2.16'"},
+           {"12.3 --for 'jax[cuda]==0.4.13'", "limited", "framework-mismatch",
+            "'jax[cuda12_pip]==0.4.13' -f"},
+           {"11.8 --for 'jax[cuda12]==0.4.25' --driver 470", "limited", "framework-driver",
+            "'jax[cuda11_pip]==0.4.25' -f"},
+           {"10.2 --for cupy==13.0 --gpu 3.0", "limited", "framework-gpu", "'cupy-cuda102==12.*'"},
+           {"11.8 --for cupy==14 --gpu 3.5", "limited", "framework-gpu", "'cupy-cuda11x==13.6.*'"},
+           {"12.9 --for torch==2.13+cu129", "ok", "framework-ok", "12.9"},
+           {"12.9 --for vllm==0.20.1+cu129", "ok", "framework-ok", "12.9"},
+           {"12.6 --for onnxruntime-gpu==1.23 --gpu 5.2", "limited", "framework-gpu", "==1.22"},
+           {"12.8 --driver 535", "limited", "driver-clash", "device kernel image is invalid"},
            {"13.0 --for vllm", "ok", "framework-ok", "CUDA 13.0"},
            {"12.4 --for vllm==0.11.2 --driver 550", "limited", "framework-ptx", "222"}}) {
     check_verdict(box, row);
   }
   check_ending(box, "cudaenv check 12.4 --for 'torch>>2'", 2, {"as for pip"});
+}
+
+TEST_CASE("advice for torch moves the torchvision and torchaudio that are installed") {
+  const Sandbox box;
+  CHECK_THAT(
+      box.attempt(
+             R"sh(site=.venv/lib/python3.11/site-packages; mkdir -p $site/{torchvision,torchaudio,torch-2.7.1.dist-info}
+    touch .venv/pyvenv.cfg; VIRTUAL_ENV=$PWD/.venv cudaenv check 11.8 --for torch --driver 470)sh")
+          .output,
+      has("torch==2.7.1+cu118 torchvision==0.22.1+cu118 torchaudio==2.7.1+cu118 --index-url"));
+}
+
+TEST_CASE("a named platform gives a described machine its processor") {
+  const Sandbox box;
+  write(box.home() / "node.json", R"({"schema": 1, "driver": "550", "glibc": "2.39"})");
+  CHECK_THAT(box.attempt("CUDAENV_PLATFORM=sbsa cudaenv check 12.4 --machine node.json").output,
+             has("math-vector.h"));
 }
 
 TEST_CASE("recommend stays with what the framework's wheel is built for") {

@@ -22,6 +22,22 @@ std::string flat(const std::string& json, const std::string& pointer) {
   return join(split_words(replace_all(json_at(json, pointer), "\"", "")), "");
 }
 
+TEST_CASE("torch decides in a lock, and a framework for another major is told of") {
+  const Outcome outcome =
+      detect(Sandbox(), {{"uv.lock",
+                          "[[package]]\nname = 'torch'\nversion = '2.9.0+cu130'\n"
+                          "[[package]]\nname = 'onnxruntime-gpu'\nversion = '1.22.0'\n"}});
+  CHECK(json_at(outcome.output, "/cuda") == "13.0");
+  CHECK_THAT(json_at(outcome.output, "/findings"), has("onnxruntime-gpu"));
+}
+
+TEST_CASE("an index in uv.toml goes before what a pinned torch implies") {
+  CHECK(json_at(detect(Sandbox(), {{"requirements.txt", "torch==2.7.1"},
+                                   {"uv.toml", "[[index]]\nurl = 'https://example.org/whl/cu118'"}})
+                    .output,
+                "/cuda") == "11.8");
+}
+
 TEST_CASE("each kind of file gives its CUDA, with the line that says so") {
   const auto [name, text, cuda, line] = GENERATE(table<std::string, std::string, std::string, int>({
       {k_torch, "__version__ = '2.5.1'\ncuda: Optional[str] = '12.4'\n", "12.4", 2},
@@ -43,6 +59,35 @@ TEST_CASE("each kind of file gives its CUDA, with the line that says so") {
        2},
       {"requirements.txt", "torch==2.5.1\nspconv-cu120\nnvidia-cuda-runtime-cu11==11.7.99", "12.4",
        1},
+      {"pixi.toml", "[dependencies]\ncuda-version = {\n  version = '12.6.*',\n}\n", "12.6", 2},
+      {"pixi.toml",
+       "[pypi-dependencies]\ntorch = '==2.7.1'\n[pypi-options]\nindex-url = "
+       "'https://example.org/whl/cu128'\n"
+       "extra-index-urls = ['https://example.org/whl/cu118']",
+       "11.8", 5},
+      {"pixi.toml", "[target.'*-cuda'.dependencies]\ncuda-version = '12.6.*'\n", "12.6", 2},
+      {"pixi.toml", "[workspace]\nplatforms = ['osx-64', {platform = 'linux-64', cuda = '12.0'}]",
+       "12", 2},
+      {"pylock.gpu.toml",
+       "[[packages]]\nname = 'torch'\nversion = '2.7.1+cu128'\nmarker = \"sys_platform == "
+       "'win32'\"\n"
+       "[[packages]]\nname = 'torch'\nversion = '2.7.1+cu118'\n",
+       "11.8", 7},
+      {"poetry.lock",
+       "[[package]]\nname = 'torch'\nversion = '2.7.1+cu128'\nmarkers = {main = \"sys_platform == "
+       "'win32'\"}\n"
+       "[[package]]\nname = 'torch'\nversion = '2.7.1+cu118'\n",
+       "11.8", 7},
+      {"pyproject.toml",
+       "[project]\ndependencies = ['torch==2.7.1']\n[tool.uv.pip]\ntorch-backend = 'cu118'", "11.8",
+       4},
+      {"uv.toml", "[[index]]\nurl = 'https://example.org/whl/cu118'", "11.8", 2},
+      {"Dockerfile", "FROM python\nRUN uv pip install torch --torch-backend cu118", "11.8", 2},
+      {"Dockerfile", "FROM python\nENV UV_TORCH_BACKEND=cu118", "11.8", 2},
+      {".devops/cuda.Dockerfile", "FROM nvidia/cuda:12.4.1-devel", "12.4", 1},
+      {"compose.yml", "x-base: &base nvidia/cuda:12.4.1-devel\nservices:\n  a:\n    image: *base",
+       "12.4", 4},
+      {"Makefile", "VERSION ?= 11.8\nCUDA = /usr/local/cuda-$(VERSION)", "11.8", 2},
       {"swin/requirements.txt", "torch==2.1.0+cu118", "11.8", 1},
       {"setup.py", "setup(\ninstall_requires=['torch==2.1.0'])", "12.1", 2},
       {"Dockerfile", "FROM nvidia/cuda:12.4.1-devel AS a\nFROM nvidia/cuda:12.8.0-runtime", "12.4",

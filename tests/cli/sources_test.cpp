@@ -17,6 +17,21 @@ void check_nothing_is_left(const Sandbox& box) {
 
 }  // namespace
 
+TEST_CASE("cuda-compat is offered only where a manifest has it for this machine") {
+  Sandbox box;
+  for (const auto& [version, name] : {std::pair("12.4.1", "cuda_nvtx"),
+                                      {"13.2.0", "cuda_compat"},
+                                      {"13.3.0", "cuda_compat_orin"}}) {
+    Components components = toolkit_components(version);
+    components[name] = {{"compat/libcuda.so.1", name}};
+    publish_toolkit(box.mirror(), version, components, "linux-sbsa");
+  }
+  const std::string list = "CUDAENV_PLATFORM=sbsa cudaenv list --remote cuda-compat";
+  CHECK_THAT(box.output(list), has("13.2") && !has("12.4") && !has("13.3"));
+  write(box.system() / "proc/device-tree/compatible", "nvidia,tegra234");
+  CHECK_THAT(box.output(list), has("13.3") && !has("13.2"));
+}
+
 TEST_CASE("a wrong hash is fetched once more and then reported with both hashes", "[installer]") {
   Sandbox box;
   box.publish("12.4.1");

@@ -39,9 +39,9 @@ TEST_CASE("check judges drivers and GPUs and libraries and compilers and gives i
       {"12.9 cudnn 9.12 --gpu V100", "incompatible", "cudnn-gpu-dropped", "cudnn 9.10"},
       {"12.9 cudnn 9.20 --gpu V100", "limited", "cudnn-gpu-dropped", "cudnn 9.10"},
       {"12.8 cudnn 8.9 --gpu 'RTX 5090'", "limited", "cudnn-gpu-newer", "newer cuDNN"},
-      {"8.0 cudnn 6 --driver 390 --for tensorflow==1.4", "ok", "framework-ok",
+      {"8.0 cudnn 6 --driver 390 --for tensorflow-gpu==1.4", "ok", "framework-ok",
        "CUDA 8.0 with cuDNN 6.0"},
-      {"9.0 cudnn 7.0 --for tensorflow==1.4", "limited", "framework-mismatch",
+      {"9.0 cudnn 7.0 --for tensorflow-gpu==1.4", "limited", "framework-mismatch",
        "CUDA 8.0 with cuDNN 6.0"},
       {"11.2 --for tensorflow==2.4", "limited", "framework-mismatch", "CUDA 11.0"},
       {"11.8 cudnn 8.6 --driver 535 --for tensorflow==2.10.1", "ok", "framework-ok", "11.x"},
@@ -101,7 +101,7 @@ TEST_CASE("a GPU's name is taken as people type it or asked about") {
 TEST_CASE("recommend gives the newest set that serves every GPU") {
   const auto [arguments, cuda, cudnn] = GENERATE(table<std::string, std::string, std::string>({
       {k_mixed, "8.0.61", "7.2.1"},
-      {std::string("--for tensorflow==1.4") + k_mixed, "8.0.61", "6.0.21"},
+      {std::string("--for tensorflow-gpu==1.4") + k_mixed, "8.0.61", "6.0.21"},
       {"--driver 580 --gpu 'GTX 1070'", "12.9.2", "9.10.2"},
       {"--driver 580 --gpu 'GTX 1070' --for torch==2.8", "12.6.3", "null"},
       {"--driver 550 --gpu 3090 --for tensorflow==2.10", "11.2.2", "8.1.1"},

@@ -22,13 +22,16 @@ TEST_CASE("two toolkits and a cuDNN are installed and pinned, and a shim runs th
   const std::string toolkit = on_drive(box.installed("cuda/12.4.1"));
   const std::string cudnn = on_drive(box.installed("cudnn/9.1.0-cuda12"));
   const Strings values = box.lines(
-      "cd 'проект a'; cudaenv exec -- nvcc variables CUDA_PATH CUDA_PATH_V12_4 CUDAPropsPath "
+      "cd 'проект a'; INCLUDE=vs LIB=vs cudaenv exec -- nvcc variables CUDA_PATH CUDA_PATH_V12_4 "
+      "CUDAPropsPath "
       "CUDNN_PATH INCLUDE LIB CC PATH");
   CHECK(Strings(values.begin(), values.end() - 1) ==
         Strings{toolkit, toolkit,
                 toolkit + R"(\extras\visual_studio_integration\MSBuildExtensions)", cudnn,
-                cudnn + "\\include;" + toolkit + "\\include",
-                cudnn + "\\lib\\x64;" + toolkit + "\\lib\\x64", "unset"});
+                cudnn + "\\include;" + toolkit + "\\include;vs",
+                cudnn + "\\lib\\x64;" + toolkit + "\\lib\\x64;vs", "unset"});
+  CHECK(box.lines("cd 'проект a'; cudaenv exec -- nvcc variables INCLUDE LIB") ==
+        Strings{"unset", "unset"});
   CHECK(values.back().starts_with(cudnn + "\\bin;" + toolkit + "\\bin;" +
                                   on_drive(box.own_root() / "shims") + ";"));
   CHECK(box.lines("cudaenv prefix 12.4; cd 'проект a'; cudaenv which nvcc") ==

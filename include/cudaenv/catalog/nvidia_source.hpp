@@ -46,10 +46,13 @@ class NvidiaSource final : public Source {
   /// Empty if there is no such manifest, or it has nothing for this platform.
   const std::vector<ManifestEntry>& manifest(const Package& package, const Version& label);
 
+  std::vector<ManifestEntry> entries_in(const std::string& text, const Package& package) const;
+
   const Network* m_network;
   Reporter* m_reporter;
   KnownReleases m_known;
   Platform m_platform;
+  bool m_is_orin = false;
   Url m_mirror;
   std::optional<Error> m_refusal;  ///< The last 403 for a manifest.
   std::map<std::string, std::vector<Version>> m_listings;

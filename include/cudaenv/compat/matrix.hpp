@@ -94,6 +94,7 @@ struct Clash {
   bool confirmed = true;
   bool is_cured = false;
   Version cudnn_from;
+  Version driver_below;
 };
 
 struct LibraryBuilds {
@@ -132,6 +133,14 @@ struct FrameworkBuild {
   Version glibc;
 };
 
+struct PipAdvice {
+  std::string name;
+  Range versions;
+  Range cuda;
+  bool is_with_extra = false;
+  std::string text;
+};
+
 /// Rows go from the oldest to the newest.
 struct Matrix {
   std::string date;
@@ -149,7 +158,7 @@ struct Matrix {
   std::vector<LibraryBuilds> libraries;
   std::vector<Jetpack> jetpacks;
   std::vector<FrameworkBuild> frameworks;
-  std::map<std::string, std::string> pip_advice;
+  std::vector<PipAdvice> pip_advice;
 
   /// Every toolkit series, the newest first.
   std::vector<Version> series() const;

@@ -10,6 +10,7 @@ struct Wheel {
   Version version;
   Range cuda;  ///< The toolkits that it works with.
   bool brings_cuda = false;
+  Strings companions{};  ///< As in the framework that was asked for.
 
   std::string title() const { return build->name + " " + version.str(); }
   /// The CUDA that it was built with, as far as that is known.
@@ -35,8 +36,9 @@ std::vector<Wheel> wheels_of(const Framework& framework, const Matrix& matrix);
 
 /// The wheels that pip can be told to install, of this release first, then of the nearest others.
 std::vector<Wheel> other_wheels(const Framework& framework, const Matrix& matrix);
-/// The command that installs `wheel`, quoted for a hint.
-std::string pip_advice(const Wheel& wheel, const Matrix& matrix);
+/// The command that installs `wheel`, quoted for a hint. Where it has variants, it is the one for
+/// `toolkit`.
+std::string pip_advice(const Wheel& wheel, const Matrix& matrix, const Version& toolkit = {});
 
 /// Those that the requirement admits and that run on all the machines, the best first: of the
 /// newest such release, pip's default and then the newest CUDA.

@@ -13,6 +13,8 @@ struct Framework {
   std::vector<Bound> bounds{};  ///< What the version has to meet, where none is named.
   bool has_extra = false;       ///< pip brings CUDA's libraries with it, as for `jax[cuda12]`.
   bool is_for_cpu = false;
+  bool lacks_gpu_suffix = false;  ///< It is for the CPU, and stands for its twin with `-gpu`.
+  Strings companions{};           ///< torchvision and torchaudio, where they have to move with it.
 };
 
 /// From a tag such as cu121, cuda102, cuda12x or cuda11.cudnn82.

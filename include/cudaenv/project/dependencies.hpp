@@ -23,7 +23,11 @@ bool may_bear_on_cuda(const PipRequirement& requirement);
 void note_requirement(const Reading& file, std::size_t line, const PipRequirement& requirement,
                       Clue base);
 
-/// For what a venv or a lock holds, where torch, if it says anything, speaks alone.
+/// An index that torch comes from, if it holds the build for a CUDA.
+void note_index(const Reading& file, std::size_t line, const std::string& build, Clue base);
+
+/// For what a venv or a lock holds. Where torch says anything it decides, and the other frameworks
+/// can only disagree.
 void note_resolved(const std::vector<std::pair<PipRequirement, Evidence>>& packages, Trust trust,
                    const Reading& file);
 

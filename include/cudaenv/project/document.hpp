@@ -22,7 +22,8 @@ Strings extras_in(const Node& list);
 
 // These throw an Error with the file and line.
 Node parse_toml(const Reading& file);
-/// The first document. Aliases are not expanded, so that a small file stays small.
+/// The first document. Only the aliases of single values are expanded, so that a small file stays
+/// small.
 Node parse_yaml(const Reading& file);
 /// With the comments and trailing commas that editors allow.
 Node parse_json(const Reading& file);

@@ -35,6 +35,7 @@ void read_cargo_lock(const Reading& file);
 void read_venv(const Venv& venv, Survey& survey);
 void read_requirements(const Reading& file);
 void read_pyproject(const Reading& file);
+void read_uv_toml(const Reading& file);
 void read_python_lock(const Reading& file);
 void read_environment_yml(const Reading& file);
 void read_pixi_toml(const Reading& file);

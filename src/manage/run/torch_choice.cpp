@@ -33,6 +33,9 @@ Framework torch_asked_for(const PipCommand& pip) {
   Framework torch{"torch"};
   for (const PipRequirement& each : pip.packages) {
     torch.version = torch.version.empty() ? torch_beside(each) : torch.version;
+    if (each.name == "torchvision" || each.name == "torchaudio") {
+      add_unique(torch.companions, each.name);
+    }
   }
   for (const PipRequirement& each :
        filtered(pip.packages, [](auto& package) { return package.name == "torch"; })) {
