@@ -79,7 +79,8 @@ add_layer(install USES catalog archive EMBEDS data/samples.txt shims/managed-gcc
 add_layer(machine USES store LINKS ${JSON} EMBEDS data/gpus.json)
 add_layer(compat USES machine LINKS ${JSON} EMBEDS data/compatibility.json)
 add_layer(binary USES store)
-add_layer(diagnose USES binary compat select EMBEDS data/verify.cu data/errors.txt)
+add_layer(diagnose USES binary compat front select EMBEDS data/verify.cu data/errors.txt
+  data/error-numbers.txt data/log-facts.txt)
 add_layer(project USES compat EMBEDS data/api-names.txt HEADERS toml[+][+]/ yaml-cpp/
   LINKS $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 target_include_directories(cudaenv_project SYSTEM PRIVATE "${TOMLPLUSPLUS_FOLDER}")

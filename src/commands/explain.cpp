@@ -7,13 +7,13 @@ namespace {
 
 Json explanation_json(const Explanation& each) {
   return Json::object({{"code", each.code},
-                       {"line", each.line},
+                       {"line", each.line}, {"certain", each.is_certain},
                        {"message", each.message},
                        {"hint", join(each.hints, "\n")}});
 }
 
 std::string explanation_text(const Explanation& each) {
-  std::string text = fmt::format("line {}: {}", each.line, each.message);
+  std::string text = fmt::format("line {}: {}", each.line, each.sentence());
   for (const std::string& hint : each.hints) {
     text += "\n  hint: " + hint;
   }

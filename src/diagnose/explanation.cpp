@@ -13,38 +13,104 @@ Strings filled(const Strings& sentences, const Facts& facts) {
   return whole;
 }
 
-Explanation explanation_of(const LogMatch& match, const ExplainInput& input) {
-  const KnownError& error = *match.error;
+using Weight = KnownError::Weight;
+
+bool applies(const KnownError& error, const Facts& facts) {
+  return error.conditions.empty() || !filled(error.conditions, facts).empty();
+}
+
+struct Candidate {
+  const KnownError* found;   ///< By its words.
+  const KnownError* chosen;  ///< By the facts.
+  Explanation explanation;
+
+  /// The least counts most.
+  Weight rank() const {
+    const bool is_decided = chosen->weight == Weight::cause || chosen->weight == Weight::harmless;
+    const Weight weight = is_decided ? chosen->weight : found->weight;
+    return weight == Weight::likely ? Weight::cause : weight;
+  }
+};
+
+Facts facts_for(const LogMatch& match, const KnownError& error, const ExplainInput& input) {
   Facts facts = match.facts;
   facts.insert(error.given.begin(), error.given.end());
+  facts.insert(input.stated.begin(), input.stated.end());
   add_file_facts(facts, input);
   add_machine_facts(facts, input);
-  return {error.code, match.line, join(filled(error.causes, facts), "; "),
-          filled(error.hints, facts), facts};
+  return facts;
+}
+
+std::optional<Candidate> candidate_for(const LogMatch& match, const ExplainInput& input) {
+  Facts facts = facts_for(match, *match.error, input);
+  if (!applies(*match.error, facts)) {
+    return std::nullopt;
+  }
+  const KnownError* chosen = find_first(known_errors(), [&](const KnownError& each) {
+    return contains(each.refines, match.error->code) && applies(each, facts);
+  });
+  facts = chosen != nullptr ? facts_for(match, *chosen, input) : facts;
+  chosen = chosen != nullptr ? chosen : match.error;
+  Strings causes = filled(chosen->causes, facts);
+  append(causes, filled({"{number}"}, facts));
+  const bool is_certain = (chosen->weight == Weight::cause || chosen->weight == Weight::harmless) && !match.is_a_bare_number;
+  return Candidate{match.error, chosen, {chosen->code, match.line, join(causes, "; "), filled(chosen->hints, facts), facts, is_certain}};
+}
+
+bool gives_way(const Candidate& one, const Candidate& other) {
+  const bool is_weaker = one.rank() != Weight::harmless && other.rank() < one.rank();
+  const auto yields = [&](const KnownError* error) {
+    return contains(error->yields_to, other.chosen->code) || contains(error->yields_to, other.found->code);
+  };
+  return is_weaker || other.chosen->weight == Weight::foreign || (one.chosen != other.chosen && (yields(one.found) || yields(one.chosen)));
+}
+
+/// Another match of the same error has more to say.
+bool is_part_of_another(const LogMatch& match, const std::vector<LogMatch>& matches) {
+  return std::ranges::any_of(matches, [&](const LogMatch& other) {
+    return other.error == match.error && other.facts != match.facts && !other.facts.contains("status") &&
+           std::ranges::includes(other.facts, match.facts);
+  });
 }
 
 }  // namespace
 
-std::vector<Explanation> explain_matches(const std::vector<LogMatch>& matches,
-                                         const ExplainInput& input) {
+std::vector<Explanation> explain_reading(const LogReading& reading, ExplainInput input) {
+  // With so few words, the number is all that the user has to ask.
+  constexpr std::size_t k_one_message = 60;
+  add_stated_facts(input, reading);
+  std::vector<Candidate> all;
+  for (const LogMatch& match : reading.matches) {
+    const bool may_be_anothers = match.is_a_bare_number && !input.stated.contains("about-cuda") && reading.size > k_one_message;
+    if (auto candidate = may_be_anothers || is_part_of_another(match, reading.matches) ? std::nullopt : candidate_for(match, input)) {
+      all.push_back(std::move(*candidate));
+    }
+  }
+  std::vector<Candidate> kept = filtered(all, [&](const Candidate& each) {
+    return std::ranges::none_of(all, [&](const Candidate& other) { return gives_way(each, other); });
+  });
+  // Of several guesses, the table's first is the most telling.
+  std::ranges::stable_sort(kept, {}, [](const Candidate& each) {
+    return std::pair(each.rank(), each.rank() == Weight::guess ? each.found : nullptr);
+  });
   std::vector<Explanation> explanations;
-  for (const LogMatch& match : matches) {
-    const Explanation next = explanation_of(match, input);
-    const bool is_said = std::ranges::any_of(matches, [&](const LogMatch& other) {
-      return other.error == match.error && other.facts != match.facts &&
-             std::ranges::includes(other.facts, match.facts);
-    });
-    if (!is_said && std::ranges::none_of(explanations, [&](const Explanation& each) {
-          return each.code == next.code && each.hints == next.hints;
-        })) {
+  for (const Candidate& each : kept) {
+    const Explanation& next = each.explanation;
+    if ((each.rank() != Weight::guess || explanations.empty()) &&
+        std::ranges::none_of(explanations, [&](const Explanation& said) { return said.code == next.code && said.hints == next.hints; })) {
       explanations.push_back(next);
     }
   }
   return explanations;
 }
 
+std::vector<Explanation> explain_by_itself(std::string_view log) {
+  const LogReading reading = scan_log(log);
+  return explain_reading(reading, {built_in_matrix(), reading.mentioned.value_or(Machine())});
+}
+
 std::string tabulate_known_errors() {
-  const ExplainInput nowhere{built_in_matrix()};
+  
   std::string text;
   std::string topic;
   for (const KnownError& error : known_errors()) {
@@ -56,8 +122,8 @@ std::string tabulate_known_errors() {
                           topic);
     }
     const std::string& example = error.examples.at(0);
-    const auto said = explain_matches(scan_log(example).matches, nowhere).at(0);
-    text += fmt::format("| `{}` | {} | {} | `{}` |\n", replace_all(example, "`", "'"), said.message,
+    const auto said = explain_by_itself(example).at(0);
+    text += fmt::format("| `{}` | {} | {} | `{}` |\n", replace_all(example, "`", "'"), said.sentence(),
                         join(said.hints, "; "), said.code);
   }
   return text;

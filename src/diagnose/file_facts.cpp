@@ -60,7 +60,14 @@ void add_library_facts(Facts& facts, const WantedFile& file, const Package& libr
   if (library.redist_product.empty() && library.conda_names.empty()) {
     facts["get"] =
         fmt::format("`cudaenv install --from FILE`, with the archive from {}", library.own_licence);
-  } else {
+  return;
+  }
+  // Without a toolkit, `install` would take the build for the newest CUDA.
+  const Version own = facts.contains("program-cuda") ? leading_version(facts.at("program-cuda")).first(1) : Version();
+  const Install* toolkit = input.install_of(toolkit_package());
+  if (!own.empty() && (toolkit == nullptr || !toolkit->name.version.starts_with(own))) {
+    facts["get"] = fmt::format("`cudaenv install {0} {1} && cudaenv use {0} {1}`", own.str(), library.spec(major.empty() ? "latest" : major.str()));
+  } else if (toolkit != nullptr || !facts.contains("soname") || facts.contains("windows")) {
     facts["get"] = command_to_switch(library, major, input);
   }
 }
@@ -98,10 +105,10 @@ void add_component_facts(Facts& facts, const WantedFile& file, const Component& 
     }
   } else if (other != nullptr) {
     facts["get"] = fmt::format("`cudaenv use {}`", other->spec());
-  } else if (!toolkits.empty()) {
-    facts["get"] = fmt::format("`cudaenv run --cuda {}{} -- COMMAND`", toolkits.back().str(), with);
   } else {
-    facts["get"] = fmt::format("`cudaenv run{} -- COMMAND`", with);
+    facts["by-run"];
+    facts["get"] = fmt::format("`cudaenv run{}{} -- COMMAND` installs it, and sets the paths",
+                               toolkits.empty() ? "" : " --cuda " + toolkits.back().str(), with);
   }
 }
 
@@ -109,6 +116,9 @@ void add_component_facts(Facts& facts, const WantedFile& file, const Component& 
 
 void add_file_facts(Facts& facts, const ExplainInput& input) {
   const WantedFile file = file_in(facts);
+  if (facts.contains("soname") && lowercase(facts.at("soname")).ends_with(".dll")) {
+    facts["windows"];
+  }
   if (const Package* library = find_package(file.owner)) {
     add_library_facts(facts, file, *library, input);
   } else if (const Component* component = recognise_component(file.owner)) {

@@ -1,6 +1,7 @@
 #include "cudaenv/diagnose/known_errors.hpp"
 
 #include <embedded/errors.hpp>
+#include <embedded/log_facts.hpp>
 
 #include "cudaenv/base/lines.hpp"
 
@@ -17,7 +18,11 @@ void read_field(KnownError& error, const Line& line) {
   } else if (line.key == "do") {
     error.hints.push_back(line.value);
   } else if (line.key == "yields") {
-    error.yields_to = line.values();
+    append(error.yields_to, line.values());
+  } else if (line.key == "refines") {
+    append(error.refines, line.values());
+  } else if (line.key == "when") {
+    error.conditions.push_back(line.value);
   } else if (line.key == "given") {
     error.given[line.values().at(0)] = line.values().at(1);
   } else {
@@ -25,11 +30,11 @@ void read_field(KnownError& error, const Line& line) {
   }
 }
 
-std::vector<KnownError> read_errors() {
-  const Strings weights{"error", "symptom", "harmless", "foreign"};
+std::vector<KnownError> read_errors(std::string_view text) {
+  const Strings weights{"error", "likely", "symptom", "guess", "harmless", "foreign", "fact"};
   std::vector<KnownError> errors;
   std::string topic;
-  for (const Line& line : parse_lines(embedded::k_errors)) {
+  for (const Line& line : parse_lines(text)) {
     if (line.key == "topic") {
       topic = line.value;
     } else if (contains(weights, line.key)) {
@@ -45,7 +50,12 @@ std::vector<KnownError> read_errors() {
 }  // namespace
 
 const std::vector<KnownError>& known_errors() {
-  static const std::vector<KnownError> k_known = read_errors();
+  static const std::vector<KnownError> k_known = read_errors(embedded::k_errors);
+  return k_known;
+}
+
+const std::vector<KnownError>& known_facts() {
+  static const std::vector<KnownError> k_known = read_errors(embedded::k_log_facts);
   return k_known;
 }
 

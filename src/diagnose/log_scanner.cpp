@@ -7,36 +7,52 @@
 #include "cudaenv/base/log_lines.hpp"
 #include "cudaenv/diagnose/log_words.hpp"
 #include "cudaenv/machine/pasted_machine.hpp"
+#include "cudaenv/diagnose/error_numbers.hpp"
 
 namespace cudaenv {
 namespace {
 
-constexpr std::size_t k_key_length = 6;
+constexpr std::size_t k_long_key = 6;
+constexpr std::size_t k_short_key = 4;
 constexpr std::size_t k_most_of_a_kind = 8;
 constexpr std::size_t k_most_remembered = 4096;
+// A build repeats its paths and options in every line.
+constexpr std::size_t k_most_repeats = 50'000;
 
 std::uint64_t with_letter(std::uint64_t key, char letter) {
-  return ((key << 8) | static_cast<unsigned char>(letter)) &
-         ((std::uint64_t{1} << (8 * k_key_length)) - 1);
+  return (key << 8U) | static_cast<unsigned char>(letter);
+}
+
+std::uint64_t last_letters(std::uint64_t key, std::size_t count) {
+  return key & ((std::uint64_t{1} << (8 * count)) - 1);
 }
 
 /// The phrases by their first letters, so that one pass finds all of them.
 class Index {
  public:
-  using Entry = std::pair<const KnownError*, const Phrase*>;
+  struct Entry {
+    const KnownError* error;
+    Phrase phrase;
+    const Status* status;
+    std::size_t number;
+  };
 
   Index() {
-    for (const KnownError& error : known_errors()) {
-      for (const Phrase& phrase : error.phrases) {
-        std::uint64_t key = 0;
-        for (std::size_t at = 0; at < k_key_length; ++at) {
-          key = with_letter(key, phrase.first_words().at(at));
+    for (const auto* blocks : {&known_errors(), &known_facts()}) {
+      for (const KnownError& error : *blocks) {
+        for (const Phrase& phrase : error.phrases) {
+          add({&error, phrase, nullptr, m_size});
         }
-        m_entries[key].emplace_back(&error, &phrase);
-        m_filter.set(slot_of(key));
+      }
+    }
+    for (const Status& status : known_statuses()) {
+      for (const std::string& name : status.names) {
+        add({status.error, Phrase(name + "$"), &status, m_size});
       }
     }
   }
+
+  std::size_t size() const { return m_size; }
 
   std::span<const Entry> find(std::uint64_t key) const {
     const auto found = m_filter[slot_of(key)] ? m_entries.find(key) : m_entries.end();
@@ -46,22 +62,33 @@ class Index {
  private:
   static std::size_t slot_of(std::uint64_t key) { return (key * 0x9E3779B97F4A7C15) >> 48; }
 
+  void add(const Entry& entry) {
+    const std::string& words = entry.phrase.first_words();
+    std::uint64_t key = 0;
+    for (std::size_t at = 0; at < (words.size() < k_long_key ? k_short_key : k_long_key); ++at) {
+      key = with_letter(key, words.at(at));
+    }
+    m_entries[key].push_back(entry);
+    m_filter.set(slot_of(key));
+    ++m_size;
+  }
+
   std::unordered_map<std::uint64_t, std::vector<Entry>> m_entries;
   std::bitset<65536> m_filter;
+  std::size_t m_size = 0;
 };
 
-std::vector<LogMatch> ranked(const std::vector<LogMatch>& all) {
-  using Weight = KnownError::Weight;
-  const auto weight = [](const LogMatch& each) { return each.error->weight; };
-  std::vector<LogMatch> kept = filtered(all, [&](const LogMatch& each) {
-    return std::ranges::none_of(all, [&](const LogMatch& other) {
-      return contains(each.error->yields_to, other.error->code) ||
-             weight(other) == Weight::foreign ||
-             (weight(each) == Weight::symptom && weight(other) == Weight::cause);
-    });
-  });
-  std::ranges::stable_sort(kept, {}, weight);
-  return kept;
+const Index& phrase_index() {
+  static const Index k_index;
+  return k_index;
+}
+
+Facts facts_of(const Status& status) {
+  Facts facts{{"status", status.names.empty() ? status.meaning : status.names.front()}};
+  if (!status.meaning.empty()) {
+    facts["meaning"] = status.meaning;
+  }
+  return facts;
 }
 
 class Scanner {
@@ -71,12 +98,24 @@ class Scanner {
   LogReading finish() {
     m_lines.finish();
     scan_up_to(m_text.size());
-    return {ranked(m_matches), m_description.machine()};
+    // Words on the same line say more than a number, which old toolkits used otherwise.
+    for (const LogMatch& match : m_numbered) {
+      if (std::ranges::none_of(m_reading.matches, [&](const LogMatch& each) {
+            return each.error == match.error || (each.line == match.line && each.error->weight <= KnownError::Weight::likely);
+          })) {
+        m_reading.matches.push_back(match);
+      }
+    }
+    std::ranges::stable_sort(m_reading.matches, {}, &LogMatch::line);
+    m_reading.described = m_description.described();
+    m_reading.mentioned = m_description.mentioned();
+    return m_reading;
   }
 
  private:
   void add(std::string_view line) {
     m_description.add(line);
+    add_number(line);
     for (const char each : line) {
       if (each == '\n' || !is_filler(each)) {
         m_text += each;
@@ -94,6 +133,16 @@ class Scanner {
     }
   }
 
+  void add_number(std::string_view line) {
+    if (const auto found = numbered_error_in(line); found && m_seen_numbers.insert({found->status, found->names_family}).second) {
+      Facts facts = facts_of(*found->status);
+      facts["number"] = found->status->title();
+      m_numbered.push_back({found->status->error, m_lines_read + 1, facts, !found->names_family});
+    }
+    m_lines_read += line.ends_with('\n') ? 1 : 0;
+    m_reading.size += line.size();
+  }
+
   std::size_t line_at(std::size_t place) {
     m_line += static_cast<std::size_t>(
         std::ranges::count(std::string_view(m_text).substr(m_counted, place - m_counted), '\n'));
@@ -103,7 +152,7 @@ class Scanner {
 
   /// Tries the phrases that start before `end`.
   void scan_up_to(std::size_t end) {
-    static const Index k_index;
+    const Index& index = phrase_index();
     std::array<std::size_t, 8> starts{};
     std::uint64_t key = 0;
     for (std::size_t at = m_scanned, count = 0; at < m_text.size(); ++at) {
@@ -112,26 +161,36 @@ class Scanner {
       }
       key = with_letter(key, folded(m_text[at]));
       starts.at(count++ % starts.size()) = at;
-      const std::size_t start = starts.at((count - k_key_length) % starts.size());
-      if (start >= end) {
+      if (starts.at((count - k_long_key) % starts.size()) >= end) {
         break;
       }
-      for (const auto& [error, phrase] : k_index.find(key)) {
-        try_phrase(*error, *phrase, start);
+      for (const std::size_t length : {k_short_key, k_long_key}) {
+        for (const Index::Entry& entry : index.find(last_letters(key, length))) {
+          try_phrase(entry, starts.at((count - length) % starts.size()), end);
+        }
       }
     }
     m_scanned = end;
   }
 
-  void try_phrase(const KnownError& error, const Phrase& phrase, std::size_t at) {
-    const auto facts = phrase.match(m_text, at, m_recognise);
+  void try_phrase(const Index::Entry& entry, std::size_t at, std::size_t end) {
+    const bool is_a_fact = entry.error->weight == KnownError::Weight::fact;
+    std::size_t& repeats = m_repeats[entry.number];
+    auto facts = at < end && repeats < k_most_repeats ? entry.phrase.match(m_text, at, m_recognise) : std::nullopt;
     if (!facts) {
       return;
     }
-    std::vector<Facts>& seen = m_seen[&error];
-    if (seen.size() < k_most_of_a_kind && !contains(seen, *facts)) {
-      seen.push_back(*facts);
-      m_matches.push_back({&error, line_at(at), *facts});
+    repeats += !is_a_fact ? 0 : facts->empty() ? k_most_repeats : 1;
+    facts = entry.status != nullptr ? facts_of(*entry.status) : *facts;
+    std::vector<Facts>& seen = m_seen[entry.error];
+    if (seen.size() >= k_most_of_a_kind || contains(seen, *facts)) {
+      return;
+    }
+    seen.push_back(*facts);
+    if (is_a_fact) {
+      m_reading.stated[entry.error->code].push_back(facts->empty() ? "" : facts->rbegin()->second);
+    } else {
+      m_reading.matches.push_back({entry.error, line_at(std::max(at, m_counted)), *facts});
     }
   }
 
@@ -152,7 +211,11 @@ class Scanner {
   std::size_t m_line = 1;
   std::unordered_map<std::string, std::optional<std::string>> m_recognised;
   std::unordered_map<const KnownError*, std::vector<Facts>> m_seen;
-  std::vector<LogMatch> m_matches;
+  std::vector<std::size_t> m_repeats = std::vector<std::size_t>(phrase_index().size());
+  std::size_t m_lines_read = 0;
+  std::set<std::pair<const Status*, bool>> m_seen_numbers;
+  std::vector<LogMatch> m_numbered;
+  LogReading m_reading;
 };
 
 }  // namespace

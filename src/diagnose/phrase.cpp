@@ -9,10 +9,12 @@ constexpr std::size_t k_longest_gap = 400;
 constexpr std::size_t k_longest_word = 300;
 constexpr std::size_t k_none = std::string_view::npos;
 
+bool is_in_name(char each) {
+  return (folded(each) >= 'a' && folded(each) <= 'z') || is_digit(each) || each == '_';
+}
+
 bool is_in_word(char each) {
-  const char letter = folded(each);
-  return (letter >= 'a' && letter <= 'z') || is_digit(each) || each == '_' || each == '.' ||
-         each == '/' || each == '-' || each == '+' || each == '@' || each == '(';
+  return is_in_name(each) || each == '.' || each == '/' || each == '-' || each == '+' || each == '@' || each == '(';
 }
 
 /// Where `words` end if they start at `at`.
@@ -41,6 +43,7 @@ struct Phrase::Attempt {
   const std::vector<Piece>& pieces;
   std::string_view text;
   const Recogniser& recognise;
+  bool ends_a_word;
   Facts facts{};
 
   bool take(const std::string& hole, std::size_t start, std::size_t end) {
@@ -59,7 +62,7 @@ struct Phrase::Attempt {
     const Piece& piece = pieces[index];
     const std::size_t end = end_of(piece.words, text, at);
     if (end == k_none || (piece.hole.empty() && !piece.has_gap)) {
-      return end != k_none;
+      return end != k_none && (!ends_a_word || end == text.size() || !is_in_name(text[end]));
     }
     return piece.hole.empty() ? matches_after_gap(index + 1, end) : matches_with_hole(index, end);
   }
@@ -122,7 +125,8 @@ struct Phrase::Attempt {
   }
 };
 
-Phrase::Phrase(std::string_view pattern) : m_pieces(1) {
+Phrase::Phrase(std::string_view pattern) : m_ends_a_word(pattern.ends_with('$')), m_pieces(1) {
+  pattern.remove_suffix(m_ends_a_word ? 1 : 0);
   while (!pattern.empty()) {
     Piece& last = m_pieces.back();
     if (consume(pattern, "...")) {
@@ -141,8 +145,11 @@ Phrase::Phrase(std::string_view pattern) : m_pieces(1) {
 
 std::optional<Facts> Phrase::match(std::string_view text, std::size_t at,
                                    const Recogniser& recognise) const {
+  if (end_of(first_words(), text, at) == k_none) {
+ return std::nullopt;
+ }
   const std::size_t before = std::min(at, k_reach);
-  Attempt attempt{m_pieces, text.substr(at - before, before + k_reach), recognise};
+  Attempt attempt{m_pieces, text.substr(at - before, before + k_reach), recognise, m_ends_a_word};
   return attempt.matches_from(0, before) &&
                  (m_leading_hole.empty() || attempt.takes_word_before(m_leading_hole, before))
              ? std::optional(attempt.facts)
@@ -157,8 +164,10 @@ std::optional<std::string> fill_in(std::string_view sentence, const Facts& facts
     sentence.remove_prefix(open + name.size() + 2);
     const bool has_to_lack = consume(name, "!");
     const bool is_silent = has_to_lack || consume(name, "?");
-    const auto found = facts.find(std::string(name));
-    if ((found == facts.end()) != has_to_lack) {
+    const std::size_t equals = name.find('=');
+    const auto found = facts.find(std::string(name.substr(0, equals)));
+    const bool holds = found != facts.end() && (equals == k_none || found->second == name.substr(equals + 1));
+    if (holds == has_to_lack) {
       return std::nullopt;
     }
     text += is_silent ? "" : found->second;

@@ -27,16 +27,17 @@ std::optional<Version> version_led_by(const PastedWords& words, const Strings& l
 }
 
 std::optional<Version> driver_in(const PastedWords& words, std::string_view text) {
-  const auto is_driver = [](const Version& each, std::size_t) { return is_like_a_driver(each); };
+  const auto is_driver = [&](const Version& each, std::size_t at) { return is_like_a_driver(each) && !is_a_demand(words, at); };
   auto driver = version_led_by(
       words, {"driver version", "kmd version", "driver_version", "nvidia driver", "gpu driver"},
       is_driver);
   if (const std::size_t banner = text.find("NVRM version"); !driver && banner != text.npos) {
     driver = parse_driver_banner(text.substr(banner));
   }
-  return driver ? driver : version_led_by(words, {"driver"}, [&](auto& each, std::size_t at) {
-    return is_like_a_driver(each) && (words[at - 1].starts_line || words[at - 2].ends_field);
+  driver = driver ? driver : version_led_by(words, {"driver"}, [&](auto& each, std::size_t at) {
+    return is_driver(each, at) && (words[at - 1].starts_line || words[at - 2].ends_field);
   });
+  return driver ? driver : driver_mentioned(words);
 }
 
 /// Anywhere else than in nvidia-smi's own header, "CUDA Version" means a toolkit.
@@ -53,10 +54,14 @@ std::optional<Version> ceiling_in(const PastedWords& words) {
   ceiling = ceiling ? ceiling
                     : version_led_by(words,
                                      {"cuda umd version", "cuda driver version / runtime version",
-                                      "cuda driver version", "cuda_version"},
+                                      "cuda driver version", "cuda_version", "driver s cuda version is"},
                                      is_series);
-  // CuPy gives the API's number.
-  const auto number = version_led_by(words, {"cuda driver version"}, [](auto& each, std::size_t) {
+  // Ollama's.
+  ceiling = ceiling ? ceiling : version_led_by(words, {"driver"}, [&](auto& each, std::size_t at) {
+    return is_series(each, at) && each.part(0) >= 10 && words[at - 3].lower == "compute";
+  });
+  // CuPy and PyTorch give the API's number.
+  const auto number = version_led_by(words, {"cuda driver version", "too old (found version"}, [](auto& each, std::size_t) {
     return each.size() == 1 && each.part(0) >= 1000 && each.part(0) < 100'000;
   });
   return ceiling || !number
@@ -136,6 +141,7 @@ Machine machine_in_words(std::string_view text) {
   Machine machine = machine_in_csv(text, true);
   machine.driver = machine.driver ? machine.driver : driver_in(words, text);
   machine.gpus = machine.gpus.empty() ? gpus_in(words) : machine.gpus;
+  machine.gpus = machine.gpus.empty() ? gpus_mentioned(words) : machine.gpus;
   machine.driver_cuda = ceiling_in(words);
   machine.os = system_in(words, machine.driver);
   machine.gcc = gcc_in(words);
@@ -152,6 +158,11 @@ Machine machine_in_words(std::string_view text) {
   machine.trouble = machine.driver ? std::nullopt : trouble_in(words);
   machine.is_pasted = true;
   return machine;
+}
+
+std::optional<Machine> machine_if_any(std::string_view text) {
+  Machine machine = machine_in_words(text);
+  return says_something(machine) ? std::optional(std::move(machine)) : std::nullopt;
 }
 
 /// The machine file that a report ends with.
@@ -195,8 +206,7 @@ Machine parse_description(const std::string& bytes, const Path& origin) {
   if (!says_something(machine) && !machine.trouble) {
     throw Error(k_bad_machine_file, "this names no NVIDIA driver and no GPU")
         .with_hint(
-            "give what `nvidia-smi`, PyTorch's collect_env, deviceQuery, `cudaenv machine` or "
-            "`cudaenv doctor --report` prints")
+            "give any text that names one, such as what `nvidia-smi` or `cudaenv machine` prints")
         .in(origin);
   }
   return machine;
@@ -206,6 +216,7 @@ void DescriptionInLog::add(std::string_view line) {
   static constexpr std::array<std::string_view, 9> k_openers{
       "NVIDIA-SMI ",      "NVSMI LOG",        "(UUID: GPU-",    "Product Name ", "driver_version",
       "PyTorch version:", "CUDA Capable dev", "GPU models and", k_report_heading};
+  m_mentions.add(line);
   if (m_text.size() + line.size() > k_paste_limit) {
     return;
   }
@@ -218,13 +229,21 @@ void DescriptionInLog::add(std::string_view line) {
   }
 }
 
-std::optional<Machine> DescriptionInLog::machine() const {
+std::optional<Machine> DescriptionInLog::described() const {
   const std::string text = replace_all(m_text, "\r", "\n");
-  return unless_failing([&] {
+  auto machine = unless_failing([&] {
     const auto file = file_in_report(text);
-    const Machine machine = file ? parse_machine(*file, "") : machine_in_words(text);
-    return file || says_something(machine) ? std::optional(machine) : std::nullopt;
+    return file ? std::optional(parse_machine(*file, "")) : machine_if_any(text);
   });
+  if (const auto other = machine ? mentioned() : std::nullopt; other && machine->is_pasted) {
+    machine->gpus = machine->gpus.empty() ? other->gpus : machine->gpus;
+    machine->driver = machine->driver ? machine->driver : other->driver;
+  }
+  return machine;
+}
+
+std::optional<Machine> DescriptionInLog::mentioned() const {
+  return unless_failing([&] { return machine_if_any(replace_all(m_mentions.text(), "\r", "\n")); });
 }
 
 }  // namespace cudaenv

@@ -1,3 +1,4 @@
+
 #include "cudaenv/diagnose/explanation.hpp"
 #include "cudaenv/diagnose/log_words.hpp"
 #include "support/testing.hpp"
@@ -8,14 +9,10 @@ namespace {
 constexpr const char* k_missing_header =
     "a.cu:3:10: fatal error: cublas.h: No such file or directory";
 
-std::vector<Explanation> explained(const std::string& log) {
-  return explain_matches(scan_log(log).matches, {built_in_matrix()});
-}
-
-Strings codes_in(const std::string& log) { return collect(explained(log), &Explanation::code); }
+Strings codes_in(const std::string& log) { return collect(explain_by_itself(log), &Explanation::code); }
 
 Strings messages_in(const std::string& log) {
-  return collect(explained(log), &Explanation::message);
+  return collect(explain_by_itself(log), &Explanation::message);
 }
 
 std::string answer_to(const Sandbox& box, const std::string& log, const std::string& options = "") {
@@ -41,7 +38,7 @@ TEST_CASE("each example gives its own error, with a cause and a next step") {
     CAPTURE(error.code);
     for (const std::string& example : error.examples) {
       CAPTURE(example);
-      const auto said = explained(example);
+      const auto said = explain_by_itself(example);
       const bool is_foreign = error.weight == KnownError::Weight::foreign;
       CHECK(collect(said, &Explanation::code) == (is_foreign ? Strings() : Strings{error.code}));
       for (const Explanation& each : said) {
@@ -103,7 +100,7 @@ TEST_CASE("the first cause comes first, and once") {
   log += "undefined reference to `cufftPlan1d'\nCUDA out of memory\n";
   CHECK(codes_in(log) ==
         Strings{"link-flag-missing", "link-flag-missing", "out-of-memory", "tensorrt-optional"});
-  CHECK(collect(explained(log), &Explanation::line) == std::vector<std::size_t>{3, 203, 204, 1});
+  CHECK(collect(explain_by_itself(log), &Explanation::line) == std::vector<std::size_t>{3, 203, 204, 1});
 }
 
 TEST_CASE("an error that is not CUDA's is unknown") {
@@ -136,8 +133,8 @@ TEST_CASE("explain answers for the selection") {
     return answer_to(box, name + ": cannot open shared object file");
   };
   CHECK_THAT(loading("libcudart.so.11"), has("wants CUDA 11") && has("`cudaenv use 11.8.0`"));
-  CHECK_THAT(loading("libcudart.so.12"), has("`cudaenv exec -- COMMAND`"));
-  CHECK_THAT(loading("libcublasLt.so.11"), has("wants CUDA 11") && has("--cuda 11 --with cublas"));
+  CHECK_THAT(loading("libcudart.so.12"), has("CUDA 12.4.1 has it") && has("`cudaenv run -- COMMAND`"));
+  CHECK_THAT(loading("libcublasLt.so.11"), has("wants CUDA 11") && has("`cudaenv run -- COMMAND`"));
   CHECK_THAT(loading("libcufft.so.11"), has("wants CUDA 12") && has("12.4.1 --with cufft"));
   CHECK_THAT(loading("libcudnn_ops_infer.so.8"),
              has("wants cuDNN 8") && has("`cudaenv install cudnn 8 && cudaenv use cudnn 8`"));

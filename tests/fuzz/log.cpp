@@ -7,8 +7,8 @@ namespace cudaenv::fuzz {
 void feed(std::string_view bytes) {
   const LogReading reading = scan_log(bytes);
   const ExplainInput input{.matrix = built_in_matrix(),
-                           .machine = reading.machine.value_or(Machine())};
-  for (const Explanation& each : explain_matches(reading.matches, input)) {
+                           .machine = reading.mentioned.value_or(Machine())};
+  for (const Explanation& each : explain_reading(reading, input)) {
     require(!contains_text(each.message + join(each.hints, " "), "\033"));
   }
   for (const Gpu& gpu : parse_description(std::string(bytes), "paste").gpus) {

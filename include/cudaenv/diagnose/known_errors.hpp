@@ -6,7 +6,7 @@ namespace cudaenv {
 
 /// One block of data/errors.txt, which explains the fields.
 struct KnownError {
-  enum class Weight : std::uint8_t { cause, symptom, harmless, foreign };
+  enum class Weight : std::uint8_t { cause, likely, symptom, guess, harmless, foreign, fact };
 
   std::string code;
   std::string topic;
@@ -14,11 +14,15 @@ struct KnownError {
   std::vector<Phrase> phrases{};
   Strings examples{};
   Strings yields_to{};
+  Strings refines{};
+  Strings conditions{};  ///< Any of them has to hold.
   Facts given{};
   Strings causes{};
   Strings hints{};
 };
 
 const std::vector<KnownError>& known_errors();
+/// The blocks of data/log-facts.txt.
+const std::vector<KnownError>& known_facts();
 
 }  // namespace cudaenv

@@ -9,12 +9,16 @@ struct LogMatch {
   const KnownError* error;
   std::size_t line;
   Facts facts;
+  bool is_a_bare_number = false;
 };
 
 struct LogReading {
-  /// The causes in their order, then what is harmless. Symptoms only where there is no cause.
-  std::vector<LogMatch> matches;
-  std::optional<Machine> machine;
+  std::vector<LogMatch> matches;  ///< In the log's order.
+  /// The values that it gives for each fact of data/log-facts.txt.
+  std::map<std::string, Strings> stated;
+  std::optional<Machine> described;
+  std::optional<Machine> mentioned;
+  std::size_t size = 0;
 };
 
 /// Takes time in proportion to the log, and constant memory.

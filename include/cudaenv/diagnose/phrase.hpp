@@ -9,10 +9,10 @@ namespace cudaenv {
 /// Values by name, for the holes of a phrase or a sentence.
 using Facts = std::map<std::string, std::string>;
 
-/// Blanks, quotation marks and all but ASCII. They differ between locales, terminals and pastes.
+/// Blanks, quotation marks, backslashes and all but ASCII. They differ between locales, terminals and pastes.
 constexpr bool is_filler(char each) {
   return static_cast<unsigned char>(each) <= ' ' || static_cast<unsigned char>(each) > '~' ||
-         each == '"' || each == '\'' || each == '`';
+         each == '"' || each == '\'' || each == '`' || each == '\\';
 }
 
 constexpr char folded(char each) {
@@ -49,11 +49,12 @@ class Phrase {
   struct Attempt;
 
   std::string m_leading_hole;
+  bool m_ends_a_word = false;
   std::vector<Piece> m_pieces;
 };
 
 /// `sentence` with its holes filled. Nothing where one has no value, where `{?name}` has none, or
-/// where `{!name}` has one.
+/// where `{!name}` has one. `{?name=value}` and `{!name=value}` ask for that value.
 std::optional<std::string> fill_in(std::string_view sentence, const Facts& facts);
 
 }  // namespace cudaenv

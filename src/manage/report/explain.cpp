@@ -11,6 +11,14 @@ std::string summary_of(const Machine& machine) {
   return parts.empty() ? "" : ": " + join(parts, ", ");
 }
 
+bool could_be(const Machine& mentioned, const Machine& own) {
+  return (!mentioned.driver || (own.driver && own.driver->starts_with(*mentioned.driver))) &&
+         (!mentioned.driver_cuda || mentioned.driver_cuda == driver_ceiling(own, built_in_matrix())) &&
+         (mentioned.gpus.empty() || std::ranges::any_of(mentioned.gpus, [&](const Gpu& gpu) {
+           return contains(own.gpus, gpu.capability, &Gpu::capability);
+         }));
+}
+
 void add_own_installs(ExplainInput& input, const Selection& selection, bool is_this_machine,
                       const Judge& judge, const World& world) {
   input.installs = world.root.all_installs();
@@ -44,30 +52,38 @@ std::vector<Explanation> explain_log(const std::string& file, const MachineOptio
   std::optional<Judge> judge;
   if (!machine.empty()) {
     judge = make_judge(world, machine);
-  } else if (reading.machine) {
-    judge = Judge(load_matrix(world.root, world.reporter), {*reading.machine}, {});
-    world.reporter.note("note: this is for the machine that the log describes" +
-                        summary_of(*reading.machine));
-  } else {
+  } else if (!reading.described) {
     judge = unless_failing([&] { return std::optional(make_judge(world)); }, warn)
                 .value_or(Judge(built_in_matrix(), {Machine()}, {}));
   }
-  ExplainInput input{.matrix = judge->matrix(),
+  const auto& other = reading.described ? reading.described : reading.mentioned;
+  const bool is_anothers = machine.empty() && other && (!judge || !could_be(*other, judge->machines().front()));
+  if (is_anothers) {
+    judge = Judge(load_matrix(world.root, world.reporter), {*other}, {});
+  }
+  ExplainInput input{.matrix = judge.value().matrix(),
                      .machine = judge->machines().front(),
                      .is_offered = judge->is_offered()};
   // What is installed here says nothing of a log that somebody else has sent.
-  if (!machine.empty() || !reading.machine) {
+  if (!is_anothers) {
     unless_failing([&] { add_own_installs(input, select(world), machine.empty(), *judge, world); },
                    warn);
   }
-  return explain_matches(reading.matches, input);
+  std::vector<Explanation> explanations = explain_reading(reading, input);
+  if (is_anothers && !explanations.empty()) {
+    world.reporter.note("note: this is for the machine that the log describes" + summary_of(*other));
+  }
+  return explanations;
 }
 
 std::vector<Explanation> explain_errors(std::string_view errors, const Selection& selection,
                                         const Judge& judge, const World& world) {
   ExplainInput input{.matrix = judge.matrix(), .machine = judge.machines().front()};
   add_own_installs(input, selection, true, judge, world);
-  return explain_matches(scan_log(errors).matches, input);
+  // The caller knows better than a guess what has failed.
+  return filtered(explain_reading(scan_log(errors), input), [](const Explanation& each) {
+    return find_by(known_errors(), each.code, &KnownError::code)->weight != KnownError::Weight::guess;
+  });
 }
 
 }  // namespace cudaenv

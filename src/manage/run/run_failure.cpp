@@ -123,7 +123,7 @@ void explain_failure(const RunOutcome& outcome, const LazyJudge& judge, const Wo
   Version cuda;
   Strings with;
   for (const Explanation& each : explanations) {
-    world.reporter.note("note: " + each.message);
+    world.reporter.note("note: " + each.sentence());
     const bool has_option =
         each.facts.contains("with") || each.facts.contains("switch") || each.code.empty();
     if (each.facts.contains("with")) {
