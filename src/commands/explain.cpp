@@ -7,7 +7,8 @@ namespace {
 
 Json explanation_json(const Explanation& each) {
   return Json::object({{"code", each.code},
-                       {"line", each.line}, {"certain", each.is_certain},
+                       {"line", each.line},
+                       {"certain", each.is_certain},
                        {"message", each.message},
                        {"hint", join(each.hints, "\n")}});
 }

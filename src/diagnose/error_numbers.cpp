@@ -1,6 +1,7 @@
 #include "cudaenv/diagnose/error_numbers.hpp"
 
 #include <embedded/error_numbers.hpp>
+
 #include "cudaenv/base/files.hpp"
 #include "cudaenv/base/lines.hpp"
 
@@ -16,9 +17,12 @@ std::vector<Status> read_statuses() {
     } else if (const auto number = parse_number(line.key)) {
       const std::size_t colon = std::min(line.value.find(':'), line.value.size());
       const Strings words = split_words(line.value.substr(0, colon));
-      statuses.push_back({family, *number, find_by(known_errors(), words.at(0), &KnownError::code),
-                          {words.begin() + 1, words.end()},
-                          std::string(trim(line.value.substr(std::min(colon + 1, line.value.size()))))});
+      statuses.push_back(
+          {family,
+           *number,
+           find_by(known_errors(), words.at(0), &KnownError::code),
+           {words.begin() + 1, words.end()},
+           std::string(trim(line.value.substr(std::min(colon + 1, line.value.size()))))});
     }
   }
   return statuses;
@@ -28,16 +32,26 @@ bool is_letter(char each) { return folded(each) >= 'a' && folded(each) <= 'z'; }
 
 bool is_separator(char each) {
   switch (each) {
-    case ' ': case '\t': case ':': case '=': case '(': case ')': case '[':  case '#': case ',': case '\'': case '"': case '!':
-      return true;
-    default:
-      return false;
+    case ' ':
+    case '\t':
+    case ':':
+    case '=':
+    case '(':
+    case ')':
+    case '[':
+    case '#':
+    case ',':
+    case '\'':
+    case '"':
+    case '!': return true;
+    default: return false;
   }
 }
 
 /// Takes the last word off `text`.
 std::string_view take_last_word(std::string_view& text) {
-  while (!text.empty() && (is_separator(text.back()) || text.ends_with(" -") || text.ends_with("->"))) {
+  while (!text.empty() &&
+         (is_separator(text.back()) || text.ends_with(" -") || text.ends_with("->"))) {
     text.remove_suffix(text.ends_with("->") ? 2 : 1);
   }
   std::size_t start = text.size();
@@ -50,22 +64,26 @@ std::string_view take_last_word(std::string_view& text) {
 }
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view each) { return std::ranges::equal(word, each, {}, folded); });
+  return std::ranges::any_of(
+      words, [&](std::string_view each) { return std::ranges::equal(word, each, {}, folded); });
 }
 
 bool tells_of_failure(std::string_view word) {
-  return is_among(word, {"error", "err", "failure", "failed", "code", "status", "returned", "return", "result",
-                         "error_code", "errorcode", "error_id", "rc", "exception"});
+  return is_among(
+      word, {"error", "err", "failure", "failed", "code", "status", "returned", "return", "result",
+             "error_code", "errorcode", "error_id", "rc", "exception"});
 }
 
 bool may_stand_between(std::string_view word) {
-  return is_among(word, {"with", "runtime", "driver", "api", "call", "is", "was", "an", "number", "init", "initialization",
-                         "initialize", "to", "library", "library.", "in", "at", "function", "encountered"});
+  return is_among(word, {"with", "runtime", "driver", "api", "call", "is", "was", "an", "number",
+                         "init", "initialization", "initialize", "to", "library", "library.", "in",
+                         "at", "function", "encountered"});
 }
 
 /// By the library's name, or that of one of its functions or types. A file's name does not count.
 const char* family_of(std::string_view word) {
-  if (!std::ranges::all_of(word, [](char each) { return is_letter(each) || is_digit(each) || each == '_'; })) {
+  if (!std::ranges::all_of(
+          word, [](char each) { return is_letter(each) || is_digit(each) || each == '_'; })) {
     return nullptr;
   }
   const std::string lower = lowercase(word);
@@ -74,8 +92,9 @@ const char* family_of(std::string_view word) {
       return family;
     }
   }
-  const bool is_cuda = is_among(word, {"cuda", "cudart", "nvcuda", "cuda_error", "curesult", "cudaerror"}) ||
-                       matches_any(std::string(word), {"cuda[A-Z]*", "cu[A-Z][a-z]*", "CUDA[A-Z]*Error"});
+  const bool is_cuda =
+      is_among(word, {"cuda", "cudart", "nvcuda", "cuda_error", "curesult", "cudaerror"}) ||
+      matches_any(std::string(word), {"cuda[A-Z]*", "cu[A-Z][a-z]*", "CUDA[A-Z]*Error"});
   return is_cuda ? "CUDA" : nullptr;
 }
 
@@ -83,17 +102,23 @@ const char* family_of(std::string_view word) {
 std::optional<NumberedError> error_numbered(std::uint64_t number, std::string_view before) {
   constexpr int k_most_words = 8;
   const auto status_of = [&](const char* family) {
-    return find_first(known_statuses(), [&](const Status& each) { return each.number == number && each.family == family; });
+    return find_first(known_statuses(), [&](const Status& each) {
+      return each.number == number && each.family == family;
+    });
   };
   bool has_failed = false;
   for (int count = 0; count < k_most_words; ++count) {
     const std::string_view word = take_last_word(before);
-    const bool is_a_place = has_failed && !word.empty() && (is_digit(word.back()) || contains(word, '.'));
+    const bool is_a_place =
+        has_failed && !word.empty() && (is_digit(word.back()) || contains(word, '.'));
     if (tells_of_failure(word)) {
       has_failed = true;
     } else if (const char* family = family_of(word)) {
       const std::string lower = lowercase(word);
-      const Status* status = has_failed || contains_text(lower, "error") || contains_text(lower, "status") || lower == "curesult" ? status_of(family) : nullptr;
+      const Status* status = has_failed || contains_text(lower, "error") ||
+                                     contains_text(lower, "status") || lower == "curesult"
+                                 ? status_of(family)
+                                 : nullptr;
       return status != nullptr ? std::optional(NumberedError{status, true}) : std::nullopt;
     } else if (!may_stand_between(word) && !(is_a_place && number >= 30)) {
       break;
@@ -101,13 +126,15 @@ std::optional<NumberedError> error_numbered(std::uint64_t number, std::string_vi
   }
   // No other software is known for these.
   return has_failed && contains(std::array<std::uint64_t, 5>{209, 222, 802, 803, 804}, number)
-             ? std::optional(NumberedError{status_of("CUDA"), false}) : std::nullopt;
+             ? std::optional(NumberedError{status_of("CUDA"), false})
+             : std::nullopt;
 }
 
 }  // namespace
 
 std::string Status::title() const {
-  return fmt::format("error {} of {} is {}", number, family, names.empty() ? meaning : names.front());
+  return fmt::format("error {} of {} is {}", number, family,
+                     names.empty() ? meaning : names.front());
 }
 
 const std::vector<Status>& known_statuses() {
@@ -127,16 +154,22 @@ std::optional<NumberedError> numbered_error_in(std::string_view line) {
       ++at;
     }
     const std::string_view rest = line.substr(at);
-    const bool is_whole = rest.empty() || (!is_letter(rest[0]) && rest[0] != '/' && rest[0] != '-' && rest[0] != '%' &&
-                          !(rest.size() > 1 && is_digit(rest[1]) && (rest[0] == '.' || rest[0] == ':')));
-    const std::string_view before = line.substr(start - std::min(start, k_reach), std::min(start, k_reach));
+    const bool is_whole =
+        rest.empty() ||
+        (!is_letter(rest[0]) && rest[0] != '/' && rest[0] != '-' && rest[0] != '%' &&
+         !(rest.size() > 1 && is_digit(rest[1]) && (rest[0] == '.' || rest[0] == ':')));
+    const std::string_view before =
+        line.substr(start - std::min(start, k_reach), std::min(start, k_reach));
     // Most numbers follow no word at all.
     std::string_view shortened = before;
-    const std::string_view last = is_whole && at - start <= k_most_digits ? take_last_word(shortened) : "";
-    if (last.size() < 2 || (!tells_of_failure(last) && !may_stand_between(last) && folded(last[0]) != 'c' && folded(last[0]) != 'n')) {
+    const std::string_view last =
+        is_whole && at - start <= k_most_digits ? take_last_word(shortened) : "";
+    if (last.size() < 2 || (!tells_of_failure(last) && !may_stand_between(last) &&
+                            folded(last[0]) != 'c' && folded(last[0]) != 'n')) {
       continue;
     }
-    if (auto found = error_numbered(parse_number(line.substr(start, at - start)).value_or(0), before)) {
+    if (auto found =
+            error_numbered(parse_number(line.substr(start, at - start)).value_or(0), before)) {
       return found;
     }
   }

@@ -53,23 +53,29 @@ std::optional<Candidate> candidate_for(const LogMatch& match, const ExplainInput
   chosen = chosen != nullptr ? chosen : match.error;
   Strings causes = filled(chosen->causes, facts);
   append(causes, filled({"{number}"}, facts));
-  const bool is_certain = (chosen->weight == Weight::cause || chosen->weight == Weight::harmless) && !match.is_a_bare_number;
-  return Candidate{match.error, chosen, {chosen->code, match.line, join(causes, "; "), filled(chosen->hints, facts), facts, is_certain}};
+  const bool is_certain =
+      (chosen->weight == Weight::cause || chosen->weight == Weight::harmless) && !match.is_weak;
+  return Candidate{match.error,
+                   chosen,
+                   {chosen->code, match.line, join(causes, "; "), filled(chosen->hints, facts),
+                    facts, is_certain}};
 }
 
 bool gives_way(const Candidate& one, const Candidate& other) {
   const bool is_weaker = one.rank() != Weight::harmless && other.rank() < one.rank();
   const auto yields = [&](const KnownError* error) {
-    return contains(error->yields_to, other.chosen->code) || contains(error->yields_to, other.found->code);
+    return contains(error->yields_to, other.chosen->code) ||
+           contains(error->yields_to, other.found->code);
   };
-  return is_weaker || other.chosen->weight == Weight::foreign || (one.chosen != other.chosen && (yields(one.found) || yields(one.chosen)));
+  return is_weaker || other.chosen->weight == Weight::foreign ||
+         (one.chosen != other.chosen && (yields(one.found) || yields(one.chosen)));
 }
 
 /// Another match of the same error has more to say.
 bool is_part_of_another(const LogMatch& match, const std::vector<LogMatch>& matches) {
   return std::ranges::any_of(matches, [&](const LogMatch& other) {
-    return other.error == match.error && other.facts != match.facts && !other.facts.contains("status") &&
-           std::ranges::includes(other.facts, match.facts);
+    return other.error == match.error && other.facts != match.facts &&
+           !other.facts.contains("status") && std::ranges::includes(other.facts, match.facts);
   });
 }
 
@@ -81,13 +87,17 @@ std::vector<Explanation> explain_reading(const LogReading& reading, ExplainInput
   add_stated_facts(input, reading);
   std::vector<Candidate> all;
   for (const LogMatch& match : reading.matches) {
-    const bool may_be_anothers = match.is_a_bare_number && !input.stated.contains("about-cuda") && reading.size > k_one_message;
-    if (auto candidate = may_be_anothers || is_part_of_another(match, reading.matches) ? std::nullopt : candidate_for(match, input)) {
+    const bool may_be_anothers = match.is_a_bare_number && !input.stated.contains("about-cuda") &&
+                                 reading.size > k_one_message;
+    if (auto candidate = may_be_anothers || is_part_of_another(match, reading.matches)
+                             ? std::nullopt
+                             : candidate_for(match, input)) {
       all.push_back(std::move(*candidate));
     }
   }
   std::vector<Candidate> kept = filtered(all, [&](const Candidate& each) {
-    return std::ranges::none_of(all, [&](const Candidate& other) { return gives_way(each, other); });
+    return std::ranges::none_of(all,
+                                [&](const Candidate& other) { return gives_way(each, other); });
   });
   // Of several guesses, the table's first is the most telling.
   std::ranges::stable_sort(kept, {}, [](const Candidate& each) {
@@ -97,7 +107,9 @@ std::vector<Explanation> explain_reading(const LogReading& reading, ExplainInput
   for (const Candidate& each : kept) {
     const Explanation& next = each.explanation;
     if ((each.rank() != Weight::guess || explanations.empty()) &&
-        std::ranges::none_of(explanations, [&](const Explanation& said) { return said.code == next.code && said.hints == next.hints; })) {
+        std::ranges::none_of(explanations, [&](const Explanation& said) {
+          return said.code == next.code && said.hints == next.hints;
+        })) {
       explanations.push_back(next);
     }
   }
@@ -110,7 +122,6 @@ std::vector<Explanation> explain_by_itself(std::string_view log) {
 }
 
 std::string tabulate_known_errors() {
-  
   std::string text;
   std::string topic;
   for (const KnownError& error : known_errors()) {
@@ -123,8 +134,8 @@ std::string tabulate_known_errors() {
     }
     const std::string& example = error.examples.at(0);
     const auto said = explain_by_itself(example).at(0);
-    text += fmt::format("| `{}` | {} | {} | `{}` |\n", replace_all(example, "`", "'"), said.sentence(),
-                        join(said.hints, "; "), said.code);
+    text += fmt::format("| `{}` | {} | {} | `{}` |\n", replace_all(example, "`", "'"),
+                        said.sentence(), join(said.hints, "; "), said.code);
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include "cudaenv/model/component.hpp"
 #include "cudaenv/model/library_name.hpp"
 #include "cudaenv/model/owners.hpp"
+#include "cudaenv/project/api_names.hpp"
 
 namespace cudaenv {
 namespace {
@@ -60,13 +61,16 @@ void add_library_facts(Facts& facts, const WantedFile& file, const Package& libr
   if (library.redist_product.empty() && library.conda_names.empty()) {
     facts["get"] =
         fmt::format("`cudaenv install --from FILE`, with the archive from {}", library.own_licence);
-  return;
+    return;
   }
   // Without a toolkit, `install` would take the build for the newest CUDA.
-  const Version own = facts.contains("program-cuda") ? leading_version(facts.at("program-cuda")).first(1) : Version();
+  const Version own = facts.contains("program-cuda")
+                          ? leading_version(facts.at("program-cuda")).first(1)
+                          : Version();
   const Install* toolkit = input.install_of(toolkit_package());
   if (!own.empty() && (toolkit == nullptr || !toolkit->name.version.starts_with(own))) {
-    facts["get"] = fmt::format("`cudaenv install {0} {1} && cudaenv use {0} {1}`", own.str(), library.spec(major.empty() ? "latest" : major.str()));
+    facts["get"] = fmt::format("`cudaenv install {0} {1} && cudaenv use {0} {1}`", own.str(),
+                               library.spec(major.empty() ? "latest" : major.str()));
   } else if (toolkit != nullptr || !facts.contains("soname") || facts.contains("windows")) {
     facts["get"] = command_to_switch(library, major, input);
   }
@@ -103,7 +107,7 @@ void add_component_facts(Facts& facts, const WantedFile& file, const Component& 
       facts["get"] = fmt::format("`cudaenv install {}{}`", selected->spec(),
                                  with.empty() ? " --profile minimal" : with);
     }
-  } else if (other != nullptr) {
+  } else if (other != nullptr && (facts.contains("soname") || facts.contains("program"))) {
     facts["get"] = fmt::format("`cudaenv use {}`", other->spec());
   } else {
     facts["by-run"];
@@ -115,6 +119,13 @@ void add_component_facts(Facts& facts, const WantedFile& file, const Component& 
 }  // namespace
 
 void add_file_facts(Facts& facts, const ExplainInput& input) {
+  if (const ApiLimit* limit = facts.contains("api") ? limit_of_name(facts.at("api")) : nullptr) {
+    if (limit->cudnn.empty()) {
+      facts["cuda"] = facts[limit->claim == Claim::at_most ? "until" : "since"] = limit->cuda.str();
+    } else {
+      facts["cudnn"] = limit->cudnn.str();
+    }
+  }
   const WantedFile file = file_in(facts);
   if (facts.contains("soname") && lowercase(facts.at("soname")).ends_with(".dll")) {
     facts["windows"];

@@ -9,8 +9,8 @@ namespace cudaenv {
 namespace {
 
 void read_field(KnownError& error, const Line& line) {
-  if (line.key == "says") {
-    error.phrases.emplace_back(line.value);
+  if (line.key == "says" || line.key == "suggests") {
+    error.phrases.emplace_back(line.value, line.key == "suggests");
   } else if (line.key == "example") {
     error.examples.push_back(line.value);
   } else if (line.key == "cause") {

@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "cudaenv/base/log_lines.hpp"
+#include "cudaenv/diagnose/error_numbers.hpp"
 #include "cudaenv/diagnose/log_words.hpp"
 #include "cudaenv/machine/pasted_machine.hpp"
-#include "cudaenv/diagnose/error_numbers.hpp"
 
 namespace cudaenv {
 namespace {
@@ -101,7 +101,8 @@ class Scanner {
     // Words on the same line say more than a number, which old toolkits used otherwise.
     for (const LogMatch& match : m_numbered) {
       if (std::ranges::none_of(m_reading.matches, [&](const LogMatch& each) {
-            return each.error == match.error || (each.line == match.line && each.error->weight <= KnownError::Weight::likely);
+            return each.error == match.error ||
+                   (each.line == match.line && each.error->weight <= KnownError::Weight::likely);
           })) {
         m_reading.matches.push_back(match);
       }
@@ -134,10 +135,12 @@ class Scanner {
   }
 
   void add_number(std::string_view line) {
-    if (const auto found = numbered_error_in(line); found && m_seen_numbers.insert({found->status, found->names_family}).second) {
+    if (const auto found = numbered_error_in(line);
+        found && m_seen_numbers.insert({found->status, found->names_family}).second) {
       Facts facts = facts_of(*found->status);
       facts["number"] = found->status->title();
-      m_numbered.push_back({found->status->error, m_lines_read + 1, facts, !found->names_family});
+      m_numbered.push_back({found->status->error, m_lines_read + 1, facts, !found->names_family,
+                            !found->names_family});
     }
     m_lines_read += line.ends_with('\n') ? 1 : 0;
     m_reading.size += line.size();
@@ -176,7 +179,8 @@ class Scanner {
   void try_phrase(const Index::Entry& entry, std::size_t at, std::size_t end) {
     const bool is_a_fact = entry.error->weight == KnownError::Weight::fact;
     std::size_t& repeats = m_repeats[entry.number];
-    auto facts = at < end && repeats < k_most_repeats ? entry.phrase.match(m_text, at, m_recognise) : std::nullopt;
+    auto facts = at < end && repeats < k_most_repeats ? entry.phrase.match(m_text, at, m_recognise)
+                                                      : std::nullopt;
     if (!facts) {
       return;
     }
@@ -190,7 +194,8 @@ class Scanner {
     if (is_a_fact) {
       m_reading.stated[entry.error->code].push_back(facts->empty() ? "" : facts->rbegin()->second);
     } else {
-      m_reading.matches.push_back({entry.error, line_at(std::max(at, m_counted)), *facts});
+      m_reading.matches.push_back(
+          {entry.error, line_at(std::max(at, m_counted)), *facts, entry.phrase.is_weak()});
     }
   }
 

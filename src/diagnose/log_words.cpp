@@ -1,11 +1,11 @@
 #include "cudaenv/diagnose/log_words.hpp"
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/front/remedies.hpp"
 #include "cudaenv/model/component.hpp"
 #include "cudaenv/model/library_name.hpp"
 #include "cudaenv/model/owners.hpp"
 #include "cudaenv/model/package.hpp"
-#include "cudaenv/front/remedies.hpp"
 
 namespace cudaenv {
 namespace {
@@ -53,19 +53,24 @@ Value wheel_in(std::string_view word, bool needs_tag) {
   const std::string_view rest = word.substr(std::min(word.find('+'), word.size()));
   const std::string tag(rest.substr(0, rest.find_first_of("-./(")));
   const bool has_tag = matches_any(tag, {"+cu[0-9]*", "+cpu"});
-  return only_if(version.size() >= 2 && version.part(0) < 4 && (has_tag || !needs_tag), version.first(3).str() + (has_tag ? tag : ""));
+  return only_if(version.size() >= 2 && version.part(0) < 4 && (has_tag || !needs_tag),
+                 version.first(3).str() + (has_tag ? tag : ""));
 }
 
 Value header_declaring(std::string_view name) {
   const auto remedies = remedies_for(fmt::format("error: \"std\" \"{}\"", name));
-  return !remedies.empty() && remedies.front()->kind == Remedy::Kind::header ? Value(remedies.front()->words.front()) : Value();
+  return !remedies.empty() && remedies.front()->kind == Remedy::Kind::header
+             ? Value(remedies.front()->words.front())
+             : Value();
 }
 
 Value version_in(const std::string& hole, std::string_view word) {
   consume(word, "(");
   const Version version = leading_version(word);
   if (hole == "series") {
-    return only_if(version.size() >= 2 && version.part(0) >= 5 && version.part(0) < 20 && version.part(1) < 10, version.series().str());
+    return only_if(
+        version.size() >= 2 && version.part(0) >= 5 && version.part(0) < 20 && version.part(1) < 10,
+        version.series().str());
   }
   if (hole == "cuda" && version.size() == 1 && version.part(0) >= 1000) {
     return fmt::format("{}.{}", version.part(0) / 1000, version.part(0) % 1000 / 10);
@@ -113,10 +118,19 @@ std::optional<std::string> recognise_word(const std::string& hole, std::string_v
     word = base_name(word);
     return only_if(is_target(word), word);
   }
+  if (hole == "api") {
+    return only_if(
+        library_of(word) ||
+            matches_any(std::string(word),
+                        {"CU_*", "CUDA_[RCE]*_*", "CUDA_[RC]_*", "CUBLAS*_*", "CUDNN_*",
+                         "CUSPARSE_*", "CUSOLVER_*", "NVML_*", "__nv_*", "nv_bfloat*", "CU[a-z]*"}),
+        word);
+  }
   if (hole == "standard") {
     return header_declaring(word);
   }
-  return hole == "release" || hole == "tagged" ? wheel_in(word, hole == "tagged") : version_in(hole, word);
+  return hole == "release" || hole == "tagged" ? wheel_in(word, hole == "tagged")
+                                               : version_in(hole, word);
 }
 
 }  // namespace cudaenv

@@ -121,7 +121,8 @@ void add_wheel(Facts& facts, const ExplainInput& input) {
   const Subject none{};
   const auto& stated = input.subject.framework;
   const bool is_stated = stated && stated->name == facts.at("framework");
-  for (const Wheel& wheel : other_wheels(is_stated ? *stated : Framework{facts.at("framework")}, input.matrix)) {
+  for (const Wheel& wheel :
+       other_wheels(is_stated ? *stated : Framework{facts.at("framework")}, input.matrix)) {
     if (!obstacle_to(wheel, {none, machine, input.matrix})) {
       facts["wheel"] = pip_advice(wheel, input.matrix);
       return;

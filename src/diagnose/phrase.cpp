@@ -14,7 +14,8 @@ bool is_in_name(char each) {
 }
 
 bool is_in_word(char each) {
-  return is_in_name(each) || each == '.' || each == '/' || each == '-' || each == '+' || each == '@' || each == '(';
+  return is_in_name(each) || each == '.' || each == '/' || each == '-' || each == '+' ||
+         each == '@' || each == '(';
 }
 
 /// Where `words` end if they start at `at`.
@@ -125,7 +126,8 @@ struct Phrase::Attempt {
   }
 };
 
-Phrase::Phrase(std::string_view pattern) : m_ends_a_word(pattern.ends_with('$')), m_pieces(1) {
+Phrase::Phrase(std::string_view pattern, bool is_weak)
+    : m_is_weak(is_weak), m_ends_a_word(pattern.ends_with('$')), m_pieces(1) {
   pattern.remove_suffix(m_ends_a_word ? 1 : 0);
   while (!pattern.empty()) {
     Piece& last = m_pieces.back();
@@ -146,8 +148,8 @@ Phrase::Phrase(std::string_view pattern) : m_ends_a_word(pattern.ends_with('$'))
 std::optional<Facts> Phrase::match(std::string_view text, std::size_t at,
                                    const Recogniser& recognise) const {
   if (end_of(first_words(), text, at) == k_none) {
- return std::nullopt;
- }
+    return std::nullopt;
+  }
   const std::size_t before = std::min(at, k_reach);
   Attempt attempt{m_pieces, text.substr(at - before, before + k_reach), recognise, m_ends_a_word};
   return attempt.matches_from(0, before) &&
@@ -166,7 +168,8 @@ std::optional<std::string> fill_in(std::string_view sentence, const Facts& facts
     const bool is_silent = has_to_lack || consume(name, "?");
     const std::size_t equals = name.find('=');
     const auto found = facts.find(std::string(name.substr(0, equals)));
-    const bool holds = found != facts.end() && (equals == k_none || found->second == name.substr(equals + 1));
+    const bool holds =
+        found != facts.end() && (equals == k_none || found->second == name.substr(equals + 1));
     if (holds == has_to_lack) {
       return std::nullopt;
     }

@@ -11,7 +11,8 @@ Version first_version(const LogReading& reading, const char* fact) {
 /// Empty where the log gives several.
 Version only_version(const LogReading& reading, const char* fact) {
   const auto found = reading.stated.find(fact);
-  return found != reading.stated.end() && found->second.size() == 1 ? Version(found->second.front()) : Version();
+  return found != reading.stated.end() && found->second.size() == 1 ? Version(found->second.front())
+                                                                    : Version();
 }
 
 std::optional<Framework> torch_in(const LogReading& reading) {
@@ -23,7 +24,8 @@ std::optional<Framework> torch_in(const LogReading& reading) {
   const std::string* tagged = find_first(wheels, [](auto& each) { return contains(each, '+'); });
   Framework torch = parse_framework("torch==" + (tagged != nullptr ? *tagged : wheels.front()));
   torch.cuda = torch.cuda.empty() ? first_version(reading, "torch-cuda") : torch.cuda;
-  torch.companions = filtered(Strings{"torchvision", "torchaudio"}, [&](auto& each) { return reading.stated.contains(each); });
+  torch.companions = filtered(Strings{"torchvision", "torchaudio"},
+                              [&](auto& each) { return reading.stated.contains(each); });
   return torch;
 }
 
@@ -47,15 +49,20 @@ void take_machine(Machine& machine, const LogReading& reading) {
 
 /// Each finding that speaks against the set-up is a fact, under its code.
 void add_findings(ExplainInput& input, const Version& in_words) {
-  static const Strings k_of_running{"framework-cpu", "framework-gpu", "framework-driver", "driver-too-old", "jetpack-too-old",
-      "gpu-not-driven", "gpu-newer-than-driver", "gpu-dropped", "cudnn-gpu-dropped", "gpu-clash", "driver-clash", "gpu-jit-only"};
-  static const Strings k_of_building{"framework-extensions", "msvc-too-new", "msvc-too-old", "gcc-too-new", "gcc-clash", "glibc-clash", "processor-clash"};
+  static const Strings k_of_running{
+      "framework-cpu",     "framework-gpu",  "framework-driver",      "driver-too-old",
+      "jetpack-too-old",   "gpu-not-driven", "gpu-newer-than-driver", "gpu-dropped",
+      "cudnn-gpu-dropped", "gpu-clash",      "driver-clash",          "gpu-jit-only"};
+  static const Strings k_of_building{"framework-extensions", "msvc-too-new", "msvc-too-old",
+                                     "gcc-too-new",          "gcc-clash",    "glibc-clash",
+                                     "processor-clash"};
   Subject subject = input.subject;
   const std::optional<Framework>& torch = subject.framework;
   subject.cuda = subject.cuda.empty() && torch ? torch->cuda : subject.cuda;
   subject.cuda = subject.cuda.empty() ? in_words : subject.cuda;
-  const Findings findings = filtered(Judge(input.matrix, {input.machine}, {}).findings(subject),
-                                     [](const Finding& each) { return each.verdict >= Verdict::limited; });
+  const Findings findings =
+      filtered(Judge(input.matrix, {input.machine}, {}).findings(subject),
+               [](const Finding& each) { return each.verdict >= Verdict::limited; });
   const auto add = [&](const std::string& name, const Finding& finding) {
     if (input.stated.emplace(name, finding.message).second && !finding.hint.empty()) {
       input.stated[name + "-hint"] = replace_all(finding.hint, "\n", "; ");
@@ -64,12 +71,15 @@ void add_findings(ExplainInput& input, const Version& in_words) {
   for (const Finding& finding : findings) {
     add(finding.code, finding);
   }
-  for (const auto& [name, codes] : {std::pair("run-clash", &k_of_running), {"build-clash", &k_of_building}}) {
+  for (const auto& [name, codes] :
+       {std::pair("run-clash", &k_of_running), {"build-clash", &k_of_building}}) {
     for (const std::string& code : *codes) {
       // A wheel runs on its own libraries, whatever the toolkit is.
-      const bool is_beside_the_point = codes == &k_of_running && !code.starts_with("framework") && code != "gpu-not-driven" &&
+      const bool is_beside_the_point =
+          codes == &k_of_running && !code.starts_with("framework") && code != "gpu-not-driven" &&
           code != "gpu-newer-than-driver" && input.stated.contains("uses-torch");
-      if (const Finding* finding = find_by(findings, code, &Finding::code); finding != nullptr && !is_beside_the_point) {
+      if (const Finding* finding = find_by(findings, code, &Finding::code);
+          finding != nullptr && !is_beside_the_point) {
         add(name, *finding);
       }
     }
@@ -114,7 +124,9 @@ void add_stated_facts(ExplainInput& input, const LogReading& reading) {
     }
   }
   input.subject.framework = torch_in(reading);
-  for (const auto& [name, holds] : {std::pair("wsl", input.machine.os == System::wsl), {"windows", input.machine.os == System::windows}, {"container", input.machine.container}}) {
+  for (const auto& [name, holds] : {std::pair("wsl", input.machine.os == System::wsl),
+                                    {"windows", input.machine.os == System::windows},
+                                    {"container", input.machine.container}}) {
     if (holds) {
       input.stated[name];
     }

@@ -11,14 +11,31 @@ namespace {
 constexpr std::size_t k_most_named = 4;
 
 /// People write these with no brand before them.
-constexpr std::array<std::string_view, 14> k_bare_models{"a100", "a800", "a10g", "a6000", "b200", "b300", "gb10",
-    "gh200", "h100", "h200", "h800", "l40", "p100", "v100"};
-constexpr std::array<std::string_view, 14> k_keywords{"geforce", "gtx", "rtx", "tesla", "quadro", "titan", "nvidia ",
-    "found version", "driver", "libcuda.so.", "libnvidia-ml.so.", "capability", "compute=", "reported version"};
+constexpr std::array<std::string_view, 14> k_bare_models{"a100", "a800", "a10g",  "a6000", "b200",
+                                                         "b300", "gb10", "gh200", "h100",  "h200",
+                                                         "h800", "l40",  "p100",  "v100"};
+constexpr std::array<std::string_view, 14> k_keywords{"geforce",
+                                                      "gtx",
+                                                      "rtx",
+                                                      "tesla",
+                                                      "quadro",
+                                                      "titan",
+                                                      "nvidia ",
+                                                      "found version",
+                                                      "driver",
+                                                      "libcuda.so.",
+                                                      "libnvidia-ml.so.",
+                                                      "capability",
+                                                      "compute=",
+                                                      "reported version"};
 
-char in_lower_case(char each) { return each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each; }
+char in_lower_case(char each) {
+  return each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
+}
 
-std::size_t key_with(std::size_t key, char each) { return ((key << 5U) | (static_cast<unsigned char>(each) & 31U)) & 0x7FFFU; }
+std::size_t key_with(std::size_t key, char each) {
+  return ((key << 5U) | (static_cast<unsigned char>(each) & 31U)) & 0x7FFFU;
+}
 
 /// The first three letters of each keyword, so that one pass over a line finds them all.
 const std::bitset<0x8000>& keyword_starts() {
@@ -51,11 +68,14 @@ std::string without_brackets(std::string_view word) {
 }
 
 bool is_brand(const std::string& word) {
-  return contains(std::array{"nvidia", "geforce", "gtx", "gt", "rtx", "tesla", "quadro", "titan", "pro"}, word);
+  return contains(
+      std::array{"nvidia", "geforce", "gtx", "gt", "rtx", "tesla", "quadro", "titan", "pro"}, word);
 }
 
 bool is_grade(const std::string& word) {
-  return contains(std::array{"ti", "super", "d", "laptop", "ada", "blackwell", "nvl", "pcie", "x", "xp", "v"}, word);
+  return contains(
+      std::array{"ti", "super", "d", "laptop", "ada", "blackwell", "nvl", "pcie", "x", "xp", "v"},
+      word);
 }
 
 /// Brands, a model's number, and its grades. Moves `at` behind them.
@@ -67,13 +87,15 @@ std::string name_at(const PastedWords& words, std::size_t& at) {
     take();
   }
   const std::string model = next();
-  const bool stands_alone = matches_any(model, {"[gr]tx[0-9a-]*"}) ||
+  const bool stands_alone =
+      matches_any(model, {"[gr]tx[0-9a-]*"}) ||
       std::ranges::any_of(k_bare_models, [&](std::string_view each) {
         return matches_any(model, {std::string(each), fmt::format("{}[s-]*", each)});
       });
   // After the maker alone, a number is the driver's.
   const bool follows_brand = !name.empty() && std::ranges::any_of(model, is_digit) &&
-      (lowercase(name.back()) != "nvidia" || !is_digit(model.front()) || matches_glob(model, "[1-5]0[5-9]0*"));
+                             (lowercase(name.back()) != "nvidia" || !is_digit(model.front()) ||
+                              matches_glob(model, "[1-5]0[5-9]0*"));
   if (stands_alone || follows_brand) {
     take();
   } else if (name.empty() || !contains_text(lowercase(join(name, " ")), "titan")) {
@@ -87,9 +109,11 @@ std::string name_at(const PastedWords& words, std::size_t& at) {
 }
 
 std::optional<Version> driver_in_file_name(const std::string& word) {
-  for (const char* lead : {"libcuda.so.", "libnvidia-ml.so.", "nvidia-driver-", "nvidia-linux-x86_64-"}) {
+  for (const char* lead :
+       {"libcuda.so.", "libnvidia-ml.so.", "nvidia-driver-", "nvidia-linux-x86_64-"}) {
     // cuda-compat's is newer than the kernel's.
-    if (auto version = version_after(word, lead, 1); version && is_like_a_driver(*version) && !contains_text(word, "compat")) {
+    if (auto version = version_after(word, lead, 1);
+        version && is_like_a_driver(*version) && !contains_text(word, "compat")) {
       return version;
     }
   }
@@ -111,7 +135,8 @@ std::vector<Gpu> gpus_mentioned(const PastedWords& words) {
   for (const char* lead : {"compute capability", "compute"}) {
     for (const std::size_t at : gpus.empty() ? words.after(lead) : std::vector<std::size_t>()) {
       const Version number = leading_version(words[at].text);
-      if (number.size() == 2 && number.part(0) >= 2 && number.part(0) <= 12 && number.part(1) < 10 && !is_a_demand(words, at)) {
+      if (number.size() == 2 && number.part(0) >= 2 && number.part(0) <= 12 &&
+          number.part(1) < 10 && !is_a_demand(words, at)) {
         return {{"", number}};
       }
     }
@@ -120,11 +145,13 @@ std::vector<Gpu> gpus_mentioned(const PastedWords& words) {
 }
 
 std::optional<Version> driver_mentioned(const PastedWords& words) {
-  for (const char* lead : {"kernel reported version is", "driver nvidia v", "driver version is", "driver is", "driver", "drivers"}) {
+  for (const char* lead : {"kernel reported version is", "driver nvidia v", "driver version is",
+                           "driver is", "driver", "drivers"}) {
     for (const std::size_t at : words.after(lead)) {
       std::string_view word = words[at].lower;
       consume(word, "v");
-      if (Version version = leading_version(word); is_like_a_driver(version) && version.part(0) >= 300 && !is_a_demand(words, at)) {
+      if (Version version = leading_version(word);
+          is_like_a_driver(version) && version.part(0) >= 300 && !is_a_demand(words, at)) {
         return version;
       }
     }
@@ -139,12 +166,15 @@ std::optional<Version> driver_mentioned(const PastedWords& words) {
 
 bool is_a_demand(const PastedWords& words, std::size_t at) {
   constexpr std::size_t k_words_before = 7;
-  for (std::size_t before = at; before > 0 && at - before < k_words_before && !words[before].starts_line; --before) {
-    if (matches_any(words[before - 1].lower, {"requir*", "minimum", "least", "need*", "support*", "compiled", "brand", "not"})) {
+  for (std::size_t before = at;
+       before > 0 && at - before < k_words_before && !words[before].starts_line; --before) {
+    if (matches_any(words[before - 1].lower, {"requir*", "minimum", "least", "need*", "support*",
+                                              "compiled", "brand", "not"})) {
       return true;
     }
   }
-  return words[at].text.ends_with('+') || (matches_any(words[at + 1].lower, {"or", "and"}) &&
+  return words[at].text.ends_with('+') ||
+         (matches_any(words[at + 1].lower, {"or", "and"}) &&
           matches_any(words[at + 2].lower, {"newer*", "later*", "higher*", "above*", "greater*"}));
 }
 

@@ -27,7 +27,9 @@ std::optional<Version> version_led_by(const PastedWords& words, const Strings& l
 }
 
 std::optional<Version> driver_in(const PastedWords& words, std::string_view text) {
-  const auto is_driver = [&](const Version& each, std::size_t at) { return is_like_a_driver(each) && !is_a_demand(words, at); };
+  const auto is_driver = [&](const Version& each, std::size_t at) {
+    return is_like_a_driver(each) && !is_a_demand(words, at);
+  };
   auto driver = version_led_by(
       words, {"driver version", "kmd version", "driver_version", "nvidia driver", "gpu driver"},
       is_driver);
@@ -51,19 +53,21 @@ std::optional<Version> ceiling_in(const PastedWords& words) {
             words.has_at(at - 8, "nvml version"));
   };
   auto ceiling = version_led_by(words, {"cuda version"}, is_in_header);
-  ceiling = ceiling ? ceiling
-                    : version_led_by(words,
-                                     {"cuda umd version", "cuda driver version / runtime version",
-                                      "cuda driver version", "cuda_version", "driver s cuda version is"},
-                                     is_series);
+  ceiling =
+      ceiling ? ceiling
+              : version_led_by(words,
+                               {"cuda umd version", "cuda driver version / runtime version",
+                                "cuda driver version", "cuda_version", "driver s cuda version is"},
+                               is_series);
   // Ollama's.
   ceiling = ceiling ? ceiling : version_led_by(words, {"driver"}, [&](auto& each, std::size_t at) {
     return is_series(each, at) && each.part(0) >= 10 && words[at - 3].lower == "compute";
   });
   // CuPy and PyTorch give the API's number.
-  const auto number = version_led_by(words, {"cuda driver version", "too old (found version"}, [](auto& each, std::size_t) {
-    return each.size() == 1 && each.part(0) >= 1000 && each.part(0) < 100'000;
-  });
+  const auto number = version_led_by(
+      words, {"cuda driver version", "too old (found version"}, [](auto& each, std::size_t) {
+        return each.size() == 1 && each.part(0) >= 1000 && each.part(0) < 100'000;
+      });
   return ceiling || !number
              ? ceiling
              : Version(fmt::format("{}.{}", number->part(0) / 1000, number->part(0) % 1000 / 10));

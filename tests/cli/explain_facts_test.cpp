@@ -29,19 +29,28 @@ TEST_CASE("the log's facts choose the cause, and fill in the hint") {
   const auto [log, code, text] = GENERATE(table<std::string, std::string, std::string>({
       {R"(C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v11.8\include\crt/host_config.h(153): fatal error C1189: unsupported Microsoft Visual Studio version!)",
        "msvc-unsupported", "nvcc 11.8 takes MSVC up to 14.39"},
-      {"Compiler: /usr/bin/nvcc\n#$ ptxas -arch=sm_30\nptxas fatal : Value 'sm_30' is not defined for option 'gpu-name'",
+      {"Compiler: /usr/bin/nvcc\n#$ ptxas -arch=sm_30\nptxas fatal : Value 'sm_30' is not defined "
+       "for option 'gpu-name'",
        "ptxas-newer-than-nvcc", "the distribution's"},
-      {"Driver Version: 535.183.01\nCuda compilation tools, release 12.8, V12.8.61\ndevice kernel image is invalid",
+      {"Driver Version: 535.183.01\nCuda compilation tools, release 12.8, V12.8.61\ndevice kernel "
+       "image is invalid",
        "kernels-compressed", "driver 550"},
-      {"Driver Version: 570.86.10\nCuda compilation tools, release 12.8, V12.8.61\ndevice kernel image is invalid",
+      {"Driver Version: 570.86.10\nCuda compilation tools, release 12.8, V12.8.61\ndevice kernel "
+       "image is invalid",
        "ptx-jit-failed", "up to 12.8"},
-      {"onnxruntime: libcudnn.so.9: cannot open shared object file\nRequire cuDNN 9.* and CUDA 12.*",
+      {"onnxruntime: libcudnn.so.9: cannot open shared object file\nRequire cuDNN 9.* and CUDA "
+       "12.*",
        "library-not-found", "cudaenv install 12 cudnn 9"},
-      {"/usr/local/cuda-11.5/bin/nvcc -c a.cu\nUnsupported gpu architecture 'compute_89'", "target-unsupported", "the log has CUDA 11.5"},
-      {"flash_attn_2_cuda.so: undefined symbol: _ZN3c104cuda9SetDeviceEi", "torch-extension-mismatch", "FLASH_ATTENTION_FORCE_BUILD=TRUE"},
-      {"libtorch_cuda.so: undefined symbol: ncclCommRegister", "libraries-mixed", "own the same file"},
-      {"Found no NVIDIA driver on your system\nERROR: failed to solve: process", "driver-not-running", "`docker build` never"},
-      {"torch-2.5.1+cu121 torchvision\nNVIDIA GeForce RTX 5090 with CUDA capability sm_120 is not compatible with the current PyTorch",
+      {"/usr/local/cuda-11.5/bin/nvcc -c a.cu\nUnsupported gpu architecture 'compute_89'",
+       "target-unsupported", "the log has CUDA 11.5"},
+      {"flash_attn_2_cuda.so: undefined symbol: _ZN3c104cuda9SetDeviceEi",
+       "torch-extension-mismatch", "FLASH_ATTENTION_FORCE_BUILD=TRUE"},
+      {"libtorch_cuda.so: undefined symbol: ncclCommRegister", "libraries-mixed",
+       "own the same file"},
+      {"Found no NVIDIA driver on your system\nERROR: failed to solve: process",
+       "driver-not-running", "`docker build` never"},
+      {"torch-2.5.1+cu121 torchvision\nNVIDIA GeForce RTX 5090 with CUDA capability sm_120 is not "
+       "compatible with the current PyTorch",
        "torch-gpu-unsupported", "torch==2.7+cu128 torchvision==0.22.0+cu128"},
   }));
   CAPTURE(log);
@@ -88,11 +97,13 @@ TEST_CASE("a number is understood under any wording, and only where it is an err
 TEST_CASE("what is only likely is marked so") {
   const Sandbox box;
   CHECK(json_at(first_answer(box, "nvcc: command not found"), "/certain") == "true");
-  const std::string clash = first_answer(box, "torch 2.5.1+cu124, GeForce RTX 5090\nRuntimeError: never seen before");
+  const std::string clash =
+      first_answer(box, "torch 2.5.1+cu124, GeForce RTX 5090\nRuntimeError: never seen before");
   CHECK(json_at(clash, "/certain") == "false");
   CHECK_THAT(clash, has("torch 2.5.1 for CUDA 12.4 has no kernels for GeForce RTX 5090"));
   CHECK_THAT(box.output("cudaenv explain log"), has("line 2: Probably torch 2.5.1"));
-  CHECK(explain_by_itself("torch 2.7.0+cu128, GeForce RTX 5090\nKeyError: never seen before").empty());
+  CHECK(explain_by_itself("torch 2.7.0+cu128, GeForce RTX 5090\nKeyError: never seen before")
+            .empty());
   CHECK(explain_by_itself("ModuleNotFoundError: No module named 'torch'").empty());
   CHECK(explain_by_itself("a.cpp:3:1: error: 'uint32_t' does not name a type").empty());
 }
@@ -108,8 +119,11 @@ TEST_CASE("a GPU that a log only mentions stands for this machine if this machin
 
 TEST_CASE("any text that names a GPU or a driver is a machine") {
   const auto [text, expected] = GENERATE(table<std::string, std::string>({
-      {"## Devices\n- **Name:** cuda:0 NVIDIA GeForce RTX 4090 : cudaMallocAsync\n  - **Type:** cuda", "RTX 4090"},
-      {"Graphics:\n  Device-1: NVIDIA GA104 [GeForce RTX 3070] driver: nvidia v: 535.129.03", "535.129.03"},
+      {"## Devices\n- **Name:** cuda:0 NVIDIA GeForce RTX 4090 : cudaMallocAsync\n  - **Type:** "
+       "cuda",
+       "RTX 4090"},
+      {"Graphics:\n  Device-1: NVIDIA GA104 [GeForce RTX 3070] driver: nvidia v: 535.129.03",
+       "535.129.03"},
       {"Graphics:\n  Device-1: NVIDIA GA104 [GeForce RTX 3070] driver: nouveau v: kernel", "sm_86"},
       {"libcuda.so.1 -> /usr/lib/libcuda.so.550.54.15\n", "550.54.15"},
       {"We train on 8 x A100-80GB in one node.\n", "sm_80"},
@@ -119,7 +133,9 @@ TEST_CASE("any text that names a GPU or a driver is a machine") {
   const Sandbox box;
   write(box.home() / "text", text);
   CHECK_THAT(box.attempt("cudaenv check 11.8 --machine text").output, has(expected));
-  check_ending(box, "echo 'requires driver 570 or newer, see page 100' | cudaenv check 11.8 --machine -", 1, {"names no NVIDIA driver"});
+  check_ending(box,
+               "echo 'requires driver 570 or newer, see page 100' | cudaenv check 11.8 --machine -",
+               1, {"names no NVIDIA driver"});
 }
 
 }  // namespace

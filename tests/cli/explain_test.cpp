@@ -9,7 +9,9 @@ namespace {
 constexpr const char* k_missing_header =
     "a.cu:3:10: fatal error: cublas.h: No such file or directory";
 
-Strings codes_in(const std::string& log) { return collect(explain_by_itself(log), &Explanation::code); }
+Strings codes_in(const std::string& log) {
+  return collect(explain_by_itself(log), &Explanation::code);
+}
 
 Strings messages_in(const std::string& log) {
   return collect(explain_by_itself(log), &Explanation::message);
@@ -100,7 +102,8 @@ TEST_CASE("the first cause comes first, and once") {
   log += "undefined reference to `cufftPlan1d'\nCUDA out of memory\n";
   CHECK(codes_in(log) ==
         Strings{"link-flag-missing", "link-flag-missing", "out-of-memory", "tensorrt-optional"});
-  CHECK(collect(explain_by_itself(log), &Explanation::line) == std::vector<std::size_t>{3, 203, 204, 1});
+  CHECK(collect(explain_by_itself(log), &Explanation::line) ==
+        std::vector<std::size_t>{3, 203, 204, 1});
 }
 
 TEST_CASE("an error that is not CUDA's is unknown") {
@@ -133,7 +136,8 @@ TEST_CASE("explain answers for the selection") {
     return answer_to(box, name + ": cannot open shared object file");
   };
   CHECK_THAT(loading("libcudart.so.11"), has("wants CUDA 11") && has("`cudaenv use 11.8.0`"));
-  CHECK_THAT(loading("libcudart.so.12"), has("CUDA 12.4.1 has it") && has("`cudaenv run -- COMMAND`"));
+  CHECK_THAT(loading("libcudart.so.12"),
+             has("CUDA 12.4.1 has it") && has("`cudaenv run -- COMMAND`"));
   CHECK_THAT(loading("libcublasLt.so.11"), has("wants CUDA 11") && has("`cudaenv run -- COMMAND`"));
   CHECK_THAT(loading("libcufft.so.11"), has("wants CUDA 12") && has("12.4.1 --with cufft"));
   CHECK_THAT(loading("libcudnn_ops_infer.so.8"),

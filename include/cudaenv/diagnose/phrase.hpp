@@ -9,7 +9,8 @@ namespace cudaenv {
 /// Values by name, for the holes of a phrase or a sentence.
 using Facts = std::map<std::string, std::string>;
 
-/// Blanks, quotation marks, backslashes and all but ASCII. They differ between locales, terminals and pastes.
+/// Blanks, quotation marks, backslashes and all but ASCII. They differ between locales, terminals
+/// and pastes.
 constexpr bool is_filler(char each) {
   return static_cast<unsigned char>(each) <= ' ' || static_cast<unsigned char>(each) > '~' ||
          each == '"' || each == '\'' || each == '`' || each == '\\';
@@ -30,7 +31,10 @@ class Phrase {
   /// No match reaches further than this from where its first words start, to either side.
   static constexpr std::size_t k_reach = 2048;
 
-  explicit Phrase(std::string_view pattern);
+  explicit Phrase(std::string_view pattern, bool is_weak = false);
+
+  /// Its words have other causes too.
+  bool is_weak() const { return m_is_weak; }
 
   /// Folded, and without fillers.
   const std::string& first_words() const { return m_pieces.front().words; }
@@ -49,7 +53,8 @@ class Phrase {
   struct Attempt;
 
   std::string m_leading_hole;
-  bool m_ends_a_word = false;
+  bool m_is_weak;
+  bool m_ends_a_word;
   std::vector<Piece> m_pieces;
 };
 

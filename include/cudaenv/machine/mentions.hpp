@@ -1,11 +1,13 @@
 #pragma once
 
 #include <set>
+
 #include "cudaenv/machine/pasted_words.hpp"
 
 namespace cudaenv {
 
-// What any text says of a machine in passing, where it has no list of GPUs and no field for the driver.
+// What any text says of a machine in passing, where it has no list of GPUs and no field for the
+// driver.
 
 /// Only those whose capability is known.
 std::vector<Gpu> gpus_mentioned(const PastedWords& words);

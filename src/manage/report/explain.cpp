@@ -13,10 +13,11 @@ std::string summary_of(const Machine& machine) {
 
 bool could_be(const Machine& mentioned, const Machine& own) {
   return (!mentioned.driver || (own.driver && own.driver->starts_with(*mentioned.driver))) &&
-         (!mentioned.driver_cuda || mentioned.driver_cuda == driver_ceiling(own, built_in_matrix())) &&
+         (!mentioned.driver_cuda ||
+          mentioned.driver_cuda == driver_ceiling(own, built_in_matrix())) &&
          (mentioned.gpus.empty() || std::ranges::any_of(mentioned.gpus, [&](const Gpu& gpu) {
-           return contains(own.gpus, gpu.capability, &Gpu::capability);
-         }));
+            return contains(own.gpus, gpu.capability, &Gpu::capability);
+          }));
 }
 
 void add_own_installs(ExplainInput& input, const Selection& selection, bool is_this_machine,
@@ -57,7 +58,8 @@ std::vector<Explanation> explain_log(const std::string& file, const MachineOptio
                 .value_or(Judge(built_in_matrix(), {Machine()}, {}));
   }
   const auto& other = reading.described ? reading.described : reading.mentioned;
-  const bool is_anothers = machine.empty() && other && (!judge || !could_be(*other, judge->machines().front()));
+  const bool is_anothers =
+      machine.empty() && other && (!judge || !could_be(*other, judge->machines().front()));
   if (is_anothers) {
     judge = Judge(load_matrix(world.root, world.reporter), {*other}, {});
   }
@@ -71,7 +73,8 @@ std::vector<Explanation> explain_log(const std::string& file, const MachineOptio
   }
   std::vector<Explanation> explanations = explain_reading(reading, input);
   if (is_anothers && !explanations.empty()) {
-    world.reporter.note("note: this is for the machine that the log describes" + summary_of(*other));
+    world.reporter.note("note: this is for the machine that the log describes" +
+                        summary_of(*other));
   }
   return explanations;
 }
@@ -82,7 +85,8 @@ std::vector<Explanation> explain_errors(std::string_view errors, const Selection
   add_own_installs(input, selection, true, judge, world);
   // The caller knows better than a guess what has failed.
   return filtered(explain_reading(scan_log(errors), input), [](const Explanation& each) {
-    return find_by(known_errors(), each.code, &KnownError::code)->weight != KnownError::Weight::guess;
+    return find_by(known_errors(), each.code, &KnownError::code)->weight !=
+           KnownError::Weight::guess;
   });
 }
 
