@@ -52,7 +52,9 @@ measure_explain() {
   truncate --size=100MB "$work/lines"
   echo ' nvcc: command not found' >>"$work/lines"
   tr '\n' ' ' <"$work/lines" >"$work/one line"
-  for kind in lines "one line"; do
+  seq -f "src/kernel%.0f.cu(12): error: identifier \"count\" is undefined; CUDA error: failed" 1400000 >"$work/errors"
+  truncate --size=100MB "$work/errors"
+  for kind in lines "one line" errors; do
     start=$EPOCHREALTIME
     as_user /usr/bin/time -f %M -o "$work/memory" cudaenv explain "$work/$kind" >/dev/null
     alone "\`explain\`, a log of 100 MB in $kind" "$(printf '%.1f s, %.0f MB of memory' \

@@ -72,6 +72,8 @@ measure_prompt() {
   have_installs 5
   echo 'export CUDA=12.9' >"$project/.envrc"
   as_user direnv allow "$project"
+  # Without it, fish reads every manual page in the background while it is measured.
+  mkdir -p "$home/.local/share/fish/generated_completions"
   for shell in bash zsh fish; do
     ours=$(prompt_ms $shell "cudaenv init $shell" _cudaenv_hook 2000)
     direnv=$(prompt_ms $shell "direnv hook $shell" _direnv_hook 100)

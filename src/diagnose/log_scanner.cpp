@@ -16,7 +16,7 @@ constexpr std::size_t k_long_key = 6;
 constexpr std::size_t k_short_key = 4;
 constexpr std::size_t k_most_of_a_kind = 8;
 constexpr std::size_t k_most_remembered = 4096;
-// A build repeats its paths and options in every line.
+// A build repeats its paths, its options and its errors in every line.
 constexpr std::size_t k_most_repeats = 50'000;
 
 std::uint64_t with_letter(std::uint64_t key, char letter) {
@@ -168,30 +168,47 @@ class Scanner {
         break;
       }
       for (const std::size_t length : {k_short_key, k_long_key}) {
-        for (const Index::Entry& entry : index.find(last_letters(key, length))) {
-          try_phrase(entry, starts.at((count - length) % starts.size()), end);
+        const auto entries = index.find(last_letters(key, length));
+        if (const std::size_t start = starts.at((count - length) % starts.size());
+            !entries.empty() && start < end) {
+          try_phrases(entries, start);
         }
       }
     }
     m_scanned = end;
   }
 
-  void try_phrase(const Index::Entry& entry, std::size_t at, std::size_t end) {
-    const bool is_a_fact = entry.error->weight == KnownError::Weight::fact;
-    std::size_t& repeats = m_repeats[entry.number];
-    auto facts = at < end && repeats < k_most_repeats ? entry.phrase.match(m_text, at, m_recognise)
-                                                      : std::nullopt;
+  /// Dozens of phrases start alike, so the text's next letters are gathered once for all of them.
+  void try_phrases(std::span<const Index::Entry> entries, std::size_t at) {
+    constexpr std::size_t k_letters = 16;
+    std::array<char, k_letters> letters{};
+    for (std::size_t from = at, count = 0; count < k_letters && from < m_text.size(); ++from) {
+      letters.at(count) = folded(m_text[from]);
+      count += is_filler(m_text[from]) ? 0 : 1;
+    }
+    for (const Index::Entry& entry : entries) {
+      const std::string_view words =
+          std::string_view(entry.phrase.first_words()).substr(0, k_letters);
+      if (m_repeats[entry.number] < k_most_repeats &&
+          words == std::string_view(letters.data(), words.size())) {
+        try_phrase(entry, at);
+      }
+    }
+  }
+
+  void try_phrase(const Index::Entry& entry, std::size_t at) {
+    auto facts = entry.phrase.match(m_text, at, m_recognise);
     if (!facts) {
       return;
     }
-    repeats += !is_a_fact ? 0 : facts->empty() ? k_most_repeats : 1;
+    m_repeats[entry.number] += entry.phrase.has_holes() ? 1 : k_most_repeats;
     facts = entry.status != nullptr ? facts_of(*entry.status) : *facts;
     std::vector<Facts>& seen = m_seen[entry.error];
     if (seen.size() >= k_most_of_a_kind || contains(seen, *facts)) {
       return;
     }
     seen.push_back(*facts);
-    if (is_a_fact) {
+    if (entry.error->weight == KnownError::Weight::fact) {
       m_reading.stated[entry.error->code].push_back(facts->empty() ? "" : facts->rbegin()->second);
     } else {
       m_reading.matches.push_back(

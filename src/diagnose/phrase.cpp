@@ -147,9 +147,6 @@ Phrase::Phrase(std::string_view pattern, bool is_weak)
 
 std::optional<Facts> Phrase::match(std::string_view text, std::size_t at,
                                    const Recogniser& recognise) const {
-  if (end_of(first_words(), text, at) == k_none) {
-    return std::nullopt;
-  }
   const std::size_t before = std::min(at, k_reach);
   Attempt attempt{m_pieces, text.substr(at - before, before + k_reach), recognise, m_ends_a_word};
   return attempt.matches_from(0, before) &&

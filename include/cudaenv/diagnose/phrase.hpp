@@ -36,6 +36,11 @@ class Phrase {
   /// Its words have other causes too.
   bool is_weak() const { return m_is_weak; }
 
+  bool has_holes() const {
+    return !m_leading_hole.empty() ||
+           std::ranges::any_of(m_pieces, [](auto& each) { return !each.hole.empty(); });
+  }
+
   /// Folded, and without fillers.
   const std::string& first_words() const { return m_pieces.front().words; }
 
