@@ -98,6 +98,12 @@ const char* family_of(std::string_view word) {
   return is_cuda ? "CUDA" : nullptr;
 }
 
+/// Otherwise the digits are part of a version, a time, a size or a name.
+bool ends_a_number(std::string_view rest) {
+  const bool goes_on = rest.size() > 1 && is_digit(rest[1]) && (rest[0] == '.' || rest[0] == ':');
+  return rest.empty() || (!goes_on && !is_letter(rest[0]) && rest[0] != '/' && rest[0] != '-' && rest[0] != '%');
+}
+
 /// `before` ends where the number starts.
 std::optional<NumberedError> error_numbered(std::uint64_t number, std::string_view before) {
   constexpr int k_most_words = 8;
@@ -109,8 +115,8 @@ std::optional<NumberedError> error_numbered(std::uint64_t number, std::string_vi
   bool has_failed = false;
   for (int count = 0; count < k_most_words; ++count) {
     const std::string_view word = take_last_word(before);
-    const bool is_a_place =
-        has_failed && !word.empty() && (is_digit(word.back()) || contains(word, '.'));
+    // A file and a line may stand between, but make's own small numbers follow a file too.
+ const bool is_a_place = has_failed && number >= 30 && !word.empty() && (is_digit(word.back()) || contains(word, '.'));
     if (tells_of_failure(word)) {
       has_failed = true;
     } else if (const char* family = family_of(word)) {
@@ -120,7 +126,7 @@ std::optional<NumberedError> error_numbered(std::uint64_t number, std::string_vi
                                  ? status_of(family)
                                  : nullptr;
       return status != nullptr ? std::optional(NumberedError{status, true}) : std::nullopt;
-    } else if (!may_stand_between(word) && !(is_a_place && number >= 30)) {
+    } else if (!may_stand_between(word) && !is_a_place) {
       break;
     }
   }
@@ -153,17 +159,12 @@ std::optional<NumberedError> numbered_error_in(std::string_view line) {
     while (at < line.size() && is_digit(line[at])) {
       ++at;
     }
-    const std::string_view rest = line.substr(at);
-    const bool is_whole =
-        rest.empty() ||
-        (!is_letter(rest[0]) && rest[0] != '/' && rest[0] != '-' && rest[0] != '%' &&
-         !(rest.size() > 1 && is_digit(rest[1]) && (rest[0] == '.' || rest[0] == ':')));
     const std::string_view before =
         line.substr(start - std::min(start, k_reach), std::min(start, k_reach));
     // Most numbers follow no word at all.
     std::string_view shortened = before;
     const std::string_view last =
-        is_whole && at - start <= k_most_digits ? take_last_word(shortened) : "";
+        ends_a_number(line.substr(at)) && at - start <= k_most_digits ? take_last_word(shortened) : "";
     if (last.size() < 2 || (!tells_of_failure(last) && !may_stand_between(last) &&
                             folded(last[0]) != 'c' && folded(last[0]) != 'n')) {
       continue;
