@@ -98,10 +98,16 @@ const char* family_of(std::string_view word) {
   return is_cuda ? "CUDA" : nullptr;
 }
 
-/// Otherwise the digits are part of a version, a time, a size or a name.
+/// Otherwise the digits are part of a version, a time or a name, or they count something.
 bool ends_a_number(std::string_view rest) {
+  if (rest.size() > 1 && rest[0] == ' ' && rest[1] >= 'a' && rest[1] <= 'z') {
+    const std::string_view word = rest.substr(1, rest.substr(0, 40).find(' ', 1) - 1);
+    return word.starts_with("cu") || is_among(word, {"at", "in", "on", "from", "when", "while",
+                                                     "during", "after", "for", "with"});
+  }
   const bool goes_on = rest.size() > 1 && is_digit(rest[1]) && (rest[0] == '.' || rest[0] == ':');
-  return rest.empty() || (!goes_on && !is_letter(rest[0]) && rest[0] != '/' && rest[0] != '-' && rest[0] != '%');
+  return rest.empty() ||
+         (!goes_on && !is_letter(rest[0]) && rest[0] != '/' && rest[0] != '-' && rest[0] != '%');
 }
 
 /// `before` ends where the number starts.
@@ -116,7 +122,8 @@ std::optional<NumberedError> error_numbered(std::uint64_t number, std::string_vi
   for (int count = 0; count < k_most_words; ++count) {
     const std::string_view word = take_last_word(before);
     // A file and a line may stand between, but make's own small numbers follow a file too.
- const bool is_a_place = has_failed && number >= 30 && !word.empty() && (is_digit(word.back()) || contains(word, '.'));
+    const bool is_a_place = has_failed && number >= 30 && !word.empty() &&
+                            (is_digit(word.back()) || contains(word, '.'));
     if (tells_of_failure(word)) {
       has_failed = true;
     } else if (const char* family = family_of(word)) {
@@ -163,8 +170,9 @@ std::optional<NumberedError> numbered_error_in(std::string_view line) {
         line.substr(start - std::min(start, k_reach), std::min(start, k_reach));
     // Most numbers follow no word at all.
     std::string_view shortened = before;
-    const std::string_view last =
-        ends_a_number(line.substr(at)) && at - start <= k_most_digits ? take_last_word(shortened) : "";
+    const std::string_view last = ends_a_number(line.substr(at)) && at - start <= k_most_digits
+                                      ? take_last_word(shortened)
+                                      : "";
     if (last.size() < 2 || (!tells_of_failure(last) && !may_stand_between(last) &&
                             folded(last[0]) != 'c' && folded(last[0]) != 'n')) {
       continue;

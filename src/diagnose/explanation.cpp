@@ -53,8 +53,8 @@ std::optional<Candidate> candidate_for(const LogMatch& match, const ExplainInput
   chosen = chosen != nullptr ? chosen : match.error;
   Strings causes = filled(chosen->causes, facts);
   append(causes, filled({"{number}"}, facts));
-  const bool is_certain =
-      (chosen->weight == Weight::cause || chosen->weight == Weight::harmless) && !match.is_weak;
+  const bool is_certain = (chosen->weight == Weight::cause || chosen->weight == Weight::harmless) &&
+                          match.strength == Phrase::Strength::says;
   return Candidate{match.error,
                    chosen,
                    {chosen->code, match.line, join(causes, "; "), filled(chosen->hints, facts),
@@ -87,8 +87,9 @@ std::vector<Explanation> explain_reading(const LogReading& reading, ExplainInput
   add_stated_facts(input, reading);
   std::vector<Candidate> all;
   for (const LogMatch& match : reading.matches) {
-    const bool may_be_anothers = match.is_a_bare_number && !input.stated.contains("about-cuda") &&
-                                 reading.size > k_one_message;
+    const bool may_be_anothers = match.strength == Phrase::Strength::shares &&
+                                 !input.stated.contains("about-cuda") &&
+                                 (!match.facts.contains("number") || reading.size > k_one_message);
     if (auto candidate = may_be_anothers || is_part_of_another(match, reading.matches)
                              ? std::nullopt
                              : candidate_for(match, input)) {

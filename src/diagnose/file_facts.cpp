@@ -126,6 +126,9 @@ void add_file_facts(Facts& facts, const ExplainInput& input) {
       facts["cudnn"] = limit->cudnn.str();
     }
   }
+  if (facts.contains("in-std")) {
+    facts["standard"] = facts.at("in-std");
+  }
   const WantedFile file = file_in(facts);
   if (facts.contains("soname") && lowercase(facts.at("soname")).ends_with(".dll")) {
     facts["windows"];

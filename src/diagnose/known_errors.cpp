@@ -9,8 +9,9 @@ namespace cudaenv {
 namespace {
 
 void read_field(KnownError& error, const Line& line) {
-  if (line.key == "says" || line.key == "suggests") {
-    error.phrases.emplace_back(line.value, line.key == "suggests");
+  if (const Strings strengths{"says", "suggests", "shares"}; contains(strengths, line.key)) {
+    error.phrases.emplace_back(line.value,
+                               parse_named<Phrase::Strength>("strength", line.key, strengths));
   } else if (line.key == "example") {
     error.examples.push_back(line.value);
   } else if (line.key == "cause") {

@@ -27,6 +27,24 @@ std::uint64_t last_letters(std::uint64_t key, std::size_t count) {
   return key & ((std::uint64_t{1} << (8 * count)) - 1);
 }
 
+/// The libraries pass on earlier failures under names of their own.
+Phrase::Strength strength_of(const Status& status) {
+  return status.family == "cuBLAS" || status.family == "cuDNN" ? Phrase::Strength::suggests
+                                                               : Phrase::Strength::says;
+}
+
+/// Whether an error's name is only quoted: in source code, in a warning, or in a test's name.
+bool is_quoted_code(std::string_view text, std::size_t at) {
+  constexpr std::size_t k_reach = 100;
+  std::string_view before = text.substr(at - std::min(at, k_reach), std::min(at, k_reach));
+  std::string_view after = text.substr(at, 2 * k_reach);
+  before.remove_prefix(before.rfind('\n') + 1);
+  after = after.substr(0, after.find('\n'));
+  return before.ends_with('_') || contains_text(after, "[-W") ||
+         std::ranges::any_of(std::array{"==", "!=", "case", "return", "except"},
+                             [&](const char* word) { return trim(before).ends_with(word); });
+}
+
 /// The phrases by their first letters, so that one pass finds all of them.
 class Index {
  public:
@@ -47,7 +65,7 @@ class Index {
     }
     for (const Status& status : known_statuses()) {
       for (const std::string& name : status.names) {
-        add({status.error, Phrase(name + "$"), &status, m_size});
+        add({status.error, Phrase(name + "$", strength_of(status)), &status, m_size});
       }
     }
   }
@@ -139,8 +157,9 @@ class Scanner {
         found && m_seen_numbers.insert({found->status, found->names_family}).second) {
       Facts facts = facts_of(*found->status);
       facts["number"] = found->status->title();
-      m_numbered.push_back({found->status->error, m_lines_read + 1, facts, !found->names_family,
-                            !found->names_family});
+      m_numbered.push_back(
+          {found->status->error, m_lines_read + 1, facts,
+           found->names_family ? strength_of(*found->status) : Phrase::Strength::shares});
     }
     m_lines_read += line.ends_with('\n') ? 1 : 0;
     m_reading.size += line.size();
@@ -198,7 +217,13 @@ class Scanner {
 
   void try_phrase(const Index::Entry& entry, std::size_t at) {
     auto facts = entry.phrase.match(m_text, at, m_recognise);
-    if (!facts) {
+    if (!facts || (entry.status != nullptr && is_quoted_code(m_text, at))) {
+      // These take long to fail.
+      constexpr std::size_t k_long_word = 80;
+      const bool is_slow = entry.error->weight == KnownError::Weight::fact ||
+                           entry.phrase.has_gaps() ||
+                           !contains(std::string_view(m_text).substr(at, k_long_word), ' ');
+      m_repeats[entry.number] += is_slow ? 1 : 0;
       return;
     }
     m_repeats[entry.number] += entry.phrase.has_holes() ? 1 : k_most_repeats;
@@ -212,7 +237,7 @@ class Scanner {
       m_reading.stated[entry.error->code].push_back(facts->empty() ? "" : facts->rbegin()->second);
     } else {
       m_reading.matches.push_back(
-          {entry.error, line_at(std::max(at, m_counted)), *facts, entry.phrase.is_weak()});
+          {entry.error, line_at(std::max(at, m_counted)), *facts, entry.phrase.strength()});
     }
   }
 

@@ -57,8 +57,8 @@ Value wheel_in(std::string_view word, bool needs_tag) {
                  version.first(3).str() + (has_tag ? tag : ""));
 }
 
-Value header_declaring(std::string_view name) {
-  const auto remedies = remedies_for(fmt::format("error: \"std\" \"{}\"", name));
+Value header_declaring(std::string_view name, const char* space) {
+  const auto remedies = remedies_for(fmt::format("error: '{}' '{}'", space, name));
   return !remedies.empty() && remedies.front()->kind == Remedy::Kind::header
              ? Value(remedies.front()->words.front())
              : Value();
@@ -126,8 +126,8 @@ std::optional<std::string> recognise_word(const std::string& hole, std::string_v
                          "CUSPARSE_*", "CUSOLVER_*", "NVML_*", "__nv_*", "nv_bfloat*", "CU[a-z]*"}),
         word);
   }
-  if (hole == "standard") {
-    return header_declaring(word);
+  if (hole == "standard" || hole == "in-std") {
+    return header_declaring(word, hole == "in-std" ? "std" : "");
   }
   return hole == "release" || hole == "tagged" ? wheel_in(word, hole == "tagged")
                                                : version_in(hole, word);

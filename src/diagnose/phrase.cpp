@@ -126,8 +126,8 @@ struct Phrase::Attempt {
   }
 };
 
-Phrase::Phrase(std::string_view pattern, bool is_weak)
-    : m_is_weak(is_weak), m_ends_a_word(pattern.ends_with('$')), m_pieces(1) {
+Phrase::Phrase(std::string_view pattern, Strength strength)
+    : m_strength(strength), m_ends_a_word(pattern.ends_with('$')), m_pieces(1) {
   pattern.remove_suffix(m_ends_a_word ? 1 : 0);
   while (!pattern.empty()) {
     Piece& last = m_pieces.back();

@@ -73,9 +73,21 @@ bool is_brand(const std::string& word) {
 }
 
 bool is_grade(const std::string& word) {
-  return contains(
-      std::array{"ti", "super", "d", "laptop", "ada", "blackwell", "nvl", "pcie", "x", "xp", "v"},
-      word);
+  return contains(std::array{"ti", "super", "d", "laptop", "sff", "pascal", "ada", "blackwell",
+                             "nvl", "pcie", "x", "xp", "v"},
+                  word);
+}
+
+bool is_known_alone(const PastedWords& words, std::size_t at, const std::string& model) {
+  const std::string_view stem = std::string_view(model).substr(0, model.find_first_of("s-"));
+  // These are also names of other things.
+  const bool is_short = contains(std::array{"A10", "A30", "A40", "K80", "L4", "P40", "T4"},
+                                 without_brackets(words[at].text));
+  return ((model.starts_with("gtx") || model.starts_with("rtx")) && model.size() > 3) ||
+         contains(k_bare_models, stem) ||
+         (is_short &&
+          (matches_any(words[at - 1].lower, {"a", "an"}) ||
+           words[at + 1].lower.starts_with("gpu") || words[at + 3].lower.starts_with("gpu")));
 }
 
 /// Brands, a model's number, and its grades. Moves `at` behind them.
@@ -87,11 +99,7 @@ std::string name_at(const PastedWords& words, std::size_t& at) {
     take();
   }
   const std::string model = next();
-  const bool stands_alone =
-      matches_any(model, {"[gr]tx[0-9a-]*"}) ||
-      std::ranges::any_of(k_bare_models, [&](std::string_view each) {
-        return matches_any(model, {std::string(each), fmt::format("{}[s-]*", each)});
-      });
+  const bool stands_alone = is_known_alone(words, at, model);
   // After the maker alone, a number is the driver's.
   const bool follows_brand = !name.empty() && std::ranges::any_of(model, is_digit) &&
                              (lowercase(name.back()) != "nvidia" || !is_digit(model.front()) ||
@@ -127,7 +135,8 @@ std::vector<Gpu> gpus_mentioned(const PastedWords& words) {
   std::vector<Gpu> gpus;
   for (std::size_t at = 0; at < words.size() && gpus.size() < k_most_named;) {
     const std::string name = name_at(words, at);
-    const auto gpu = name.empty() ? std::nullopt : names.gpu_named(name);
+    const auto gpu =
+        name.empty() || is_a_demand(words, at - 1) ? std::nullopt : names.gpu_named(name);
     if (gpu && gpu->capability && !contains(gpus, gpu->capability, &Gpu::capability)) {
       gpus.push_back(*gpu);
     }
@@ -156,20 +165,28 @@ std::optional<Version> driver_mentioned(const PastedWords& words) {
       }
     }
   }
+  // Files of two drivers do not say which is loaded.
+  std::optional<Version> found;
   for (std::size_t at = 0; at < words.size(); ++at) {
-    if (auto version = driver_in_file_name(words[at].lower)) {
-      return version;
+    const auto version = driver_in_file_name(words[at].lower);
+    if (version && found && !version->agrees_with(*found)) {
+      return std::nullopt;
     }
+    found = std::max(found, version);
   }
-  return std::nullopt;
+  return found;
 }
 
 bool is_a_demand(const PastedWords& words, std::size_t at) {
   constexpr std::size_t k_words_before = 7;
   for (std::size_t before = at;
        before > 0 && at - before < k_words_before && !words[before].starts_line; --before) {
-    if (matches_any(words[before - 1].lower, {"requir*", "minimum", "least", "need*", "support*",
-                                              "compiled", "brand", "not"})) {
+    if (words[before - 1].text.ends_with('.')) {
+      break;
+    }
+    if (matches_any(words[before - 1].lower,
+                    {"requir*", "minimum", "least", "needs", "needed", "supports", "supported",
+                     "compiled", "brand", "tested", "tuned", "optimi[sz]ed"})) {
       return true;
     }
   }

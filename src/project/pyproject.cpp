@@ -161,6 +161,10 @@ void read_pyproject(const Reading& file) {
     project.read_table(group["dependencies"], true);
   }
   read_pixi_tables(tool["pixi"], file);
+  // It holds for a torch in a requirements file too.
+  for (const Node* backend : {&tool["uv"]["torch-backend"], &tool["uv"]["pip"]["torch-backend"]}) {
+    note_index(file, backend->line, build_of_index(backend->text), {});
+  }
 }
 
 void read_uv_toml(const Reading& file) {

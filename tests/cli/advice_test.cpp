@@ -52,7 +52,7 @@ TEST_CASE("the wheel that the user gets is judged") {
            {"10.0 cudnn 7.4 --for tensorflow==1.15", "limited", "framework-mismatch", "cuDNN 7.6"},
            {"10.0 --for tensorflow==1.13.1", "limited", "framework-cpu", "tensorflow-gpu==1.13.1"},
            {"12.3 --for 'tensorflow[and-cuda]==2.17' --gpu 5.2", "limited", "framework-gpu",
-            "'tensorflow[and-cuda]==2.16'"},
+            "'tensorflow[and-cuda]==2.16.*'"},
            {"12.3 --for 'jax[cuda]==0.4.13'", "limited", "framework-mismatch",
             "'jax[cuda12_pip]==0.4.13' -f"},
            {"11.8 --for 'jax[cuda12]==0.4.25' --driver 470", "limited", "framework-driver",

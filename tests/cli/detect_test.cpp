@@ -31,7 +31,11 @@ TEST_CASE("torch decides in a lock, and a framework for another major is told of
   CHECK_THAT(json_at(outcome.output, "/findings"), has("onnxruntime-gpu"));
 }
 
-TEST_CASE("an index in uv.toml goes before what a pinned torch implies") {
+TEST_CASE("uv's settings go before what a pinned torch implies") {
+  CHECK(json_at(detect(Sandbox(), {{"requirements.txt", "torch==2.7.1"},
+                                   {"pyproject.toml", "[tool.uv.pip]\ntorch-backend = 'cu118'"}})
+                    .output,
+                "/cuda") == "11.8");
   CHECK(json_at(detect(Sandbox(), {{"requirements.txt", "torch==2.7.1"},
                                    {"uv.toml", "[[index]]\nurl = 'https://example.org/whl/cu118'"}})
                     .output,

@@ -45,6 +45,12 @@ TEST_CASE("the log's facts choose the cause, and fill in the hint") {
        "target-unsupported", "the log has CUDA 11.5"},
       {"flash_attn_2_cuda.so: undefined symbol: _ZN3c104cuda9SetDeviceEi",
        "torch-extension-mismatch", "FLASH_ATTENTION_FORCE_BUILD=TRUE"},
+      {"flash-attn 2.7.4\nvllm/_C.so: undefined symbol: _ZN3c104cuda9SetDeviceEi",
+       "torch-extension-mismatch", "install its wheel"},
+      {"libstdc++.so.6: version `GLIBCXX_3.4.32' not found (required by /env/ops_cuda.so)",
+       "libstdcxx-too-old", "libstdcxx-ng"},
+      {"CUBLAS_STATUS_ALLOC_FAILED\nblock: [1,0,0], thread: [32,0,0] Assertion `a < b` failed.",
+       "kernel-fault", "out of range"},
       {"libtorch_cuda.so: undefined symbol: ncclCommRegister", "libraries-mixed",
        "own the same file"},
       {"Found no NVIDIA driver on your system\nERROR: failed to solve: process",
@@ -108,12 +114,29 @@ TEST_CASE("what is only likely is marked so") {
   CHECK(explain_by_itself("a.cpp:3:1: error: 'uint32_t' does not name a type").empty());
 }
 
+TEST_CASE("words that only look like an error of CUDA's are none") {
+  const std::string log = GENERATE(
+      as<std::string>(),
+      "a.cu:10:14: warning: enumeration value 'cudaErrorStubLibrary' not handled in switch "
+      "[-Wswitch]",
+      "  12 |  if (status == cudaErrorMemoryAllocation)", "test_cudaErrorInsufficientDriver PASSED",
+      "Preparing metadata (setup.py) ... done\n$ python a.py\nNo module named 'torch'",
+      "renderer.h:14:5: error: 'texture' does not name a type",
+      "the version tag does not match the branch", "lldb: unsupported clang version 3.4",
+      "torch.OutOfMemoryError: XPU out of memory",
+      "a.cpp:4:3: error: 'string' does not name a type\n-- CUDA: OFF",
+      "CUDA API call returned 2 devices", "CUDA runtime result = 35 ms");
+  CAPTURE(log);
+  CHECK(collect(explain_by_itself(log), &Explanation::code).empty());
+}
+
 TEST_CASE("a GPU that a log only mentions stands for this machine if this machine has it") {
   const Sandbox box;
   box.set_machine(R"("driver": "470.57.02", "gpus": ["RTX 3090"])");
   const std::string error = ": cudaErrorInsufficientDriver";
   CHECK_THAT(first_answer(box, "on NVIDIA GeForce RTX 3090" + error), has("up to 11.4"));
   CHECK_THAT(first_answer(box, "on NVIDIA GeForce RTX 4090" + error), !has("up to 11.4"));
+  CHECK_THAT(first_answer(box, "The same works on A100 and H100" + error), has("up to 11.4"));
   CHECK_THAT(first_answer(box, "it needs driver 570.26 or newer" + error), has("up to 11.4"));
 }
 
@@ -126,13 +149,19 @@ TEST_CASE("any text that names a GPU or a driver is a machine") {
        "535.129.03"},
       {"Graphics:\n  Device-1: NVIDIA GA104 [GeForce RTX 3070] driver: nouveau v: kernel", "sm_86"},
       {"libcuda.so.1 -> /usr/lib/libcuda.so.550.54.15\n", "550.54.15"},
+      {"Requires an RTX 3090 or newer. I have a GTX 1060.\n", "sm_61"},
+      {"CUDA not working with driver 535.104.05\n", "535.104.05"},
+      {"my RTX 4000 SFF Ada\n", "sm_89"},
+      {"my GTX TITAN X (Pascal)\n", "sm_61"},
+      {"we use T4 and L4 GPUs\n", "sm_75"},
       {"We train on 8 x A100-80GB in one node.\n", "sm_80"},
       {"it fails on my gtx1080ti, with driver 470.57\n", "sm_61"},
   }));
   CAPTURE(text);
   const Sandbox box;
   write(box.home() / "text", text);
-  CHECK_THAT(box.attempt("cudaenv check 11.8 --machine text").output, has(expected));
+  CHECK_THAT(box.attempt("cudaenv check 11.8 --machine text").output,
+             has(expected) && !has("3090"));
   check_ending(box,
                "echo 'requires driver 570 or newer, see page 100' | cudaenv check 11.8 --machine -",
                1, {"names no NVIDIA driver"});

@@ -9,8 +9,7 @@ struct LogMatch {
   const KnownError* error;
   std::size_t line;
   Facts facts;
-  bool is_weak = false;
-  bool is_a_bare_number = false;
+  Phrase::Strength strength = Phrase::Strength::says;
 };
 
 struct LogReading {

@@ -31,11 +31,13 @@ class Phrase {
   /// No match reaches further than this from where its first words start, to either side.
   static constexpr std::size_t k_reach = 2048;
 
-  explicit Phrase(std::string_view pattern, bool is_weak = false);
+  /// Whether its words tell the cause, have other causes too, or occur in other software as well.
+  enum class Strength : std::uint8_t { says, suggests, shares };
 
-  /// Its words have other causes too.
-  bool is_weak() const { return m_is_weak; }
+  explicit Phrase(std::string_view pattern, Strength strength = Strength::says);
 
+  Strength strength() const { return m_strength; }
+  bool has_gaps() const { return contains(m_pieces, true, &Piece::has_gap); }
   bool has_holes() const {
     return !m_leading_hole.empty() ||
            std::ranges::any_of(m_pieces, [](auto& each) { return !each.hole.empty(); });
@@ -58,7 +60,7 @@ class Phrase {
   struct Attempt;
 
   std::string m_leading_hole;
-  bool m_is_weak;
+  Strength m_strength;
   bool m_ends_a_word;
   std::vector<Piece> m_pieces;
 };

@@ -12,7 +12,8 @@ namespace cudaenv {
 /// Only those whose capability is known.
 std::vector<Gpu> gpus_mentioned(const PastedWords& words);
 std::optional<Version> driver_mentioned(const PastedWords& words);
-/// Whether the version at this index is one that the text asks for, and not the machine's.
+/// Whether the version or the name at this index is one that the text asks for, and not the
+/// machine's.
 bool is_a_demand(const PastedWords& words, std::size_t at);
 
 /// Keeps the pieces of a log in which those two may find something.

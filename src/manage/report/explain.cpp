@@ -16,7 +16,11 @@ bool could_be(const Machine& mentioned, const Machine& own) {
          (!mentioned.driver_cuda ||
           mentioned.driver_cuda == driver_ceiling(own, built_in_matrix())) &&
          (mentioned.gpus.empty() || std::ranges::any_of(mentioned.gpus, [&](const Gpu& gpu) {
-            return contains(own.gpus, gpu.capability, &Gpu::capability);
+            // A program that reports its GPU has the driver's name for it.
+            const bool is_in_passing =
+                !matches_any(gpu.name, {"", "NVIDIA *", "GeForce *", "Tesla *", "Quadro *"});
+            return contains(own.gpus, gpu.capability, &Gpu::capability) ||
+                   (is_in_passing && !own.gpus.empty());
           }));
 }
 
