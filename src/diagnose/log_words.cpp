@@ -89,7 +89,7 @@ std::string owner_of_program(const std::string& name) {
 }
 
 std::optional<std::string> recognise_word(const std::string& hole, std::string_view word) {
-  if (hole == "path") {
+  if (hole == "path" || hole == "line" || hole == "column") {
     return "";
   }
   if (hole == "header") {
