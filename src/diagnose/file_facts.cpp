@@ -126,6 +126,10 @@ void add_file_facts(Facts& facts, const ExplainInput& input) {
       facts["cudnn"] = limit->cudnn.str();
     }
   }
+  if (facts.contains("header") &&
+      matches_any(facts.at("header"), {"cub/*", "thrust/*", "cuda/*"})) {
+    facts["in-cccl"];
+  }
   if (facts.contains("in-std")) {
     facts["standard"] = facts.at("in-std");
   }

@@ -80,6 +80,9 @@ void add_target(Facts& facts, const ExplainInput& input) {
   const bool is_too_old = !selected.empty() && selected < first;
   if (row->last.empty() || is_too_old) {
     facts["first"] = facts["cuda"] = first.str();
+  } else if (first.part(0) >= 7 && (selected.empty() || selected <= row->last)) {
+    // Toolkits from before it are still in use.
+    facts["span"] = first.str() + " to " + row->last.str();
   } else {
     facts["last"] = facts["cuda"] = row->last.str();
   }

@@ -124,6 +124,9 @@ void add_stated_facts(ExplainInput& input, const LogReading& reading) {
     }
   }
   input.subject.framework = torch_in(reading);
+  if (input.subject.framework && input.subject.framework->is_for_cpu) {
+    input.stated["torch-for-cpu"];
+  }
   for (const auto& [name, holds] : {std::pair("wsl", input.machine.os == System::wsl),
                                     {"windows", input.machine.os == System::windows},
                                     {"container", input.machine.container}}) {
