@@ -23,11 +23,12 @@ struct Candidate {
   const KnownError* found;   ///< By its words.
   const KnownError* chosen;  ///< By the facts.
   Explanation explanation;
+  bool is_by_words;
 
   /// The least counts most.
   Weight rank() const {
     const bool is_decided = chosen->weight == Weight::cause || chosen->weight == Weight::harmless;
-    const Weight weight = is_decided ? chosen->weight : found->weight;
+    const Weight weight = is_by_words ? Weight::guess : is_decided ? chosen->weight : found->weight;
     return weight == Weight::likely ? Weight::cause : weight;
   }
 };
@@ -58,7 +59,8 @@ std::optional<Candidate> candidate_for(const LogMatch& match, const ExplainInput
   return Candidate{match.error,
                    chosen,
                    {chosen->code, match.line, join(causes, "; "), filled(chosen->hints, facts),
-                    facts, is_certain}};
+                    facts, is_certain},
+                   match.is_by_words};
 }
 
 bool gives_way(const Candidate& one, const Candidate& other) {
@@ -68,7 +70,8 @@ bool gives_way(const Candidate& one, const Candidate& other) {
            contains(error->yields_to, other.found->code);
   };
   return is_weaker || other.chosen->weight == Weight::foreign ||
-         (one.chosen != other.chosen && (yields(one.found) || yields(one.chosen)));
+         (one.chosen != other.chosen && !other.is_by_words &&
+          (yields(one.found) || yields(one.chosen)));
 }
 
 /// Another match of the same error has more to say.
@@ -111,7 +114,7 @@ std::vector<Explanation> explain_reading(const LogReading& reading, ExplainInput
         std::ranges::none_of(explanations, [&](const Explanation& said) {
           return said.code == next.code && said.hints == next.hints;
         })) {
-      explanations.push_back(next);
+      explanations.emplace_back(next).is_a_guess = each.rank() == Weight::guess;
     }
   }
   return explanations;

@@ -126,6 +126,14 @@ class Scanner {
       }
     }
     std::ranges::stable_sort(m_reading.matches, {}, &LogMatch::line);
+    const auto breaks = static_cast<std::size_t>(std::ranges::count(m_text, '\n'));
+    append(
+        m_reading.matches,
+        filtered(matches_by_words(m_text, m_lines_read + 1 - breaks), [&](const LogMatch& match) {
+          return std::ranges::none_of(m_reading.matches, [&](const LogMatch& known) {
+            return known.line == match.line && known.error->weight != KnownError::Weight::guess;
+          });
+        }));
     m_reading.described = m_description.described();
     m_reading.mentioned = m_description.mentioned();
     return m_reading;

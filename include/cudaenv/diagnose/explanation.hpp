@@ -27,6 +27,7 @@ struct Explanation {
   Strings hints;
   Facts facts{};
   bool is_certain = true;
+  bool is_a_guess = false;
 
   std::string sentence() const { return (is_certain ? "" : "Probably ") + message; }
 };

@@ -12,6 +12,7 @@ struct KnownError {
   std::string topic;
   Weight weight = Weight::cause;
   std::vector<Phrase> phrases{};
+  Strings word_sets{};
   Strings examples{};
   Strings yields_to{};
   Strings refines{};

@@ -88,10 +88,7 @@ std::vector<Explanation> explain_errors(std::string_view errors, const Selection
   ExplainInput input{.matrix = judge.matrix(), .machine = judge.machines().front()};
   add_own_installs(input, selection, true, judge, world);
   // The caller knows better than a guess what has failed.
-  return filtered(explain_reading(scan_log(errors), input), [](const Explanation& each) {
-    return find_by(known_errors(), each.code, &KnownError::code)->weight !=
-           KnownError::Weight::guess;
-  });
+  return filtered(explain_reading(scan_log(errors), input), std::not_fn(&Explanation::is_a_guess));
 }
 
 }  // namespace cudaenv
