@@ -1,8 +1,8 @@
 # Describes all that the selection depends on, with builtins alone.
 function _cudaenv_look
-    set -l names $_cudaenv_watch/*
+    set -l names $_cudaenv_folders*
     set -g _cudaenv_now "$PWD|@SELECTORS@|$names"
-    for file in $_cudaenv_watch
+    for file in $_cudaenv_files
         if test -f $file -a -r $file
             read -lz -n 65536 text <$file
             # read stops at a zero byte, which in UTF-16 comes with the first letter.
@@ -31,6 +31,8 @@ end
 
 # The code that cudaenv prints calls this once the shell is up to date.
 function _cudaenv_settle
+    set -g _cudaenv_folders (string match -- '*/' $_cudaenv_watch '')
+    set -g _cudaenv_files (string match -v -- '*/' $_cudaenv_watch /)
     _cudaenv_look
     set -g _cudaenv_seen $_cudaenv_now
     return 0

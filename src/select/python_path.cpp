@@ -288,10 +288,12 @@ Strings files_behind_wheels(const Situation& situation) {
   if (!k_own_system.is_posix) {
     return files;
   }
-  append(files, tool_folders(situation.variables));
+  for (const Path& folder : tool_folders(situation.variables)) {
+    files.push_back(folder / "");
+  }
   const auto python = current_python(situation);
   for (const Path& site : python ? python->sites : std::vector<Path>()) {
-    files.push_back(site / "nvidia");
+    files.push_back(site / "nvidia/");
   }
   const Path venv = python && python->is_venv ? python->prefix : future_venv(situation.directory);
   if (!venv.empty()) {

@@ -35,7 +35,7 @@ Environment environment_with_wheels(const Selection& selection, const Situation&
 Strings entries_for_python(Links links, const Situation& situation);
 std::string path_for_python(const Path& origin, const std::string& library);
 
-/// The files and folders whose change may call for another result.
+/// The files and folders whose change may call for another result. Folders end in a slash.
 Strings files_behind_wheels(const Situation& situation);
 
 }  // namespace cudaenv
