@@ -130,8 +130,6 @@ bool consume(std::string_view& text, std::string_view prefix) {
   return present;
 }
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char each) { return each < 0x80; });
 }

@@ -28,8 +28,6 @@ std::vector<Status> read_statuses() {
   return statuses;
 }
 
-bool is_letter(char each) { return folded(each) >= 'a' && folded(each) <= 'z'; }
-
 bool is_separator(char each) {
   switch (each) {
     case ' ':
@@ -82,8 +80,7 @@ bool may_stand_between(std::string_view word) {
 
 /// By the library's name, or that of one of its functions or types. A file's name does not count.
 const char* family_of(std::string_view word) {
-  if (!std::ranges::all_of(
-          word, [](char each) { return is_letter(each) || is_digit(each) || each == '_'; })) {
+  if (!std::ranges::all_of(word, is_in_name)) {
     return nullptr;
   }
   const std::string lower = lowercase(word);

@@ -9,10 +9,6 @@ constexpr std::size_t k_longest_gap = 400;
 constexpr std::size_t k_longest_word = 300;
 constexpr std::size_t k_none = std::string_view::npos;
 
-bool is_in_name(char each) {
-  return (folded(each) >= 'a' && folded(each) <= 'z') || is_digit(each) || each == '_';
-}
-
 bool is_in_word(char each) {
   return is_in_name(each) || each == '.' || each == '/' || each == '-' || each == '+' ||
          each == '@' || each == '(';

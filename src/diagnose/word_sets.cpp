@@ -9,7 +9,7 @@ std::string words_of(std::string_view line) {
   std::string words = " ";
   for (const char each : line.substr(0, k_longest)) {
     const char letter = folded(each);
-    if ((letter >= 'a' && letter <= 'z') || is_digit(letter) || letter == '_' || letter == '/') {
+    if (is_in_name(letter) || letter == '/') {
       words += letter;
     } else if (!words.ends_with(' ')) {
       words += ' ';

@@ -29,10 +29,6 @@ constexpr std::array<std::string_view, 14> k_keywords{"geforce",
                                                       "compute=",
                                                       "reported version"};
 
-char in_lower_case(char each) {
-  return each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
-}
-
 std::size_t key_with(std::size_t key, char each) {
   return ((key << 5U) | (static_cast<unsigned char>(each) & 31U)) & 0x7FFFU;
 }
@@ -54,7 +50,7 @@ const std::bitset<0x8000>& keyword_starts() {
 std::string_view keyword_at(std::string_view text) {
   for (const auto* list : {&k_keywords, &k_bare_models}) {
     for (const std::string_view word : *list) {
-      if (std::ranges::equal(text.substr(0, word.size()), word, {}, in_lower_case)) {
+      if (std::ranges::equal(text.substr(0, word.size()), word, {}, folded)) {
         return word;
       }
     }

@@ -47,11 +47,6 @@ const ApiTable& api_table() {
   return k_table;
 }
 
-constexpr bool is_of_a_name(char each) {
-  return each == '_' || (each >= '0' && each <= '9') ||
-         ((each | ' ') >= 'a' && (each | ' ') <= 'z');
-}
-
 /// `text` starts with the bracket. Too many where the list does not end soon.
 std::size_t count_arguments(std::string_view text) {
   constexpr std::size_t k_longest_call = 1000;
@@ -97,12 +92,12 @@ std::vector<ApiUse> api_uses_in(std::string_view source) {
   std::size_t line = 1;
   std::size_t counted = 0;
   for (std::size_t at = 0; at < source.size();) {
-    if (!is_of_a_name(source[at])) {
+    if (!is_in_name(source[at])) {
       at = source[at] == '/' || source[at] == '"' ? past_non_name(source, at) : at + 1;
       continue;
     }
     const std::size_t start = at;
-    while (at < source.size() && is_of_a_name(source[at])) {
+    while (at < source.size() && is_in_name(source[at])) {
       ++at;
     }
     constexpr std::size_t k_shortest = 7;

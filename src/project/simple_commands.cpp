@@ -1,7 +1,5 @@
 #include "cudaenv/project/simple_commands.hpp"
 
-#include <cctype>
-
 #include "cudaenv/base/lines.hpp"
 #include "cudaenv/base/typed_file.hpp"
 #include "cudaenv/project/clues.hpp"
@@ -84,10 +82,6 @@ std::string with_own_folder(std::string text, const Path& script) {
                      folder);
 }
 
-bool is_part_of_a_name(char each) {
-  return std::isalnum(static_cast<unsigned char>(each)) != 0 || each == '_';
-}
-
 /// `$NAME` and `${NAME}`, where the value is known.
 std::string expanded(std::string_view word, const Variables& values) {
   constexpr std::size_t k_longest = 4096;
@@ -96,7 +90,7 @@ std::string expanded(std::string_view word, const Variables& values) {
     const bool has_braces = word.starts_with("${");
     const std::string_view rest = word.substr(has_braces ? 2 : 1);
     const std::string name(rest.begin(), word.front() == '$'
-                                             ? std::ranges::find_if_not(rest, is_part_of_a_name)
+                                             ? std::ranges::find_if_not(rest, is_in_name)
                                              : rest.begin());
     if (values.contains(name) && consume(word, has_braces ? "${" + name + "}" : "$" + name)) {
       result += values.at(name);

@@ -130,8 +130,9 @@ Variables activate(Variables variables, const Environment& environment) {
     }
   }
   for (const auto& [name, entries] : environment.leading_entries) {
-    // Where either of these is set, clang no longer looks for Visual Studio by itself.
-    if (variables.contains(name) || (name != "INCLUDE" && name != "LIB")) {
+    // Where INCLUDE or LIB is set, clang no longer looks for Visual Studio by itself.
+    if (k_own_system.is_posix || variables.contains(name) ||
+        (name != k_own_system.header_path && name != k_own_system.link_path)) {
       records.push_back(lead_list(variables, name, entries));
     }
   }

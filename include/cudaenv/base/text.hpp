@@ -31,7 +31,15 @@ bool contains_text(std::string_view text, std::string_view part);
 /// Removes `prefix` from `text`, and says whether it was there.
 bool consume(std::string_view& text, std::string_view prefix);
 
-bool is_digit(char character);
+// For ASCII, whatever the locale. Readers call these for every byte.
+constexpr bool is_digit(char each) { return each >= '0' && each <= '9'; }
+constexpr char folded(char each) {
+  return each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
+}
+constexpr bool is_letter(char each) { return folded(each) >= 'a' && folded(each) <= 'z'; }
+/// As in C and the shell.
+constexpr bool is_in_name(char each) { return is_letter(each) || is_digit(each) || each == '_'; }
+
 bool is_ascii(std::string_view text);
 bool is_sha256(std::string_view text);
 std::optional<std::uint64_t> parse_number(std::string_view digits);

@@ -16,10 +16,6 @@ constexpr bool is_filler(char each) {
          each == '"' || each == '\'' || each == '`' || each == '\\';
 }
 
-constexpr char folded(char each) {
-  return each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
-}
-
 /// How a message goes, as data/errors.txt writes it. Case and fillers do not count, so a message
 /// is found however it has been wrapped.
 class Phrase {

@@ -6,8 +6,6 @@
 namespace cudaenv {
 namespace {
 
-bool is_letter(char each) { return folded(each) >= 'a' && folded(each) <= 'z'; }
-
 /// Only in paths and addresses, since users are also called root, nvidia and cuda.
 std::string without_name(std::string text, const std::string& name) {
   const std::string stand_in = "USER";
