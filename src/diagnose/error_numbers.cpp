@@ -16,12 +16,16 @@ std::vector<Status> read_statuses() {
       family = line.value;
     } else if (const auto number = parse_number(line.key)) {
       const std::size_t colon = std::min(line.value.find(':'), line.value.size());
-      const Strings words = split_words(line.value.substr(0, colon));
+      const Strings parts = split(line.value.substr(0, colon) + '"', '"');
+      const Strings words = split_words(parts.at(0));
+
       statuses.push_back(
           {family,
            *number,
            find_by(known_errors(), words.at(0), &KnownError::code),
            {words.begin() + 1, words.end()},
+           parts.at(1),
+
            std::string(trim(line.value.substr(std::min(colon + 1, line.value.size()))))});
     }
   }
@@ -69,7 +73,7 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 bool tells_of_failure(std::string_view word) {
   return is_among(
       word, {"error", "err", "failure", "failed", "code", "status", "returned", "return", "result",
-             "error_code", "errorcode", "error_id", "rc", "exception"});
+             "error_code", "errorcode", "error_id", "rc", "exception", "errno", "ret"});
 }
 
 bool may_stand_between(std::string_view word) {
@@ -80,6 +84,9 @@ bool may_stand_between(std::string_view word) {
 
 /// By the library's name, or that of one of its functions or types. A file's name does not count.
 const char* family_of(std::string_view word) {
+  // Python names an exception with its module.
+  word.remove_prefix(word.ends_with("Error") ? word.rfind('.') + 1 : 0);
+
   if (!std::ranges::all_of(word, is_in_name)) {
     return nullptr;
   }
@@ -91,7 +98,8 @@ const char* family_of(std::string_view word) {
   }
   const bool is_cuda =
       is_among(word, {"cuda", "cudart", "nvcuda", "cuda_error", "curesult", "cudaerror"}) ||
-      matches_any(std::string(word), {"cuda[A-Z]*", "cu[A-Z][a-z]*", "CUDA[A-Z]*Error"});
+      matches_any(std::string(word),
+                  {"cuda[A-Z]*", "cu[A-Z][a-z]*", "CUDA[A-Z]*Error", "Cuda*Error"});
   return is_cuda ? "CUDA" : nullptr;
 }
 

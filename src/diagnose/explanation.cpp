@@ -24,11 +24,14 @@ struct Candidate {
   const KnownError* chosen;  ///< By the facts.
   Explanation explanation;
   bool is_by_words;
+  bool names_a_file;
 
   /// The least counts most.
   Weight rank() const {
     const bool is_decided = chosen->weight == Weight::cause || chosen->weight == Weight::harmless;
-    const Weight weight = is_by_words ? Weight::guess : is_decided ? chosen->weight : found->weight;
+    // Words that name a file of NVIDIA's are as good as a message.
+    const Weight by_words = names_a_file ? Weight::symptom : Weight::guess;
+    const Weight weight = is_by_words ? by_words : is_decided ? chosen->weight : found->weight;
     return weight == Weight::likely ? Weight::cause : weight;
   }
 };
@@ -60,7 +63,8 @@ std::optional<Candidate> candidate_for(const LogMatch& match, const ExplainInput
                    chosen,
                    {chosen->code, match.line, join(causes, "; "), filled(chosen->hints, facts),
                     facts, is_certain},
-                   match.is_by_words};
+                   match.is_by_words,
+                   !match.facts.empty()};
 }
 
 bool gives_way(const Candidate& one, const Candidate& other) {
@@ -103,9 +107,12 @@ std::vector<Explanation> explain_reading(const LogReading& reading, ExplainInput
     return std::ranges::none_of(all,
                                 [&](const Candidate& other) { return gives_way(each, other); });
   });
-  // Of several guesses, the table's first is the most telling.
+  // Of several guesses, the most telling is the log's first cause, and then the table's first.
   std::ranges::stable_sort(kept, {}, [](const Candidate& each) {
-    return std::pair(each.rank(), each.rank() == Weight::guess ? each.found : nullptr);
+    const bool is_guess = each.rank() == Weight::guess;
+    const bool is_cause = is_guess && each.found->weight != Weight::guess;
+    return std::tuple(each.rank(), is_cause ? each.explanation.line : SIZE_MAX,
+                      is_guess ? each.found : nullptr);
   });
   std::vector<Explanation> explanations;
   for (const Candidate& each : kept) {

@@ -67,6 +67,9 @@ class Index {
       for (const std::string& name : status.names) {
         add({status.error, Phrase(name + "$", strength_of(status)), &status, m_size});
       }
+      if (!status.words.empty()) {
+        add({status.error, Phrase(status.words, Phrase::Strength::shares), &status, m_size});
+      }
     }
   }
 

@@ -29,6 +29,17 @@ std::optional<Framework> torch_in(const LogReading& reading) {
   return torch;
 }
 
+std::optional<Framework> tensorflow_in(const LogReading& reading) {
+  const Version version = only_version(reading, "tensorflow");
+  if (version.empty()) {
+    return std::nullopt;
+  }
+  Framework tensorflow = parse_framework("tensorflow==" + version.str());
+  // People leave the suffix out when they name their release.
+  tensorflow.lacks_gpu_suffix = false;
+  return tensorflow;
+}
+
 void take_machine(Machine& machine, const LogReading& reading) {
   if (reading.stated.contains("wsl")) {
     machine.os = System::wsl;
@@ -52,7 +63,8 @@ void add_findings(ExplainInput& input, const Version& in_words) {
   static const Strings k_of_running{
       "framework-cpu",     "framework-gpu",  "framework-driver",      "driver-too-old",
       "jetpack-too-old",   "gpu-not-driven", "gpu-newer-than-driver", "gpu-dropped",
-      "cudnn-gpu-dropped", "gpu-clash",      "driver-clash",          "gpu-jit-only"};
+      "cudnn-gpu-dropped", "gpu-clash",      "driver-clash",          "framework-mismatch",
+      "gpu-jit-only"};
   static const Strings k_of_building{"framework-extensions", "msvc-too-new", "msvc-too-old",
                                      "gcc-too-new",          "gcc-clash",    "glibc-clash",
                                      "processor-clash"};
@@ -127,6 +139,10 @@ void add_stated_facts(ExplainInput& input, const LogReading& reading) {
   if (input.subject.framework && input.subject.framework->is_for_cpu) {
     input.stated["torch-for-cpu"];
   }
+  if (!input.subject.framework) {
+    input.subject.framework = tensorflow_in(reading);
+  }
+
   for (const auto& [name, holds] : {std::pair("wsl", input.machine.os == System::wsl),
                                     {"windows", input.machine.os == System::windows},
                                     {"container", input.machine.container}}) {

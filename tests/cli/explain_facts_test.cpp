@@ -51,6 +51,13 @@ TEST_CASE("the log's facts choose the cause, and fill in the hint") {
        "libstdcxx-too-old", "libstdcxx-ng"},
       {"CUBLAS_STATUS_ALLOC_FAILED\nblock: [1,0,0], thread: [32,0,0] Assertion `a < b` failed.",
        "kernel-fault", "out of range"},
+      {"CUDA error\nthe file libcufft.so.10 could not be loaded", "library-not-found", "CUDA 10"},
+
+      {"WSL2: libcuda.so lib not found\nCUDA arch 3 is not supported", "driver-library-not-found",
+       "/usr/lib/wsl/lib: put"},
+      {"sbatch job.sh: No CUDA GPUs are available", "gpu-not-visible", "--gres=gpu:1"},
+      {"lib\\site-packages\\cupy: no CUDA-capable device is detected", "gpu-not-visible", "doctor"},
+      {"ROCM_PATH: /opt/rocm\nCUDA is not available", "gpu-not-visible", "doctor"},
       {"Unsupported gpu architecture 'compute_61'", "target-unsupported", "too old or too new"},
       {"nvcc 13.0: Unsupported gpu architecture 'compute_61'", "target-unsupported",
        "has dropped sm_61"},
@@ -73,6 +80,9 @@ TEST_CASE("every error of the table is known by each of its names, and by its nu
     CAPTURE(status.family, status.number);
     REQUIRE(status.error != nullptr);
     Strings logs = status.names;
+    if (!status.words.empty()) {
+      logs.push_back("a.cu:12: " + status.words);
+    }
     logs.push_back(fmt::format("{} error {}", status.family, status.number));
     for (const std::string& log : logs) {
       const auto said = explain_by_itself(log);
@@ -88,6 +98,7 @@ TEST_CASE("a number is understood under any wording, and only where it is an err
       {"CUDA failure 35", {"driver-too-old"}},
       {"Cuda driver error 804 in call at file 'a.h' in line 333.", {"compat-unsupported"}},
       {"cudart init failure: 35", {"driver-too-old"}},
+      {"numba.cuda.cudadrv.driver.CudaAPIError: [34]", {"driver-stub"}},
       {"cuInit(0) returned 100", {"gpu-not-visible"}},
       {"CUDA error at a.cu:12 code=209", {"no-kernel-image"}},
       {"cudaMalloc failed with error code 2", {"out-of-memory"}},

@@ -66,6 +66,7 @@ TEST_CASE("the hint for a missing toolkit or part cures it", "[real]") {
   if (!install_two_toolkits(box)) {
     return;
   }
+  box.output("cudaenv install 12.0 --profile minimal");
   const std::string by_python =
       R"(/usr/bin/python3 -c 'import os, subprocess; subprocess.run([os.environ["CUDA_HOME"] + "/bin/nvcc", "-V"])')";
   for (const Failure& each : std::vector<Failure>{
@@ -77,6 +78,12 @@ TEST_CASE("the hint for a missing toolkit or part cures it", "[real]") {
            {"meson-no-toolkit", "",
             "echo \"project('a', 'cuda')\" > meson.build; meson setup BUILD"},
            {"header-missing", "#include <cuda_runtime.h>", "g++ -c a.cpp"},
+           {"nvcc-incomplete", "",
+            "[ -n \"$CUDA_HOME\" ] || { mkdir bin; cp $OLD/bin/nvcc bin; PATH=$PWD/bin:$PATH; }; "
+            "nvcc -I$OLD/include -c a.cu"},
+           {"toolkits-mixed", "__global__ void k() {}",
+            "PATH=$PATH:$OLD/bin; ${CUDA_HOME-$NEW}/bin/nvcc -dc -arch=sm_80 a.cu; "
+            "nvcc -arch=sm_80 a.o"},
            {"link-driver-missing", "", "g++ a.cpp -lcuda"},
            {"library-not-found", "",
             "[ -f a.out ] || g++ a.cpp -Wl,--no-as-needed -L$OLD/lib64 -lcudart; ./a.out"}}) {
@@ -84,6 +91,16 @@ TEST_CASE("the hint for a missing toolkit or part cures it", "[real]") {
   }
   for (const Failure& each : std::vector<Failure>{
            {"program-missing", "", "cuobjdump --version"},
+           {"cmake-library-missing", "",
+            "grep -q add_ CMakeLists.txt || echo 'find_package(CUDAToolkit)\nadd_executable(a "
+            "a.cu)\n"
+            "target_link_libraries(a CUDA::curand)' >> CMakeLists.txt; "
+            "cmake --fresh -B BUILD"},
+           {"libraries-mixed",
+            "#include <cuda_runtime.h>\nint x = cudaFuncGetParamInfo(0, 0, 0, 0);",
+            "nvcc -cudart shared a.cu -Xlinker --enable-new-dtags,-rpath,$OLD/lib64; "
+            "LD_LIBRARY_PATH=$(cudaenv prefix 12.0)/lib64 ./a.out",
+            "env -u LD_LIBRARY_PATH", "env -u LD_LIBRARY_PATH ./a.out"},
            {"link-library-missing", "", "nvcc a.cu -lnvrtc"},
            {"link-flag-missing", "#include <cuda_runtime.h>\nint x = cudaFree(0);",
             "g++ -I$OLD/include a.cpp", "-lcudart",
@@ -94,6 +111,35 @@ TEST_CASE("the hint for a missing toolkit or part cures it", "[real]") {
             "off LD_LIBRARY_PATH", "./a.out > said && ! grep stub said"}}) {
     provoke_and_cure(box, "12.4", each);
   }
+}
+
+TEST_CASE("the hint for a build's options or its missing tools cures it", "[real]") {
+  Sandbox box;
+  if (!install_two_toolkits(box)) {
+    return;
+  }
+  for (const Failure& each : std::vector<Failure>{
+           {"target-undetected", "",
+            "grep -q add_ CMakeLists.txt || echo 'add_executable(a a.cu)' >> CMakeLists.txt; "
+            "cmake --fresh -B BUILD -DCMAKE_CUDA_ARCHITECTURES=native",
+            "a number in place of `native`",
+            "cmake --fresh -B BUILD -DCMAKE_CUDA_ARCHITECTURES=86"},
+           {"language-option-missing", "void f() { [] __device__() {}; }", "nvcc -c a.cu",
+            "--expt-extended-lambda", "nvcc -c --expt-extended-lambda a.cu"},
+           {"half-operators-clash",
+            "#include <cuda_fp16.h>\n__global__ void k(half* p) { p[0] = p[1] + p[2]; }",
+            "nvcc -c -arch=sm_80 -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ a.cu",
+            "-U__CUDA_NO_HALF_OPERATORS__",
+            "nvcc -c -arch=sm_80 -D__CUDA_NO_HALF_OPERATORS__ -U__CUDA_NO_HALF_OPERATORS__ a.cu"},
+           {"standard-not-asked-for", "#include <optional>\nstd::optional<int> x;",
+            "nvcc -c -std=c++14 a.cu", "-std=c++17", "nvcc -c -std=c++17 a.cu"},
+           {"position-dependent-code", "int x; int f() { return x; }",
+            "echo nvcc; nvcc -c a.cu; nvcc -shared a.o", "-Xcompiler -fPIC",
+            "nvcc -Xcompiler -fPIC -c a.cu; nvcc -shared a.o"}}) {
+    provoke_and_cure(box, "12.4", each);
+  }
+  hide_compilers(box);
+  provoke_and_cure(box, "", {"host-compiler-missing", "", "PATH=$PATH:$OLD/bin; nvcc -c a.cu"});
 }
 
 TEST_CASE("the hint for a refused source or target cures it", "[real]") {

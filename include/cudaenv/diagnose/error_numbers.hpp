@@ -10,6 +10,8 @@ struct Status {
   std::uint64_t number;
   const KnownError* error;
   Strings names;
+  std::string words;
+
   std::string meaning;
 
   /// "error 35 of CUDA is cudaErrorInsufficientDriver", for a log that has only the number.
