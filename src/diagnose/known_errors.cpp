@@ -12,6 +12,10 @@ void read_field(KnownError& error, const Line& line) {
   if (const Strings strengths{"says", "suggests", "shares"}; contains(strengths, line.key)) {
     error.phrases.emplace_back(line.value,
                                parse_named<Phrase::Strength>("strength", line.key, strengths));
+    if (!error.phrases.back().has_holes() && !error.phrases.back().has_gaps()) {
+      error.wordings.push_back(line.value);
+    }
+
   } else if (line.key == "words") {
     error.word_sets.push_back(line.value);
   } else if (line.key == "example") {

@@ -75,6 +75,10 @@ Value version_in(const std::string& hole, std::string_view word) {
   if (hole == "cuda" && version.size() == 1 && version.part(0) >= 1000) {
     return fmt::format("{}.{}", version.part(0) / 1000, version.part(0) % 1000 / 10);
   }
+  // Old messages give cuDNN 5.1.5 as 5105, and any release of that major will do.
+  if (hole == "cudnn" && version.size() == 1 && version.part(0) >= 1000) {
+    return std::to_string(version.part(0) / (version.part(0) < 10'000 ? 1000 : 10'000));
+  }
   return only_if(!version.empty() && (hole != "cuda" || version.part(0) < 100),
                  hole == "cuda" ? version.series().str() : version.str());
 }
@@ -93,6 +97,8 @@ std::optional<std::string> recognise_word(const std::string& hole, std::string_v
     return "";
   }
   if (hole == "header") {
+    const std::size_t folder = word.rfind("include/");
+    word.remove_prefix(folder == word.npos ? 0 : folder + std::string_view("include/").size());
     return only_if(!owner_of_include(word).empty(), word);
   }
   if (hole == "link") {
@@ -110,6 +116,12 @@ std::optional<std::string> recognise_word(const std::string& hole, std::string_v
   }
   if (hole == "program") {
     return only_if(!owner_of_program(std::string(base_name(word))).empty(), base_name(word));
+  }
+  if (hole == "gpu-wheel") {
+    return only_if(
+        matches_any(std::string(word), {"*-cu[0-9]*", "*-cuda*", "*-gpu", "nvidia-*", "tensorrt*",
+                                        "torch", "torchvision", "torchaudio", "jaxlib", "triton"}),
+        word);
   }
   if (hole == "function") {
     return library_of(word);

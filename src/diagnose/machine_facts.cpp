@@ -177,15 +177,8 @@ void add_machine_facts(Facts& facts, const ExplainInput& input) {
     add_wanted_toolkit(facts, input);
   }
   for (const Package& library : library_packages()) {
-    // Old messages give cuDNN 5.1.5 as 5105.
-    const Version version = version_in(facts, library.name.c_str());
-    const std::uint32_t number = version.part(0);
-    if (!version.empty()) {
-      facts["switch-" + library.name] = command_to_switch(
-          library,
-          number < 1000 ? version.series()
-                        : Version(std::to_string(number / (number < 10'000 ? 1000 : 10'000))),
-          input);
+    if (const Version version = version_in(facts, library.name.c_str()); !version.empty()) {
+      facts["switch-" + library.name] = command_to_switch(library, version.series(), input);
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "cudaenv/diagnose/log_scanner.hpp"
 #include "cudaenv/diagnose/log_words.hpp"
+#include "cudaenv/diagnose/rewording.hpp"
 
 namespace cudaenv {
 namespace {
@@ -59,6 +60,11 @@ std::vector<LogMatch> matches_by_words(std::string_view text, std::size_t line) 
        index < lines.size(); ++index) {
     const std::string_view each = std::string_view(lines[index]).substr(0, k_longest);
     const std::string words = words_of(each);
+    for (const KnownError* error : errors_reworded_in(each)) {
+      if (!contains(matches, error, &LogMatch::error)) {
+        matches.push_back({error, line + index, {}, Phrase::Strength::shares, true});
+      }
+    }
     for (const KnownError& error : known_errors()) {
       for (const std::string& set : error.word_sets) {
         if (const auto facts = contains(matches, &error, &LogMatch::error)

@@ -114,6 +114,22 @@ TEST_CASE("a number is understood under any wording, and only where it is an err
   CHECK(collect(explain_by_itself(log), &Explanation::code) == codes);
 }
 
+TEST_CASE("a known message is understood in other words, but not in its opposite") {
+  const auto [log, codes] = GENERATE(table<std::string, Strings>({
+      {"cupy for CUDA: Microsoft Visual C++ 14.0 is required", {"visual-studio-missing"}},
+      {"could not run 'nms' with arguments from CUDA backend", {"torch-extension-cpu-only"}},
+      {"ld: couldn't find -lcuda", {"link-driver-missing"}},
+      {"missing input file 'external/cudnn/include/cudnn.h'", {"header-missing"}},
+      {"The library is compiled with CUDA support", {}},
+      {"I am not able to build it with CUDA 7.5", {}},
+      {"CUDA driver version is sufficient", {}},
+  }));
+  CAPTURE(log);
+  const auto said = explain_by_itself(log);
+  CHECK(collect(said, &Explanation::code) == codes);
+  CHECK(!contains(said, true, &Explanation::is_certain));
+}
+
 TEST_CASE("what is only likely is marked so") {
   const Sandbox box;
   CHECK(json_at(first_answer(box, "nvcc: command not found"), "/certain") == "true");

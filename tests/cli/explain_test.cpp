@@ -38,7 +38,12 @@ TEST_CASE("each example gives its own error, with a cause and a next step") {
   CHECK(distinct(known_errors(), &KnownError::code).size() == known_errors().size());
   for (const KnownError& error : known_errors()) {
     CAPTURE(error.code);
-    for (const std::string& example : error.examples) {
+    Strings examples = error.examples;
+    append(examples, filtered(error.wordings, [&](const std::string& wording) {
+             return std::ranges::none_of(
+                 error.examples, [&](auto& each) { return is_found_in(Phrase(wording), each); });
+           }));
+    for (const std::string& example : examples) {
       CAPTURE(example);
       const auto said = explain_by_itself(example);
       const bool is_foreign = error.weight == KnownError::Weight::foreign;
@@ -50,7 +55,8 @@ TEST_CASE("each example gives its own error, with a cause and a next step") {
     }
     for (const Phrase& phrase : error.phrases) {
       CAPTURE(phrase.first_words());
-      CHECK(std::ranges::any_of(error.examples,
+      CHECK(std::ranges::any_of(examples,
+
                                 [&](auto& each) { return is_found_in(phrase, each); }));
     }
     for (const std::string& code : error.yields_to) {

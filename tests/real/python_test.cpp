@@ -60,7 +60,7 @@ setuptools.setup(name="ext", version="1", install_requires=["packaging"])
     site=.venv/lib/python3.12/site-packages; mkdir $site/torch; echo "cuda = '12.4'" > $site/torch/version.py
     export PIP_NO_INDEX=1 UV_OFFLINE=1; )sh";
   CHECK_THAT(box.output(fresh + "{ pip install -f index ./ext 2>&1 || :; } | cudaenv explain"),
-             has("`cudaenv run -- pip install --no-build-isolation"));
+             has("`cudaenv run -- pip install PACKAGE`"));
   for (const char* installer : {"pip", "uv pip"}) {
     INFO(installer);
     CHECK_THAT(box.output(fmt::format("{}cudaenv run {} install -q -f index ./ext; ls $site", fresh,

@@ -12,7 +12,9 @@ struct KnownError {
   std::string topic;
   Weight weight = Weight::cause;
   std::vector<Phrase> phrases{};
+  Strings wordings{};  ///< The phrases without holes, as they are written.
   Strings word_sets{};
+
   Strings examples{};
   Strings yields_to{};
   Strings refines{};

@@ -22,8 +22,8 @@ struct LogReading {
   std::size_t size = 0;
 };
 
-/// The errors whose `words` stand in a line of `text`, each once. Its first line has the number
-/// `line`.
+/// The errors whose `words` stand in a line of `text`, or whose message does in other words, each
+/// once. Its first line has the number `line`.
 std::vector<LogMatch> matches_by_words(std::string_view text, std::size_t line);
 
 /// Takes time in proportion to the log, and constant memory.
