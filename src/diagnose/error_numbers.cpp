@@ -118,6 +118,7 @@ bool ends_a_number(std::string_view rest) {
 /// `before` ends where the number starts.
 std::optional<NumberedError> error_numbered(std::uint64_t number, std::string_view before) {
   constexpr int k_most_words = 8;
+
   const auto status_of = [&](const char* family) {
     return find_first(known_statuses(), [&](const Status& each) {
       return each.number == number && each.family == family;

@@ -124,8 +124,11 @@ void add_wheel(Facts& facts, const ExplainInput& input) {
   const Subject none{};
   const auto& stated = input.subject.framework;
   const bool is_stated = stated && stated->name == facts.at("framework");
-  for (const Wheel& wheel :
+  for (Wheel wheel :
        other_wheels(is_stated ? *stated : Framework{facts.at("framework")}, input.matrix)) {
+    // The advice installs CUDA's wheels with it, which the driver has to run.
+    wheel.brings_cuda = true;
+
     if (!obstacle_to(wheel, {none, machine, input.matrix})) {
       facts["wheel"] = pip_advice(wheel, input.matrix);
       return;

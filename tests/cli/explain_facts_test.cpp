@@ -55,6 +55,8 @@ TEST_CASE("the log's facts choose the cause, and fill in the hint") {
 
       {"WSL2: libcuda.so lib not found\nCUDA arch 3 is not supported", "driver-library-not-found",
        "/usr/lib/wsl/lib: put"},
+      {"Driver Version: 550.54.14\na CUDA-enabled jaxlib is not installed", "jax-without-cuda",
+       "jax[cuda12]"},
       {"sbatch job.sh: No CUDA GPUs are available", "gpu-not-visible", "--gres=gpu:1"},
       {"lib\\site-packages\\cupy: no CUDA-capable device is detected", "gpu-not-visible", "doctor"},
       {"ROCM_PATH: /opt/rocm\nCUDA is not available", "gpu-not-visible", "doctor"},
