@@ -1,4 +1,4 @@
-# Fails where a file of a layer reaches past what docs/architecture.md allows it.
+# Fails where a file of a layer reaches past what docs/contributing/architecture.md allows it.
 # Usage: cmake -DROOT=DIR -DLAYER=NAME -DALLOWED=a,b -DHEADERS=REGEX -P CheckLayer.cmake
 
 function(check_layer root layer allowed headers)
@@ -32,7 +32,7 @@ function(check_layer root layer allowed headers)
         set(fault "links, modes, renames and removing a tree go through base/os")
       endif()
       if(fault)
-        message(SEND_ERROR "${name}: ${fault} (docs/architecture.md):\n  ${line}")
+        message(SEND_ERROR "${name}: ${fault} (docs/contributing/architecture.md):\n  ${line}")
       endif()
     endforeach()
   endforeach()

@@ -1,4 +1,4 @@
-# How the shim and the front are linked on Linux. docs/architecture.md gives the reasons.
+# How the shim and the front are linked on Linux. docs/contributing/architecture.md gives the reasons.
 set_source_files_properties(shims/static_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
 
 # Only on x86 does glibc start slowly.

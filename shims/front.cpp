@@ -1,5 +1,6 @@
 // The program that stands in a view as nvcc, and as the host's compilers. It changes a call where
-// that would fail, or give a program that cannot run here. docs/changed-calls.md has the rules.
+// that would fail, or give a program that cannot run here. docs/concepts/changed-calls.md has the
+// rules.
 
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/os/held_process.hpp"

@@ -22,7 +22,7 @@ void add_self_commands(CommandLine& line) {
              context.console.print(*markdown ? markdown_reference(line.commands())
                                              : man_page(line.commands(), own_version()));
            });
-  line.flag("--markdown", *markdown, "Print docs/commands.md");
+  line.flag("--markdown", *markdown, "Print docs/reference/commands.md");
 }
 
 }  // namespace cudaenv::cli

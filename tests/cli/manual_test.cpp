@@ -49,7 +49,8 @@ TEST_CASE("under the manual's .envrc, direnv follows the pin") {
 }
 
 TEST_CASE("the transcripts of verdicts are what the program prints") {
-  check_examples(Sandbox(), docs() / GENERATE("compatibility.md", "troubleshooting.md"));
+  check_examples(Sandbox(),
+                 docs() / GENERATE("concepts/compatibility.md", "reference/troubleshooting.md"));
 }
 
 TEST_CASE("the generated pages are as scripts/docs writes them") {
@@ -57,7 +58,7 @@ TEST_CASE("the generated pages are as scripts/docs writes them") {
   box.output(fmt::format("'{}/scripts/docs' cudaenv .", source_directory().string()));
   for (const char* page : {"commands.md", "errors.md", "tables.md"}) {
     CAPTURE(page);
-    CHECK((read(box.home() / page) == read(docs() / page)));
+    CHECK((read(box.home() / page) == read(docs() / "reference" / page)));
   }
 }
 

@@ -276,7 +276,7 @@ TEST_CASE("the catalog script validates and regenerates") {
   CHECK(box.attempt(script + " validate").status == 0);
   const std::string table = box.output(script + " table");
   CHECK_THAT(table, has("10.2.89"));
-  CHECK_THAT(read(source_directory() / "docs/releases.md"), has(table));
+  CHECK_THAT(read(source_directory() / "docs/reference/releases.md"), has(table));
   box.publish("12.4.1");
   OwnCatalog catalog(box);
   catalog.add_toolkit("10.2.89", "", "bytes", false);

@@ -6,7 +6,7 @@
 namespace cudaenv {
 
 /// What one file may cost to unpack, the archives inside it included. Each count throws once it is
-/// past its limit; docs/guarantees.md lists them.
+/// past its limit; docs/reference/guarantees.md lists them.
 class UnpackLimits {
  public:
   explicit UnpackLimits(DecoderShare share = {}) : m_share(share) {}

@@ -8,7 +8,7 @@ namespace cudaenv::cli {
 std::string overview(const Commands& commands, std::size_t width);
 std::string help_for(const CommandInfo& command, std::size_t width);
 
-/// docs/commands.md.
+/// docs/reference/commands.md.
 std::string markdown_reference(const Commands& commands);
 std::string man_page(const Commands& commands, const std::string& version);
 

@@ -8,7 +8,8 @@ namespace cudaenv {
 
 // The selection is on LD_LIBRARY_PATH, where it would hide the libraries of Python's wheels. So an
 // entry that ends in `$ORIGIN` goes before it. The loader puts the running program's folder there,
-// and only an interpreter's folder exists below that entry. docs/architecture.md has the reasons.
+// and only an interpreter's folder exists below that entry. docs/contributing/architecture.md has
+// the reasons.
 
 /// What an environment is made for.
 struct Purpose {
