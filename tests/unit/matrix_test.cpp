@@ -73,8 +73,7 @@ TEST_CASE("every table names its sources and every finding's code is documented"
   const Strings codes = lines_of(Sandbox().output(fmt::format(
       R"(cd '{}'; cat src/compat/*.cpp src/diagnose/{{*checks,driver_report,inspection}}.cpp | grep -oE '"[a-z]+(-[a-z]+)+"' | tr -d '"' | sort -u)",
       source_directory().string())));
-  const std::string manual = read(source_directory() / "docs/concepts/compatibility.md") +
-                             read(source_directory() / "docs/reference/troubleshooting.md");
+  const std::string manual = read(source_directory() / "docs/reference/findings.md");
   CHECK(codes.size() > 30);
   for (const std::string& code : codes) {
     CHECK_THAT(manual, has("`" + code + "`"));
