@@ -75,9 +75,10 @@ Value version_in(const std::string& hole, std::string_view word) {
   if (hole == "cuda" && version.size() == 1 && version.part(0) >= 1000) {
     return fmt::format("{}.{}", version.part(0) / 1000, version.part(0) % 1000 / 10);
   }
-  // Old messages give cuDNN 5.1.5 as 5105, and any release of that major will do.
+  // Old messages give cuDNN 5.1.5 as 5105.
   if (hole == "cudnn" && version.size() == 1 && version.part(0) >= 1000) {
-    return std::to_string(version.part(0) / (version.part(0) < 10'000 ? 1000 : 10'000));
+    const std::uint32_t major = version.part(0) < 10'000 ? 1000 : 10'000;
+    return fmt::format("{}.{}", version.part(0) / major, version.part(0) % major / 100);
   }
   return only_if(!version.empty() && (hole != "cuda" || version.part(0) < 100),
                  hole == "cuda" ? version.series().str() : version.str());

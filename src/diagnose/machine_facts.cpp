@@ -80,7 +80,7 @@ void add_target(Facts& facts, const ExplainInput& input) {
   const bool is_too_old = !selected.empty() && selected < first;
   if (row->last.empty() || is_too_old) {
     facts["first"] = facts["cuda"] = first.str();
-  } else if (first.part(0) >= 7 && (selected.empty() || selected <= row->last)) {
+  } else if (first.part(0) >= 6 && (selected.empty() || selected <= row->last)) {
     // Toolkits from before it are still in use.
     facts["span"] = first.str() + " to " + row->last.str();
   } else {
@@ -129,10 +129,15 @@ void add_wheel(Facts& facts, const ExplainInput& input) {
     // The advice installs CUDA's wheels with it, which the driver has to run.
     wheel.brings_cuda = true;
 
-    if (!obstacle_to(wheel, {none, machine, input.matrix})) {
+    if (obstacle_to(wheel, {none, machine, input.matrix})) {
+      continue;
+    }
+    // Where the driver is not known, CUDA 12 is the likeliest to run.
+    if (machine.driver || wheel.own_series().part(0) <= 12) {
       facts["wheel"] = pip_advice(wheel, input.matrix);
       return;
     }
+    facts.emplace("wheel", pip_advice(wheel, input.matrix));
   }
 }
 

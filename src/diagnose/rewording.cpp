@@ -8,7 +8,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr std::size_t k_fewest_words = 3;
+constexpr std::ptrdiff_t k_fewest_words = 3;
 constexpr std::size_t k_long_message = 5;
 
 /// In lower case, without the small words, and with one word for each group that means the same.
@@ -59,6 +59,8 @@ bool starts_like(std::span<const std::string> line, const Strings& message) {
   return true;
 }
 
+bool is_no_number(const std::string& word) { return !is_digit(word.front()); }
+
 struct Wording {
   const KnownError* error;
   Strings words;
@@ -70,7 +72,7 @@ std::multimap<std::string, Wording> read_wordings() {
   for (const KnownError& error : known_errors()) {
     for (const std::string& wording : error.wordings) {
       if (const Strings words = telling_words(wording);
-          words.size() >= k_fewest_words && !contains(wording, '/') &&
+          std::ranges::count_if(words, is_no_number) >= k_fewest_words && !contains(wording, '/') &&
           error.weight <= KnownError::Weight::symptom) {
         wordings.emplace(words.front(), Wording{&error, words});
       }

@@ -57,6 +57,9 @@ TEST_CASE("the log's facts choose the cause, and fill in the hint") {
        "/usr/lib/wsl/lib: put"},
       {"Driver Version: 550.54.14\na CUDA-enabled jaxlib is not installed", "jax-without-cuda",
        "jax[cuda12]"},
+      {"Unsupported gpu architecture 'compute_50'", "target-unsupported", "too old or too new"},
+      {"torch on an RTX 5080: no kernel image is available for execution", "no-kernel-image",
+       "+cu12"},
       {"sbatch job.sh: No CUDA GPUs are available", "gpu-not-visible", "--gres=gpu:1"},
       {"lib\\site-packages\\cupy: no CUDA-capable device is detected", "gpu-not-visible", "doctor"},
       {"ROCM_PATH: /opt/rocm\nCUDA is not available", "gpu-not-visible", "doctor"},
@@ -75,6 +78,13 @@ TEST_CASE("the log's facts choose the cause, and fill in the hint") {
   const std::string answer = first_answer(Sandbox(), log);
   CHECK(json_at(answer, "/code") == code);
   CHECK_THAT(answer, has(text) && !has("install cudnn"));
+}
+
+TEST_CASE("an old TensorFlow gets the very series of cuDNN that it was built with") {
+  CHECK_THAT(first_answer(Sandbox(),
+                          "Loaded runtime CuDNN library: 7103 (compatibility version 7100) but "
+                          "source was compiled with 7003"),
+             has("only cuDNN 7.0") && has("use cudnn 7.0"));
 }
 
 TEST_CASE("every error of the table is known by each of its names, and by its number") {
