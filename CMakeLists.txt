@@ -74,7 +74,8 @@ add_layer(net USES base LINKS CURL::libcurl ${network_libraries} HEADERS curl/)
 target_sources(cudaenv_net PRIVATE src/base/os/${system}/crypto/sha256.cpp)
 add_layer(archive USES base LINKS LibArchive::LibArchive LibLZMA::LibLZMA ${archive_libraries}
   HEADERS archive lzma)
-add_layer(catalog USES store net LINKS ${JSON} EMBEDS data/releases.json)
+add_layer(catalog USES store net LINKS ${JSON} EMBEDS data/releases.json
+  data/conda-solutions.txt)
 add_layer(install USES catalog archive EMBEDS data/samples.txt shims/managed-gcc.sh)
 add_layer(machine USES store LINKS ${JSON} EMBEDS data/gpus.json)
 add_layer(compat USES machine LINKS ${JSON} EMBEDS data/compatibility.json)

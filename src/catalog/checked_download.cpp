@@ -1,5 +1,9 @@
 #include "cudaenv/catalog/checked_download.hpp"
 
+#include <numeric>
+
+#include "cudaenv/base/parallel.hpp"
+#include "cudaenv/catalog/decoder_turns.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
@@ -54,6 +58,25 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
       .with_details({"expected " + archive.sha256, "received " + received})
       .with_hint("the server or a proxy has a damaged or changed file; nothing was installed")
       .with_hint("try again later, or tell whoever runs it");
+}
+
+void download_all(std::vector<Archive>& archives, const Receiver& receiver, const Network& network,
+                  Reporter& reporter) {
+  std::vector<std::size_t> largest_first(archives.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0);
+  std::ranges::sort(largest_first, std::greater(),
+                    [&](auto index) { return archives[index].size; });
+  DecoderTurns turns(archives.size(), receiver.cores);
+  in_parallel(archives.size(), std::max(receiver.cores, 3U), [&](std::size_t turn) {
+    const std::size_t index = largest_first[turn];
+    Archive& archive = archives[index];
+    archive.sha256 = download_checked(
+        archive, receiver.downloads / fmt::format("{}-{}.part", archive.component, archive.sha256),
+        network, reporter, [&](ByteSource& bytes) { receiver.take_stream(index, bytes); },
+        [&](std::uint64_t done, bool has_more) {
+          turns.await_turn(index, std::max(archive.size.value_or(0), done) - done, has_more);
+        });
+  });
 }
 
 }  // namespace cudaenv

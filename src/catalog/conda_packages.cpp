@@ -99,11 +99,11 @@ void CondaSource::plan_library(Plan& plan, const Version& release) {
 }
 
 // Programs that are built on the sysroot need its glibc, so a host with an older one gets 2.17.
-void CondaSource::plan_gcc(Plan& plan, const Version& release) {
+void CondaSource::plan_gcc(Plan& plan, const Want& want, const Version& release) {
   for (const char* glibc : {"2.28", "2.17"}) {
-    const auto solution =
-        m_micromamba.solve({fmt::format("{}={}", main_name_of(*plan.package), release.str()),
-                            fmt::format("sysroot_{}={}", m_platform.conda_subdir, glibc)});
+    const auto solution = solve({fmt::format("{}={}", main_name_of(*plan.package), release.str()),
+                                 fmt::format("sysroot_{}={}", m_platform.conda_subdir, glibc)},
+                                want, plan);
     if (solution) {
       plan.archives = collect(filtered(*solution, is_part_of_gcc), &CondaRecord::archive);
       plan.name.version =

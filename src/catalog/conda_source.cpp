@@ -2,7 +2,9 @@
 
 #include "cudaenv/base/file_lock.hpp"
 #include "cudaenv/base/parallel.hpp"
+#include "cudaenv/catalog/checked_download.hpp"
 #include "cudaenv/catalog/components.hpp"
+#include "cudaenv/catalog/conda_solutions.hpp"
 #include "cudaenv/store/settings.hpp"
 
 namespace cudaenv {
@@ -20,14 +22,16 @@ struct PackageGroup {
 /// Grows a solvable set of specs by as many groups as can be had.
 class Solver {
  public:
-  explicit Solver(Micromamba& micromamba) : m_micromamba(&micromamba) {}
+  using Solve = std::function<std::optional<std::vector<CondaRecord>>(const Strings& specs)>;
+
+  explicit Solver(Solve solve) : m_solve(std::move(solve)) {}
 
   bool try_adding(std::span<const PackageGroup> groups) {
     Strings specs = m_specs;
     for (const PackageGroup& group : groups) {
       append(specs, group.specs);
     }
-    auto solution = m_micromamba->solve(specs);
+    auto solution = m_solve(specs);
     if (solution) {
       m_specs = std::move(specs);
       m_solution = std::move(*solution);
@@ -51,7 +55,8 @@ class Solver {
   const std::vector<CondaRecord>& solution() const { return m_solution; }
 
  private:
-  Micromamba* m_micromamba;
+  Solve m_solve;
+
   Strings m_specs;
   std::vector<CondaRecord> m_solution;
 };
@@ -184,7 +189,7 @@ std::optional<Plan> CondaSource::plan(const Want& want, const Version& release,
   Plan plan{&want.request.package(), {release.first(3), variant, Provenance::conda}, name()};
   plan.choice = want.choice_for(plan.name);
   if (plan.package->kind == Kind::compiler) {
-    plan_gcc(plan, release);
+    plan_gcc(plan, want, release);
   } else if (!plan.package->traits().has_components) {
     plan_library(plan, release);
   } else if (want.request.version().size() > 2 && !want.request.names_a_compiler()) {
@@ -204,11 +209,37 @@ std::optional<Plan> CondaSource::plan(const Want& want, const Version& release,
 void CondaSource::locate(Plan& locked) {
   for (Archive& archive : locked.archives) {
     archive.packaging = Packaging::conda;
-    archive.url = fmt::format("{}-{}-{}", archive.component, archive.version, archive.build);
+    archive.url = package_folder_name(archive);
+  }
+}
+
+bool CondaSource::stream(std::vector<Archive> archives, const Receiver& receiver) {
+  const CondaChannel channel = m_micromamba.channel();
+  const Strings addresses = channel.addresses_of(archives);
+  if (addresses.empty() || channel.needs_micromamba) {
+    return false;
+  }
+  for (std::size_t index = 0; index < archives.size(); ++index) {
+    archives[index].url = addresses[index];
+  }
+  try {
+    download_all(archives, receiver, *m_network, *m_reporter);
+    return true;
+  } catch (const Error& error) {
+    // micromamba may have a login for the server, and its index another address.
+    if (!error.is_out_of_reach() && !error.is(k_not_found) && !error.is(k_damaged_archive)) {
+      throw;
+    }
+    m_reporter->detail(error.what());
+    return false;
   }
 }
 
 void CondaSource::fetch(std::vector<Archive>& archives, const Receiver& receiver) {
+  if (!m_micromamba.keeps_packages() && stream(archives, receiver)) {
+    return;
+  }
+
   const FileLock lock(m_micromamba.lock_file(), "downloading from conda-forge", *m_reporter);
   const std::vector<Path> folders = m_micromamba.fetch(archives);
   in_parallel(folders.size(), available_cores(), [&](std::size_t index) {
@@ -221,6 +252,15 @@ void CondaSource::fetch(std::vector<Archive>& archives, const Receiver& receiver
 
 std::vector<Version> CondaSource::series_of(const std::string& name) {
   return distinct(m_micromamba.search(name), [](auto& each) { return version_of(each).series(); });
+}
+
+std::optional<std::vector<CondaRecord>> CondaSource::solve(const Strings& specs, const Want& want,
+                                                           Plan& plan) {
+  auto shipped =
+      want.may_skip_index ? shipped_solution(m_platform.conda_subdir, specs) : std::nullopt;
+  // A mirror holds the builds of the day that it was made.
+  plan.skipped_index = shipped && !is_on_mirror() && !m_micromamba.channel().address.empty();
+  return plan.skipped_index ? std::move(shipped) : m_micromamba.solve(specs);
 }
 
 void CondaSource::plan_runtime(Plan& plan, const Want& want) {
@@ -249,7 +289,7 @@ void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
       groups_for(plan, want.reinstall ? nullptr : want.receipt_of(plan.name), m_platform);
   std::vector<PackageGroup> all = needed;
   append(all, optional);
-  Solver solver(m_micromamba);
+  Solver solver([&](const Strings& specs) { return solve(specs, want, plan); });
   Strings lacking;
   if (!solver.try_adding(all)) {
     if (optional.empty() || !solver.try_adding(needed)) {

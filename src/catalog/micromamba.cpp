@@ -88,59 +88,24 @@ std::vector<CondaRecord> read_records(const Json& answer, const char* pointer) {
   return records;
 }
 
-std::string folder_name(const Archive& archive) {
-  return fmt::format("{}-{}-{}", archive.component, archive.version, archive.build);
-}
-
-bool was_unpacked_from(const Path& folder, const Archive& archive) {
-  const Json record =
-      Json::parse(read_file(folder / "info/repodata_record.json").value_or(""), nullptr, false);
-  return record.is_object() && record.value("sha256", "") == archive.sha256;
-}
-
-std::optional<Path> unpacked_folder(const Archive& archive,
-                                    const std::multimap<std::string, Path>& cached) {
-  const auto [first, last] = cached.equal_range(folder_name(archive));
-  const auto found = std::find_if(
-      first, last, [&](const auto& entry) { return was_unpacked_from(entry.second, archive); });
-  return found == last ? std::nullopt : std::optional(found->second);
-}
-
-/// What the package says of each of its files; null if that cannot be read.
-Json paths_in(const Path& folder) {
-  const Json list = Json::parse(read_file(folder / "info/paths.json").value_or(""), nullptr, false);
-  return list.is_object() ? list.value("paths", Json()) : Json();
-}
-
-/// The check that micromamba makes of its own cache: a cleaner may have been at the folder.
-bool holds_its_files(const Path& folder) {
-  const Json paths = paths_in(folder);
-  const auto is_there = [&](const Json& entry) {
-    const Path file = folder / entry.value("_path", "");
-    std::error_code absent;
-    return entry.value("path_type", "") == "hardlink"
-               ? fs::file_size(file, absent) == entry.value("size_in_bytes", std::uintmax_t{0})
-               : is_present(file);
-  };
-  return paths.is_array() && std::all_of(paths.begin(), paths.end(), is_there);
-}
-
-// Old releases keep packages at the top of the cache, new ones below the channel's address.
-void index_cache(const Path& folder, std::multimap<std::string, Path>& index, int depth) {
-  for (const std::string& name : list_directory(folder)) {
-    index.emplace(name, folder / name);
-    if (depth > 0 && is_real_folder(folder / name) && !is_folder(folder / name / "info")) {
-      index_cache(folder / name, index, depth - 1);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Path> CondaHome::packages() const {
   Strings names = list_directory(path / "pkgs");
   std::erase(names, "cache");
   return collect(names, [&](const std::string& name) { return path / "pkgs" / name; });
+}
+
+Strings CondaChannel::addresses_of(const std::vector<Archive>& archives) const {
+  const auto is_lost = [](const Archive& each) {
+    return each.subdir.empty() || each.sha256.empty();
+  };
+  if (address.empty() || std::ranges::any_of(archives, is_lost)) {
+    return {};
+  }
+  return collect(archives, [&](const Archive& each) {
+    return (Path(address) / each.subdir / package_file_name(each)).string();
+  });
 }
 
 Micromamba::Micromamba(CondaHome home, const Platform& platform, Variables variables,
@@ -186,12 +151,9 @@ std::optional<std::vector<CondaRecord>> Micromamba::solve(const Strings& specs) 
 
 Outcome Micromamba::run_download(const std::vector<Archive>& archives, const Strings& arguments) {
   const auto show_progress = [&] {
-    const auto cached = cached_packages();
+    const CondaCache cached = cache();
     for (const Archive& archive : archives) {
-      std::error_code gone;
-      const auto file = cached.find(package_file_name(archive));
-      const auto size = file != cached.end() ? fs::file_size(file->second, gone) : 0;
-      if (size > 0 && !gone && !cached.contains(folder_name(archive))) {
+      if (const std::uint64_t size = cached.downloaded_size(archive); size > 0) {
         m_reporter->progress(archive.component, size, archive.size);
       }
     }
@@ -200,40 +162,38 @@ Outcome Micromamba::run_download(const std::vector<Archive>& archives, const Str
 }
 
 // micromamba applies none of these settings to an address.
-std::string Micromamba::channel_address() const {
+CondaChannel Micromamba::channel() const {
   const std::string channel = m_channel().unredacted();
+  const Json settings = answer_of(run_process(
+      {{locate_program(m_variables), "config", "list", "--json", "channel_alias", "custom_channels",
+        "custom_multichannels", "mirrored_channels", "proxy_servers", "ssl_verify", "offline"},
+       m_variables}));
+  const auto at = [&](const std::string& pointer) {
+    const Json value = settings.value(Json::json_pointer(pointer), Json());
+    return value.is_string() ? value.get<std::string>() : "";
+  };
   std::string address = channel;
   if (!contains(channel, '/')) {
-    const Json settings = answer_of(
-        run_process({{locate_program(m_variables), "config", "list", "--json", "channel_alias",
-                      "custom_channels", "custom_multichannels", "mirrored_channels"},
-                     m_variables}));
-    const auto at = [&](const std::string& pointer) {
-      const Json value = settings.value(Json::json_pointer(pointer), Json());
-      return value.is_string() ? value.get<std::string>() : "";
-    };
     const std::string custom = at("/custom_channels/" + channel);
     const std::string server = custom.empty() ? at("/channel_alias") : custom;
     const std::string mirror = at("/mirrored_channels/" + channel + "/0");
     const bool is_plain = !server.empty() && at("/custom_multichannels/" + channel + "/0").empty();
     address = !mirror.empty() ? mirror : is_plain ? std::string(Path(server) / channel) : "";
   }
-  return !Url(address).has_secret() && !contains(address, '*') ? address : "";
+  return {!Url(address).has_secret() && !contains(address, '*') ? address : "",
+          !settings.value("proxy_servers", Json()).empty() ||
+              settings.value("offline", Json()) == true ||
+              !contains(Strings{"", "<system>"}, at("/ssl_verify"))};
 }
 
 bool Micromamba::download_directly(const std::vector<Archive>& archives) {
-  const auto is_lost = [](const Archive& each) {
-    return each.subdir.empty() || each.sha256.empty();
-  };
-  const std::string channel = std::ranges::any_of(archives, is_lost) ? "" : channel_address();
-  if (channel.empty()) {
+  const Strings addresses = channel().addresses_of(archives);
+  if (addresses.empty()) {
     return false;
   }
   std::string list = "@EXPLICIT\n";
-  for (const Archive& archive : archives) {
-    list += fmt::format("{}#{}\n",
-                        (Path(channel) / archive.subdir / package_file_name(archive)).string(),
-                        archive.sha256);
+  for (std::size_t index = 0; index < archives.size(); ++index) {
+    list += fmt::format("{}#{}\n", addresses[index], archives[index].sha256);
   }
   const ScratchDirectory environments(m_home.path / "unused");
   const Path file = environments.path() / "packages.txt";
@@ -252,24 +212,21 @@ void Micromamba::download(const std::vector<Archive>& archives) {
 }
 
 std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives, bool through_index) {
-  auto cached = cached_packages();
-  const auto is_whole = [&](const Archive& archive) {
-    const auto folder = unpacked_folder(archive, cached);
-    return folder && holds_its_files(*folder);
-  };
+  CondaCache cached = cache();
+  const auto is_whole = [&](const Archive& archive) { return cached.holds_whole(archive); };
   if (!through_index && !std::ranges::all_of(archives, is_whole) && download_directly(archives)) {
-    cached = cached_packages();
+    cached = cache();
   }
   if (!std::ranges::all_of(archives, is_whole)) {
     download(archives);
-    cached = cached_packages();
+    cached = cache();
   }
   std::vector<Path> folders;
   for (const Archive& archive : archives) {
-    const auto found = unpacked_folder(archive, cached);
+    const auto found = cached.folder_of(archive);
     if (!found) {
       throw Error(k_wrong_hash, "micromamba left no {} with the sha256 {} in {}",
-                  folder_name(archive), archive.sha256, m_variables["CONDA_PKGS_DIRS"])
+                  package_folder_name(archive), archive.sha256, m_variables["CONDA_PKGS_DIRS"])
           .with_hint("remove that package from the folder and run the install again");
     }
     folders.push_back(*found);
@@ -336,33 +293,6 @@ Strings Micromamba::create_arguments(const Strings& options, const Strings& spec
   append(arguments, options);
   append(arguments, specs);
   return arguments;
-}
-
-std::multimap<std::string, Path> Micromamba::cached_packages() const {
-  constexpr int k_deepest = 10;
-  std::multimap<std::string, Path> index;
-  for (const std::string& folder : split(m_variables.at("CONDA_PKGS_DIRS"), ',')) {
-    index_cache(folder, index, k_deepest);
-  }
-  return index;
-}
-
-std::map<Path, std::string> listed_hashes(const Path& folder) {
-  std::map<Path, std::string> hashes;
-  for (const Json& entry : paths_in(folder)) {
-    if (entry.value("path_type", "") == "hardlink" && entry.contains("sha256")) {
-      hashes[folder / entry.value("_path", "")] = entry.value("sha256", "");
-    }
-  }
-  return hashes;
-}
-
-std::string exact_spec(const Archive& archive) {
-  return fmt::format("{}={}={}", archive.component, archive.version, archive.build);
-}
-
-std::string package_file_name(const Archive& archive) {
-  return folder_name(archive) + "." + archive.format;
 }
 
 }  // namespace cudaenv

@@ -1,10 +1,7 @@
 #include "cudaenv/catalog/nvidia_source.hpp"
 
-#include <numeric>
-
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/checked_download.hpp"
-#include "cudaenv/catalog/decoder_turns.hpp"
 #include "cudaenv/catalog/release_search.hpp"
 #include "cudaenv/net/url.hpp"
 #include "cudaenv/store/settings.hpp"
@@ -226,21 +223,7 @@ Strings NvidiaSource::omitted_archives(const Plan& locked) {
 }
 
 void NvidiaSource::fetch(std::vector<Archive>& archives, const Receiver& receiver) {
-  std::vector<std::size_t> largest_first(archives.size());
-  std::iota(largest_first.begin(), largest_first.end(), 0);
-  std::ranges::sort(largest_first, std::greater(),
-                    [&](auto index) { return archives[index].size; });
-  DecoderTurns turns(archives.size(), receiver.cores);
-  in_parallel(archives.size(), std::max(receiver.cores, 3U), [&](std::size_t turn) {
-    const std::size_t index = largest_first[turn];
-    Archive& archive = archives[index];
-    archive.sha256 = download_checked(
-        archive, receiver.downloads / fmt::format("{}-{}.part", archive.component, archive.sha256),
-        *m_network, *m_reporter, [&](ByteSource& bytes) { receiver.take_stream(index, bytes); },
-        [&](std::uint64_t done, bool has_more) {
-          turns.await_turn(index, std::max(archive.size.value_or(0), done) - done, has_more);
-        });
-  });
+  download_all(archives, receiver, *m_network, *m_reporter);
 }
 
 Plan NvidiaSource::plan_known(const KnownFile& file, const Want& want) const {

@@ -18,15 +18,33 @@ Layout layout_for(const Job& job, const Platform& platform) {
   return shape_of(*job.plan->package).layout(*job.plan, *job.archive, platform);
 }
 
+/// A `.conda` is a zip of two tars, which unpack into one folder.
+void unpack_conda(ArchiveReader& zip, UnpackLimits& limits, TreeWriter& writer,
+                  const Layout& layout) {
+  while (const auto member = zip.next()) {
+    if (member->path.ends_with(".tar.zst")) {
+      ArchiveReader tar(zip, limits);
+      writer.add_all(tar, layout);
+    }
+  }
+}
+
 void unpack_stream(ByteSource& bytes, Job& job, DecoderShare share, const UnpackContext& context) {
   const Platform& platform = context.platform;
   remove_tree(job.folder);
   TreeWriter writer(job.folder, context.hashes.while_writing());
   MemberFilter filter(*job.plan, *job.archive, job.held);
   UnpackLimits limits(share);
-  if (job.archive->packaging == Packaging::redist) {
+  const bool is_from_conda = job.archive->packaging == Packaging::conda;
+  if (is_from_conda || job.archive->packaging == Packaging::redist) {
     ArchiveReader reader(bytes, limits);
-    writer.add_all(reader, filter.around(layout_for(job, platform)));
+    const Layout layout = filter.around(layout_for(job, platform));
+    if (is_from_conda && job.archive->format == "conda") {
+      unpack_conda(reader, limits, writer, layout);
+    } else {
+      writer.add_all(reader, layout);
+    }
+
   } else {
     unpack_runfile(bytes, limits, writer, filter, platform);
     if (job.archive->parts.empty() && job.archive->left_out.empty()) {
@@ -51,6 +69,8 @@ void fetch_and_unpack(Plan& plan, std::vector<Job>& jobs, const UnpackContext& c
   const auto take_folder = [&](std::size_t index, const Path& folder, const auto& hashes,
                                Reuse reuse) {
     Job& job = jobs[index];
+    remove_tree(job.folder);
+
     for (const auto& [file, sha256] : hashes) {
       context.hashes.note(file, sha256);
     }

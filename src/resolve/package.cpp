@@ -105,6 +105,13 @@ Strings without_lacking(const Strings& words, const Strings& lacking) {
   return filtered(collect(words, instead), [&](auto& word) { return !contains(lacking, word); });
 }
 
+/// Locks, mirrors, upgrades and reinstalls are to have the source's newest builds.
+bool may_skip_index(const Resolved& resolved, const Requirements& wanted) {
+  const Requirement& requirement = resolved.requirement;
+  return (wanted.is_for_run || wanted.adds_to_toolkit) && !wanted.is_for_mirror &&
+         !resolved.reinstall && !requirement.replaces && !requirement.needs_index;
+}
+
 /// Fills in the plan, and what it lacks.
 void plan_unlocked(Resolved& result, const std::optional<Version>& cuda, const Resolver& resolver) {
   Requirement& requirement = result.requirement;
@@ -116,6 +123,8 @@ void plan_unlocked(Resolved& result, const std::optional<Version>& cuda, const R
               .choice = requirement.components,
               .reinstall = result.reinstall,
               .dry_run = order.dry_run,
+              .may_skip_index = may_skip_index(result, resolver.wanted),
+
               .insists_on_static = !words.empty(),
               .below = requirement.below,
               .source = requirement.source,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cudaenv/model/plan.hpp"
+#include "cudaenv/catalog/source.hpp"
 #include "cudaenv/net/download.hpp"
 
 namespace cudaenv {
@@ -11,5 +11,9 @@ std::string download_checked(
     const Archive& archive, const Path& partial, const Network& network, Reporter& reporter,
     const std::function<void(ByteSource&)>& consume,
     const Download::Observer& pace = [](auto...) {});
+
+/// Streams the archives to `receiver`, several at once, and notes the hash that each had.
+void download_all(std::vector<Archive>& archives, const Receiver& receiver, const Network& network,
+                  Reporter& reporter);
 
 }  // namespace cudaenv

@@ -34,11 +34,15 @@ class CondaSource final : public Source {
   void refresh() override { m_micromamba.refresh(); }
 
  private:
+  /// Unpacks only what is wanted, as it arrives. Returns false where that is micromamba's job.
+  bool stream(std::vector<Archive> archives, const Receiver& receiver);
   std::vector<Release> toolkit_releases(const Version& wanted);
   std::vector<Version> series_of(const std::string& name);
   std::vector<CondaRecord> builds_of(const Package& library);
   std::string main_name_of(const Package& package) const;
-  void plan_gcc(Plan& plan, const Version& release);
+  /// Reading the index takes longer than downloading a small toolkit, so `want` may go without.
+  std::optional<std::vector<CondaRecord>> solve(const Strings& specs, const Want& want, Plan& plan);
+  void plan_gcc(Plan& plan, const Want& want, const Version& release);
   /// Adds the packages that pin one of the plan's, such as its -dev, and that it lacks.
   void include_additions(Plan& plan);
   void plan_library(Plan& plan, const Version& release);

@@ -2,7 +2,7 @@
 
 #include "cudaenv/base/os/process.hpp"
 #include "cudaenv/base/reporter.hpp"
-#include "cudaenv/model/plan.hpp"
+#include "cudaenv/catalog/conda_cache.hpp"
 #include "cudaenv/store/root.hpp"
 
 namespace cudaenv {
@@ -21,6 +21,16 @@ struct CondaDownload {
   Archive archive;
   Path file;
   Path unpacked;
+};
+
+/// Where the user's settings for conda put conda-forge.
+struct CondaChannel {
+  std::string address;  ///< Empty where they do not tell, or it takes a password.
+  bool
+      needs_micromamba;  ///< They name a proxy or certificates of their own, or forbid the network.
+
+  /// None, unless that of each is known.
+  Strings addresses_of(const std::vector<Archive>& archives) const;
 };
 
 /// The folder in the root where micromamba works.
@@ -51,6 +61,8 @@ class Micromamba {
   std::vector<Path> fetch(const std::vector<Archive>& archives, bool through_index = false);
   /// The same, with each one's archive.
   std::vector<CondaDownload> fetch_files(const std::vector<Archive>& archives);
+  CondaChannel channel() const;
+
   /// Whether they go into a cache of the user's.
   bool keeps_packages() const { return m_variables.at("CONDA_PKGS_DIRS") != m_home.path / "pkgs"; }
   /// Removes what `fetch` put into `home`. The index stays.
@@ -61,14 +73,11 @@ class Micromamba {
  private:
   Outcome run(Strings arguments, const std::function<void()>& while_running = {});
   Strings create_arguments(const Strings& options, const Strings& specs) const;
-  /// Empty where micromamba's settings do not tell, or it takes a password.
-  std::string channel_address() const;
   /// Names each file by its address, which takes no index. Returns whether that worked.
   bool download_directly(const std::vector<Archive>& archives);
   Outcome run_download(const std::vector<Archive>& archives, const Strings& arguments);
   void download(const std::vector<Archive>& archives);
-  /// Every archive and unpacked package in the package caches, by name.
-  std::multimap<std::string, Path> cached_packages() const;
+  CondaCache cache() const { return CondaCache(m_variables.at("CONDA_PKGS_DIRS")); }
 
   CondaHome m_home;
   Variables m_variables;
@@ -76,13 +85,5 @@ class Micromamba {
   Reporter* m_reporter;
   std::map<std::string, std::vector<CondaRecord>> m_searches;
 };
-
-/// The sha256 that an unpacked package states for each of its files.
-std::map<Path, std::string> listed_hashes(const Path& folder);
-
-/// NAME=VERSION=BUILD.
-std::string exact_spec(const Archive& archive);
-
-std::string package_file_name(const Archive& archive);
 
 }  // namespace cudaenv

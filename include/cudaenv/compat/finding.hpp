@@ -12,7 +12,7 @@ enum class Verdict : std::uint8_t { ok, unknown, limited, incompatible };
 std::string to_string(Verdict verdict);
 
 struct Finding {
-  std::string code;  ///< Stable, and listed in docs/concepts/compatibility.md.
+  std::string code;  ///< Stable, and listed in docs/reference/findings.md.
   Verdict verdict;
   std::string message;
   std::string hint{};

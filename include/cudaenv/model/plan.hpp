@@ -44,6 +44,7 @@ struct Plan {
   Url manifest_url{};  ///< Where NVIDIA lists the archives, if it does.
 
   bool lacks_addresses = false;  ///< Made from a receipt or a lock, for a tree that was there.
+  bool skipped_index = false;    ///< It came with cudaenv, and the source has not confirmed it.
   bool is_cut_short = false;  ///< Installed when only a library's headers and libraries were kept.
   std::uint64_t size = 0;     ///< Of the tree's files, once it is installed.
 
@@ -61,6 +62,7 @@ struct Want {
   std::vector<Plan> receipts{};  ///< Of this package's installs.
   bool reinstall = false;
   bool dry_run = false;
+  bool may_skip_index = false;  ///< A plan that came with cudaenv will do, though it may be stale.
   bool insists_on_static = false;  ///< A static library that is named is not done without.
   Version below{};  ///< Releases from this one on have been tried, and cannot be loaded.
   std::optional<Provenance> source{};           ///< No other is asked.

@@ -5,7 +5,7 @@
 
 namespace cudaenv {
 
-// The limits that docs/concepts/building.md states.
+// The limits that docs/reference/detection.md states.
 inline constexpr std::size_t k_most_project_files = 500'000;
 inline constexpr std::size_t k_deepest_folder = 32;
 inline constexpr std::size_t k_largest_project_file = std::size_t{8} << 20U;

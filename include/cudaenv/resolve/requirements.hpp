@@ -19,9 +19,10 @@ struct Requirement {
   std::vector<InstallName> preferred{};   ///< The first of these that the request allows is kept.
   std::optional<Provenance> source{};     ///< No other is asked.
   std::optional<InstallName> replaces{};  ///< For an upgrade, in which no install will do.
-  Version floor{};        ///< What the project has now; a bare major means no older series.
-  Version below{};        ///< Releases from this one on cannot be loaded.
-  bool is_named = false;  ///< The user has asked for this very package to be installed.
+  Version floor{};           ///< What the project has now; a bare major means no older series.
+  Version below{};           ///< Releases from this one on cannot be loaded.
+  bool is_named = false;     ///< The user has asked for this very package to be installed.
+  bool needs_index = false;  ///< The plan that came with cudaenv has failed.
 
   const Package& package() const { return choice.request.package(); }
 };

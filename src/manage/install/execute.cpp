@@ -87,6 +87,12 @@ void execute_one(Resolved& resolved, const Resolver& resolver, const World& worl
       return;
     } catch (const Error& error) {
       Requirement requirement = resolved.requirement;
+      if (resolved.plan.skipped_index && (error.is(k_download_failed) || error.is(k_wrong_hash))) {
+        world.reporter.note("conda-forge did not give those packages, so cudaenv asks its index.");
+        requirement.needs_index = true;
+        resolved = resolve_package(requirement, {}, resolver);
+        continue;
+      }
       requirement.below = resolved.plan.name.version;
       const auto older = !error.is(k_cannot_load) || requirement.choice.locked
                              ? std::nullopt
@@ -148,7 +154,9 @@ void execute_gcc(Resolution& resolution, const Resolver& resolver, const World& 
         format_size(download_size(gcc->plan.archives))));
     try {
       execute_one(*resolution.gcc, resolver, world);
+      resolution.compiler.value().cxx = resolution.gcc->install.prefix / "bin/g++";
       problem.reset();
+
     } catch (const Error& error) {
       throw_if_interrupted();
       problem = problem->with_details({error.what()});
