@@ -40,7 +40,7 @@ Member describe(archive_entry* entry) {
   const char* path =
       (k_paths_are_utf8 ? archive_entry_pathname_utf8 : archive_entry_pathname)(entry);
   if (path == nullptr) {
-    throw Error(k_damaged_archive, "a member of the archive has a name that cannot be read")
+    throw Error(k_damaged_archive, "a file in the archive has a name that cannot be read")
         .with_hint("unpack it yourself, and give the folder to `--from`");
   }
   Member member{safe_member_path(path)};
@@ -143,12 +143,13 @@ void ArchiveReader::fail() const {
 std::string safe_member_path(const std::string& path) {
   Strings parts = split(path, '/');
   if (path.starts_with('/') || contains(parts, "..")) {
-    throw unsafe_archive("the member {} points outside the install", excerpt(path));
+    throw unsafe_archive("the archive entry {} points outside the install", excerpt(path));
   }
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
   if (!std::ranges::all_of(parts, is_plain_file_name)) {
-    throw unsafe_archive("the member {} has a name that is no plain file's on this system",
-                         excerpt(path));
+    throw unsafe_archive(
+        "the archive entry {} has a name that this system does not allow for a plain file",
+        excerpt(path));
   }
   return join(parts, "/");
 }

@@ -9,7 +9,7 @@ constexpr std::size_t k_writeback_step = std::size_t{8} << 20U;
 constexpr std::uint64_t k_worth_a_thread = std::uint64_t{2} << 20U;
 
 Error through_link(const std::string& link) {
-  return unsafe_archive("a member is to be written through the link {}", excerpt(link));
+  return unsafe_archive("an archive entry would be written through the link {}", excerpt(link));
 }
 
 /// Where in the archive a link leads; nothing if it leaves it.

@@ -28,19 +28,20 @@ UnpackLimits::Level::Level(UnpackLimits& limits)
 void UnpackLimits::count_member(const std::string& path, const std::string& link_target,
                                 std::uint64_t stated_size) {
   if (++m_members > k_most_members) {
-    throw unsafe_archive("it has more than {} members", k_most_members);
+    throw unsafe_archive("it has more than {} entries", k_most_members);
   }
   if (std::max(path.size(), link_target.size()) > k_longest_name ||
       std::ranges::count(path, '/') > k_most_folders_deep) {
-    throw unsafe_archive("the member {} has a name of more than {} bytes or {} folders",
+    throw unsafe_archive("the archive entry {} has a name of more than {} bytes or {} folders",
                          excerpt(path), k_longest_name, k_most_folders_deep);
   }
   m_name_bytes += path.size() + link_target.size();
   if (m_name_bytes > k_most_name_bytes) {
-    throw unsafe_archive("its members' names take more than {}", format_size(k_most_name_bytes));
+    throw unsafe_archive("the names of its entries take more than {}",
+                         format_size(k_most_name_bytes));
   }
   if (stated_size > k_largest_member) {
-    throw unsafe_archive("the member {} is {}, and the limit is {}", excerpt(path),
+    throw unsafe_archive("the archive entry {} is {}, and the limit is {}", excerpt(path),
                          format_size(stated_size), format_size(k_largest_member));
   }
 }

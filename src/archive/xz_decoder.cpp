@@ -104,7 +104,7 @@ class XzDecoder final : public ByteSource {
       allow_more_memory();
     }
     if (m_status == LZMA_MEM_ERROR) {
-      throw Error(k_system, "there is no memory to decode it")
+      throw Error(k_system, "there is not enough memory to decode it")
           .with_hint("raise the limit on memory");
     }
     if (m_status != LZMA_OK) {

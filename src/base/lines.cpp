@@ -87,7 +87,7 @@ std::vector<Line> parse_settings(std::string_view text) {
 std::uint64_t require_schema(std::string_view value, std::uint64_t newest) {
   const std::uint64_t schema = parse_number(value).value_or(0);
   if (schema == 0 || schema > newest) {
-    throw Error(k_unknown_schema, "schema {} is not one that this cudaenv reads", excerpt(value))
+    throw Error(k_unknown_schema, "this version of cudaenv cannot read schema {}", excerpt(value))
         .with_hint("upgrade cudaenv");
   }
   return schema;

@@ -30,8 +30,8 @@ void refuse_merge_markers(std::string_view text, const Path& file) {
   for (const std::string_view marker : {"<<<<<<<", "|||||||", "=======", ">>>>>>>"}) {
     for (auto at = text.find(marker); at != text.npos; at = text.find(marker, at + 1)) {
       if (at == 0 || text[at - 1] == '\n') {
-        throw Error(k_bad_file, "a merge conflict is still marked here")
-            .with_hint("keep one side, and remove the lines that mark it")
+        throw Error(k_bad_file, "this file has an unresolved merge conflict")
+            .with_hint("keep one side, and remove the conflict markers")
             .in(place_in(file, text, at));
       }
     }
@@ -45,7 +45,8 @@ std::string place_in(const Path& file, std::string_view text, std::size_t offset
 std::string decode_text(std::string bytes, const Path& file) {
   std::string text = from_utf16(bytes).value_or(std::move(bytes));
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
-    throw Error(k_bad_file, "this is binary, or UTF-16 that is unmarked or damaged")
+    throw Error(k_bad_file,
+                "this file is binary, or is UTF-16 that is damaged or has no byte order mark")
         .with_hint("save it as UTF-8")
         .in(place_in(file, text, zero));
   }

@@ -19,11 +19,11 @@ Strings usual_sources(const Situation& situation) {
 }
 
 Error left_out(const Source& needed, const std::vector<Source*>& allowed) {
-  return Error(k_bad_setting, "this needs {}'s own files, and the only source allowed is {}",
+  return Error(k_bad_setting, "this needs files from {}, but the only source allowed is {}",
                needed.origin().title, enumerate(collect(allowed, &Source::name), "or"))
       .with_hint(
-          "add `--source {}`, or change the source that `cudaenv config` shows; a lock changes "
-          "source with `cudaenv lock --update`",
+          "add `--source {}`, or change the source that `cudaenv config` shows; to change a lock's "
+          "source, run `cudaenv lock --update`",
           needed.name());
 }
 
@@ -160,8 +160,8 @@ Listing Catalog::list(const Package& package) {
     for (const Source* source : m_order) {
       if (auto releases = last_list(*source, package);
           !releases.empty() && error.is_out_of_reach()) {
-        m_reporter->warn(Error(k_unreachable, "{}; this is the last list that {} gave",
-                               error.what(), source->title()));
+        m_reporter->warn(Error(k_unreachable, "{}; using the last list that {} sent", error.what(),
+                               source->title()));
         return {source->name(), std::move(releases)};
       }
     }
@@ -188,19 +188,21 @@ std::vector<Source*> Catalog::carriers_of(const Package& package) const {
   if (m_is_for_windows && package.is_linux_only) {
     throw Error(
         k_unsupported, "{} is only for Linux{}", package.title,
-        package.kind == Kind::compiler ? "; on Windows, nvcc takes Visual Studio's compiler" : "")
-        .with_hint("under WSL, cudaenv for Linux installs it");
+        package.kind == Kind::compiler ? "; on Windows, nvcc uses Visual Studio's compiler" : "")
+        .with_hint("to use it under WSL, install it with cudaenv for Linux");
   }
   std::vector<Source*> sources = find_carriers(package);
   if (sources.empty() && m_is_for_windows) {
-    throw Error(k_unsupported, "for Windows, cudaenv takes {} only from NVIDIA", package.title)
+    throw Error(k_unsupported, "for Windows, cudaenv can get {} only from NVIDIA", package.title)
         .with_hint(
-            "add `--source nvidia`; with `--source conda,nvidia`, Linux keeps conda-forge's");
+            "add `--source nvidia`, or `--source conda,nvidia` to keep using conda-forge for "
+            "Linux");
   }
   if (sources.empty()) {
     const auto* carrier =
         find_first(m_sources, [&](const auto& source) { return source->carries(package); });
-    throw Error(k_not_offered, "{} does not come from {}", package.title, m_order.front()->title())
+    throw Error(k_not_offered, "{} is not available from {}", package.title,
+                m_order.front()->title())
         .with_hint("add `--source {}`, or install a file with `--from`",
                    (carrier != nullptr ? *carrier : m_sources.front())->name());
   }
@@ -230,7 +232,7 @@ void Catalog::ask_in_turn(const Package& package, const std::function<void(Sourc
             ? error
                   .with_hint(
                       "check the network, any proxy, and the mirror that `cudaenv config` shows")
-                  .with_hint("`--source conda` installs from conda-forge")
+                  .with_hint("to install from conda-forge instead, add `--source conda`")
             : error;
       }
       m_reporter->warn(

@@ -15,7 +15,7 @@ std::string consume_and_hash(Download& download, const Archive& archive,
     consume(download);
   } catch (const Error& error) {
     if (error.is_out_of_reach()) {
-      throw error.with_hint("run the command again; it goes on from where this one stopped");
+      throw error.with_hint("run the command again, and the download resumes where it stopped");
     }
     if (error.is(k_not_found) && error.hints().empty()) {
       throw error.with_hint("a mirror has only the components that `cudaenv mirror` was given");
@@ -54,10 +54,10 @@ std::string download_checked(const Archive& archive, const Path& partial, const 
     }
     fs::remove(partial);
   }
-  throw Error(k_wrong_hash, "{} has the wrong sha256, twice", archive.url.redacted())
+  throw Error(k_wrong_hash, "{} has the wrong sha256, after two downloads", archive.url.redacted())
       .with_details({"expected " + archive.sha256, "received " + received})
       .with_hint("the server or a proxy has a damaged or changed file; nothing was installed")
-      .with_hint("try again later, or tell whoever runs it");
+      .with_hint("try again later, or tell whoever runs the server");
 }
 
 void download_all(std::vector<Archive>& archives, const Receiver& receiver, const Network& network,

@@ -63,7 +63,7 @@ Error no_such_component(const std::string& word, const std::vector<Component>& o
   }
   return Error(k_not_offered, "{} has no component {}", release, word)
       .suggesting(word, spellings)
-      .with_hint("`cudaenv components {}` lists them", split_words(release).back());
+      .with_hint("run `cudaenv components {}` to list the components", split_words(release).back());
 }
 
 void check_words(const std::vector<Component>& offered, const ComponentChoice& choice,
@@ -131,8 +131,9 @@ Strings choose_components(const std::vector<Component>& offered, const Component
     add_unique(chosen, common);
   }
   if (chosen.empty()) {
-    throw Error(k_not_offered, "nothing of {} is left to install", release)
-        .with_hint("leave out less");
+    throw Error(k_not_offered, "every component of {} is excluded, so there is nothing to install",
+                release)
+        .with_hint("exclude fewer components with `--without`");
   }
   return chosen;
 }

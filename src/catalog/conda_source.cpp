@@ -194,7 +194,8 @@ std::optional<Plan> CondaSource::plan(const Want& want, const Version& release,
     plan_library(plan, release);
   } else if (want.request.version().size() > 2 && !want.request.names_a_compiler()) {
     throw Error(k_not_offered,
-                "conda-forge does not number its toolkits as NVIDIA does, so it cannot promise {}",
+                "conda-forge numbers its toolkits differently from NVIDIA, so cudaenv cannot get "
+                "exactly {} from it",
                 want.request.title())
         .with_hint("ask for {} instead", release.str());
   } else if (release.part(0) < k_first_major_with_compiler) {

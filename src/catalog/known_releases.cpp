@@ -23,7 +23,7 @@ KnownFile read_file_row(const Json& row) {
                  row.at("url"),
                  row.at("sha256")};
   if (!std::ranges::all_of(file.sha256, is_sha256)) {
-    throw Error(k_bad_file, "{} has a sha256 that is not one", excerpt(file.url));
+    throw Error(k_bad_file, "{} has an invalid sha256", excerpt(file.url));
   }
   return file;
 }

@@ -35,8 +35,8 @@ Path locate_program(const Variables& variables) {
           "micromamba is one file and needs no sudo: `\"$SHELL\" <(curl -L "
           "https://micro.mamba.pm/install.sh)`")
       .with_hint(
-          "with conda, `conda install -c conda-forge micromamba`; cudaenv's tarball and .deb bring "
-          "one");
+          "if you have conda, run `conda install -c conda-forge micromamba`; cudaenv's tarball and "
+          ".deb include micromamba");
 }
 
 // A private root prefix would hide the settings files that stand in the user's own.
@@ -225,7 +225,7 @@ std::vector<Path> Micromamba::fetch(const std::vector<Archive>& archives, bool t
   for (const Archive& archive : archives) {
     const auto found = cached.folder_of(archive);
     if (!found) {
-      throw Error(k_wrong_hash, "micromamba left no {} with the sha256 {} in {}",
+      throw Error(k_wrong_hash, "micromamba did not download {} with the sha256 {} into {}",
                   package_folder_name(archive), archive.sha256, m_variables["CONDA_PKGS_DIRS"])
           .with_hint("remove that package from the folder and run the install again");
     }

@@ -63,8 +63,8 @@ void choose_toolkit_archives(Plan& plan, const Want& want, std::vector<ManifestE
   const Strings lost =
       forget_withdrawn(plan.choice, want.choice, collect(offered, &Component::name));
   if (!lost.empty() && want.reinstall) {
-    reporter.warn(Error(k_not_offered, "{} no longer comes with {}; going on without", plan.title(),
-                        enumerate(lost, "or")));
+    reporter.warn(Error(k_not_offered, "{} no longer comes with {}; continuing without it",
+                        plan.title(), enumerate(lost, "or")));
   }
   plan.components = choose_components(offered, plan.choice, plan.title());
   for (const ManifestEntry& entry : entries) {
@@ -263,7 +263,7 @@ Path NvidiaSource::path_in_mirror(const Url& url) const {
   const bool is_below_base = consume(rest, mirrored(std::string(k_nvidia) + "/").location());
   Path path = Path(is_below_base ? rest : path_of(url)).relative_path();
   if (!path.has_filename() || contains(split(path.string(), '/'), "..")) {
-    throw Error(k_bad_file, "{} has no place in a mirror", excerpt(url.redacted()));
+    throw Error(k_bad_file, "{} cannot be stored in a mirror", excerpt(url.redacted()));
   }
   return path;
 }

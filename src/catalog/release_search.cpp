@@ -91,11 +91,11 @@ Error no_such_release(Source& source, const Request& request, bool listed) {
   }
   if (!source.lists_all_of(package)) {
     error = error.with_hint(
-        "cudaenv has the addresses of only some releases; {}`cudaenv install --from FILE` takes "
-        "any",
+        "cudaenv knows the addresses of only some releases; {}`cudaenv install --from FILE` "
+        "installs any that you download",
         package.conda_names.empty() ? "" : "`--source conda` has others, and ");
   }
-  return error.with_hint("`cudaenv list --remote {}` shows what it has", package.name);
+  return error.with_hint("run `cudaenv list --remote {}` to see what the source has", package.name);
 }
 
 /// A fourth number names one upload: by its release's label, or else by the archive's version.

@@ -39,9 +39,11 @@ Strings command_names(const Commands& commands) {
 
 const std::vector<ParameterInfo>& common_options() {
   static const std::vector<ParameterInfo> k_options{
-      {{"-q", "--quiet"}, "", "Print only data, warnings and errors"},
-      {{"-v", "--verbose"}, "", "Also print requests and commands"},
-      {{"-h", "--help"}, "", "Explain the command"}};
+      {{"-q", "--quiet"}, "", "Print only results, warnings and errors"},
+      {{"-v", "--verbose"},
+       "",
+       "Also print each network request and each command that cudaenv runs"},
+      {{"-h", "--help"}, "", "Show this help"}};
   return k_options;
 }
 

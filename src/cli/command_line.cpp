@@ -52,7 +52,7 @@ Error usage_error(const Commands& commands, const CLI::ParseError& error, const 
     const std::string name = each.substr(0, each.find('='));
     if (name.starts_with("--") && !contains(command->option_names(), name) &&
         command->option(name) == nullptr) {
-      fault = Error(k_usage, "{} has no option {}", command->name, excerpt(name))
+      fault = Error(k_usage, "`cudaenv {}` has no option {}", command->name, excerpt(name))
                   .suggesting(name, command->option_names());
       break;
     }
@@ -105,7 +105,7 @@ void CommandLine::positional(const std::string& name, Strings& field, const std:
 
 void CommandLine::command_words(Strings& field) {
   m_commands.back().parameters.push_back(
-      {{"COMMAND"}, "", "The program and its arguments, after `--`", true, true});
+      {{"COMMAND"}, "", "The program to run and its arguments, after `--`", true, true});
   // Taken whole: as positionals, CLI11 would split an argument such as [a,b].
   m_command->prefix_command()->fallthrough(false);
   bind_verbosity(*m_command);

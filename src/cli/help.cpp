@@ -10,9 +10,11 @@ namespace cudaenv::cli {
 namespace {
 
 constexpr const char* k_purpose =
-    "Keeps CUDA toolkits and cuDNN side by side, and switches them per shell and per project.";
+    "cudaenv installs CUDA toolkits and libraries such as cuDNN side by side, and switches between "
+    "them per shell and per project.";
 constexpr const char* k_specs =
-    "SPECS is a version, or a package and a version, repeated: `12.4`, `cudnn 9`, `12.4 cudnn 9`.";
+    "SPECS is one or more versions. A version alone means the CUDA toolkit, as in `12.4`. For a "
+    "library, put its name first, as in `cudnn 9`. You can give both, as in `12.4 cudnn 9`.";
 
 using Entries = std::vector<std::pair<std::string, std::string>>;
 
@@ -64,8 +66,10 @@ std::string usage_of(const CommandInfo& command) {
 }
 
 std::string summary_of(const CommandInfo& command) {
-  return command.summary + "." +
-         (command.aliases.empty() ? "" : " Also called `" + join(command.aliases, "`, `") + "`.");
+  return command.summary + "." + (command.details.empty() ? "" : " " + command.details) +
+         (command.aliases.empty()
+              ? ""
+              : " This command is also called `" + join(command.aliases, "`, `") + "`.");
 }
 
 Strings groups_of(const Commands& commands) {
@@ -96,7 +100,8 @@ std::string markdown_table(const std::vector<ParameterInfo>& parameters) {
     if (package == nullptr || package == &toolkit_package()) {
       rows += fmt::format("| `{}` | {} |\n", replace_all(name, "|", "\\|"), help);
     } else if (package == library_packages().data()) {
-      rows += fmt::format("| `{}` | {}; every package has such an option |\n", name, help);
+      rows += fmt::format("| `{}` | {}. Every other package has an option like this one |\n", name,
+                          help);
     }
   }
   return rows.empty() ? "" : "\n| Argument | Meaning |\n| --- | --- |\n" + rows;
@@ -135,8 +140,9 @@ std::string overview(const Commands& commands, std::size_t width) {
              }) +
          "\nOptions:\n" + columns(entries_of(options), width) + "\n" +
          wrapped("",
-                 "To begin: `cudaenv setup`, then `cudaenv install 12.4`. `cudaenv COMMAND --help` "
-                 "explains a command, with an example.",
+                 "To build a project, run `cudaenv run -- make` in its folder. To switch versions "
+                 "in your shell, run `cudaenv setup` and then `cudaenv install 12.4`. For a "
+                 "command's options and an example, run `cudaenv COMMAND --help`.",
                  0, width);
 }
 
@@ -152,8 +158,8 @@ std::string help_for(const CommandInfo& command, std::size_t width) {
 
 std::string markdown_reference(const Commands& commands) {
   return fmt::format(
-      "# Commands\n\n<!-- Written by scripts/docs from the program's own help. -->\n\n{} Every "
-      "command takes these:\n{}{}",
+      "# Commands\n\n<!-- Written by scripts/docs from the program's own help. -->\n\n{}\n\nEvery "
+      "command takes these options:\n{}{}",
       k_specs, markdown_table(common_options()),
       by_group(
           commands, [](const std::string& group) { return "\n## " + group + "\n"; },
@@ -161,7 +167,7 @@ std::string markdown_reference(const Commands& commands) {
             const bool is_plain = command.example == "cudaenv " + command.name;
             return fmt::format("\n### {}\n\n`{}`\n\n{}{}\n{}", command.name, usage_of(command),
                                summary_of(command),
-                               is_plain ? "" : " Example: `" + command.example + "`",
+                               is_plain ? "" : "\n\nExample: `" + command.example + "`",
                                markdown_table(command.parameters));
           }));
 }

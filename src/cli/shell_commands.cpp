@@ -4,22 +4,29 @@ namespace cudaenv::cli {
 
 void add_shell_commands(CommandLine& line) {
   line.start_group("Set up");
-  auto& setup =
-      line.add({"setup", "Add the integration to your shell's start-up file", "cudaenv setup"},
-               commands::setup);
-  line.positional("SHELL", setup.shell, "bash, zsh, fish, tcsh or powershell; by default, $SHELL");
-  line.flag("--undo", setup.undo, "Remove the lines again; by default, for every shell");
+  auto& setup = line.add(
+      {"setup", "Make your shell load cudaenv when it starts", "cudaenv setup",
+       "This adds a few lines to the shell's start-up file. They load the shell integration, which "
+       "`cudaenv use` needs and which switches versions when you enter a project."},
+      commands::setup);
+  line.positional("SHELL", setup.shell,
+                  "One of bash, zsh, fish, tcsh and powershell. The default comes from $SHELL");
+  line.flag(
+      "--undo", setup.undo,
+      "Remove the lines that `setup` added. If you name no shell, this applies to every shell");
   line.flag("-n,--dry-run", setup.dry_run, "Show the lines and change nothing");
 
-  auto& init =
-      line.add({"init", "Print the integration for a shell", "eval \"$(cudaenv init bash)\""},
-               commands::init);
-  line.positional("SHELL", init.shell, "bash, zsh, fish, tcsh or powershell; by default, $SHELL");
+  auto& init = line.add(
+      {"init", "Print the code that loads cudaenv into a shell", "eval \"$(cudaenv init bash)\""},
+      commands::init);
+  line.positional("SHELL", init.shell,
+                  "One of bash, zsh, fish, tcsh and powershell. The default comes from $SHELL");
 
-  auto& completions = line.add({"completions", "Print the completions, which init loads too",
+  auto& completions = line.add({"completions", "Print a shell's tab completions",
                                 "cudaenv completions zsh > ~/.zfunc/_cudaenv"},
                                commands::completions);
-  line.positional("SHELL", completions.shell, "bash, zsh, fish or powershell; by default, $SHELL");
+  line.positional("SHELL", completions.shell,
+                  "One of bash, zsh, fish and powershell. The default comes from $SHELL");
 
   line.start_group("");
   auto& said = line.add({"hook", "Bring the shell up to date; the integration calls this",

@@ -20,7 +20,7 @@ void check(const CheckOptions& options, Context& context) {
   const Findings for_run = of_run ? judge.findings(*of_run) : Findings();
   Json::Fields run = verdict_fields(for_run);
   run.emplace_back("title", of_run ? title_of(*of_run) : "");
-  const std::string lead = "`cudaenv run` here uses ";
+  const std::string lead = "In this folder, `cudaenv run` uses ";
   Findings findings = judge.findings(subject);
   if (options.machine.empty()) {
     append(findings, wheels_hidden_by(parse_specs(options.specs), context));

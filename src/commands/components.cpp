@@ -17,22 +17,26 @@ void components(const ComponentsOptions& options, Context& context) {
                                     {"installed", is_installed}}));
   }
   if (!context.json && !rows.empty()) {
-    context.console.note(fmt::format(
-        "{} from {}, with each download and the smallest profile that has it:", release.title(),
-        release.source));
+    context.console.note(
+        fmt::format("The components of {} from {}, each with its download size and the smallest "
+                    "profile that includes it:",
+                    release.title(), release.source));
   }
   context.show({{"name", release.name.str()}, {"source", release.source}, {"components", entries}},
                tabulate(rows));
   if (release.name.origin().is_adopted) {
-    context.console.note(fmt::format("{} is linked, and has what {} has.", release.title(),
-                                     context.display(release.adopted_from)));
+    context.console.note(fmt::format("{} is linked, so it has the components that are in {}.",
+                                     release.title(), context.display(release.adopted_from)));
   } else if (rows.empty()) {
-    context.console.note(release.title() + " is one download, with the libraries and no nvcc.");
+    context.console.note(release.title() +
+                         " comes as a single download, which has the libraries but no nvcc.");
   } else if (!context.json && contains(listed, false, &ListedComponent::is_installed)) {
-    context.console.note(fmt::format(
-        "{}`cudaenv install {} --with NAME` adds one.",
-        release.has_bundle() ? "It is one download, which may lack some of these. " : "",
-        release.name.str()));
+    context.console.note(
+        fmt::format("{}To add a component, run `cudaenv install {} --with NAME`.",
+                    release.has_bundle()
+                        ? "This release comes as a single download, which may lack some of these. "
+                        : "",
+                    release.name.str()));
   }
 }
 

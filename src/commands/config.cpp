@@ -40,7 +40,7 @@ void config(const ConfigOptions& options, Context& context) {
   }
   const bool lists = action.empty() || action == "list";
   if (lists != key.empty() || (action != "set" && !value.empty())) {
-    throw Error(k_usage, "config {} takes {}", action,
+    throw Error(k_usage, "`cudaenv config {}` takes {}", action,
                 lists             ? "no key"
                 : action == "set" ? "a key and a value"
                                   : "one key")

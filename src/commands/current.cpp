@@ -19,7 +19,8 @@ Strings to_row(const Choice& choice, const Context& context) {
   std::string remark = choice.scope == Scope::fallback ? "nothing is selected"
                                                        : "set by " + context.display(choice.origin);
   if (choice.problem) {
-    remark += choice.problem->is(k_incompatible) ? "; not for this toolkit" : "; not installed";
+    remark +=
+        choice.problem->is(k_incompatible) ? "; it does not fit this toolkit" : "; not installed";
   } else if (choice.install && choice.install->is_runtime_only()) {
     remark += "; " + choice.install->shortcoming();
   }
@@ -39,7 +40,7 @@ void current(const CurrentOptions& options, Context& context) {
   std::vector<Strings> rows;
   for (const Choice* choice : selection.choices()) {
     if (choice->dropped) {
-      context.console.warn(choice->problem.value().in("dropped"));
+      context.console.warn(choice->problem.value().in("not using a library"));
     } else if (choice == &selection.toolkit || !choice->request.is_system_or_none()) {
       entries.push_back(choice_json(*choice));
       rows.push_back(to_row(*choice, context));

@@ -42,9 +42,10 @@ std::string heading_of(const Needs& needs) {
   if (needs.has_contradiction()) {
     return "CUDA: the files contradict each other";
   }
-  return cuda.str().empty()      ? "CUDA: no file names a version"
-         : !cuda.decided.empty() ? fmt::format("CUDA {}, because {}", cuda.str(), cuda.reason())
-                                 : fmt::format("CUDA {}: the files leave a choice", cuda.str());
+  return cuda.str().empty() ? "CUDA: the project does not ask for a version"
+         : !cuda.decided.empty()
+             ? fmt::format("CUDA {}, because {}", cuda.str(), cuda.reason())
+             : fmt::format("CUDA {}: the project allows several versions", cuda.str());
 }
 
 std::string text_of(const Needs& needs) {
@@ -65,7 +66,7 @@ std::string text_of(const Needs& needs) {
   };
   add("Libraries:\n", needs.libraries());
   add("Components:\n", needs.components());
-  add("Not fetched unless asked for:\n",
+  add("Not downloaded unless you ask for them:\n",
       filtered(needs.parts, [](auto& each) { return !each.excuse.empty(); }));
   for (const Finding& finding : needs.findings) {
     sections.push_back((finding.verdict == Verdict::limited ? "problem: " : "note: ") +
@@ -82,7 +83,7 @@ void detect(const std::string& directory, Context& context) {
   const Path folder = directory.empty() ? context.directory : Path(directory);
   if (!is_folder(folder)) {
     throw Error(k_not_found, "there is no folder {}", context.display(folder))
-        .with_hint("name the project's folder, or none for this one");
+        .with_hint("name the project's folder, or leave it out to use the current folder");
   }
   const Needs needs = detect_needs({context.root, context.variables, real_path(folder)},
                                    load_matrix(context.root, context.console));

@@ -6,7 +6,7 @@ namespace cudaenv::commands {
 void driver(const MachineOptions& options, Context& context) {
   const Judge judge = make_judge(context, options);
   if (judge.machines().size() > 1) {
-    throw Error(k_usage, "driver describes one machine at a time")
+    throw Error(k_usage, "`cudaenv driver` describes one machine at a time")
         .with_hint("run it once for each file");
   }
   const Machine& machine = judge.machines().front();

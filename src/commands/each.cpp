@@ -34,7 +34,8 @@ void print_runs(const std::vector<EachRun>& runs, const Context& context) {
 void each(const EachOptions& options, Context& context) {
   const std::uint64_t repeats = parse_number(options.repeat).value_or(0);
   if (repeats == 0) {
-    throw Error(k_usage, "--repeat takes a number from 1, not {}", excerpt(options.repeat));
+    throw Error(k_usage, "--repeat takes a whole number of 1 or more, not {}",
+                excerpt(options.repeat));
   }
   const auto runs = run_each({options.requests, options.command, repeats, options.output}, context);
   print_runs(runs, context);

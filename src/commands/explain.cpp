@@ -33,8 +33,8 @@ void explain(const ExplainOptions& options, Context& context) {
   context.show(
       {{"findings", collect(explanations, explanation_json)}},
       explanations.empty()
-          ? "There is no CUDA error in this that cudaenv knows.\n  hint: "
-            "a build's errors need `2>&1` to get here; `cudaenv doctor` examines the set-up"
+          ? "cudaenv found no CUDA error that it knows in this text.\n  hint: when you pipe a "
+            "build's output, add `2>&1` to include its errors; `cudaenv doctor` checks your set-up"
           : join(collect(explanations, explanation_text), "\n"));
   context.exit_code = explanations.empty() ? 1 : 0;
 }

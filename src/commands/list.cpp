@@ -23,7 +23,7 @@ std::string contents_of(const Install& install, const Plan& receipt) {
   }
   const Strings added = collect(added_components(receipt), stem_of);
   return to_string(*receipt.choice.profile) + (added.empty() ? "" : " + " + first_few(added, 4)) +
-         (contains(receipt.choice.without, "static") ? ", without static" : "");
+         (contains(receipt.choice.without, "static") ? ", without static libraries" : "");
 }
 
 Json installed_json(const InstalledPackage& held) {
@@ -109,11 +109,13 @@ void list(const ListOptions& options, Context& context) {
                                      context.display(context.root.path())));
   }
   if (held.empty() && !context.json) {
-    context.console.note("Nothing is installed. `cudaenv list --remote` shows what can be.");
+    context.console.note(
+        "Nothing is installed. Run `cudaenv list --remote` to see what you can install.");
   }
   if (!linkable.empty() && !options.bare && !context.json) {
     context.console.note(
-        fmt::format("`cudaenv link` would add the CUDA in {}.", enumerate(linkable)));
+        fmt::format("This machine also has CUDA in {}. Run `cudaenv link` to add it to cudaenv.",
+                    enumerate(linkable)));
   }
 }
 

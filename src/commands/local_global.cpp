@@ -26,7 +26,8 @@ void pin_locally(const LocalOptions& options, PinAdditions additions, Context& c
   additions.components.include(take_libraries(options.with, additions.chosen));
   Path file = context.directory / k_pin_name;
   if (options.unset && !additions.empty()) {
-    throw Error(k_usage, "--unset takes only the names of packages").with_hint("run it by itself");
+    throw Error(k_usage, "--unset takes only package names, such as cuda or cudnn")
+        .with_hint("use --unset without --detect, --for, --profile or --with");
   }
   if (options.specs.empty() && !options.unset && !options.detect && options.framework.empty()) {
     const auto nearest = context.select_and_warn().project;

@@ -27,8 +27,9 @@ bool is_agreed(const std::vector<InstalledPackage>& unused, const PruneOptions& 
     return false;
   }
   if (!options.yes && (context.json || !Console::can_ask())) {
-    throw Error(k_option_needed, "nothing was removed, since prune cannot ask here")
-        .with_hint("add `--yes` to remove, or `--dry-run` only to list");
+    throw Error(k_option_needed,
+                "nothing was removed, because `cudaenv prune` cannot ask for confirmation here")
+        .with_hint("add `--yes` to remove them, or `--dry-run` to only list them");
   }
   return options.yes || context.console.confirm(fmt::format(
                             "Remove {}, and free {}?", unused.size() == 1 ? "it" : "these", size));

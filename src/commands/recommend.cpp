@@ -15,8 +15,8 @@ void recommend(const CheckOptions& options, Context& context) {
                     "CUDA " + cuda.str() + (cudnn ? " with cuDNN " + cudnn->str() : ""), findings),
                 best.why_not_newer.empty()
                     ? std::string("It is the newest toolkit that can be installed") +
-                          (options.specs.empty() ? "." : ", of those that you name.")
-                    : "Why nothing newer:"};
+                          (options.specs.empty() ? "." : " among those that you named.")
+                    : "Why not a newer version:"};
   append(lines, collect(best.why_not_newer, [](const Finding& why) { return "  " + why.message; }));
   lines.push_back("To install it: " + command);
   Json wheel;

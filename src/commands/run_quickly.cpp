@@ -4,7 +4,9 @@ namespace cudaenv::commands {
 
 RunRequest RunOptions::read(const Context& context) const {
   if (context.json && !install.order.dry_run) {
-    throw Error(k_usage, "--json is for the plan; the command's output is its own")
+    throw Error(k_usage,
+                "--json works only with --dry-run, because cudaenv does not format the command's "
+                "own output")
         .with_hint("add `--dry-run`");
   }
   RunRequest request{install.order, exec.command};

@@ -27,10 +27,10 @@ void list_samples(const SampleSet& set, const Context& context) {
 void samples(const SamplesOptions& options, Context& context) {
   const std::string action = options.words.empty() ? "list" : options.words.front();
   if (!contains(Strings{"list", "copy", "build", "run"}, action)) {
-    throw wrong_use("samples has no action " + excerpt(action));
+    throw wrong_use("`cudaenv samples` has no action " + excerpt(action));
   }
   if (action != "list" && options.words.size() < 2) {
-    throw wrong_use(fmt::format("samples {} needs a {}", action,
+    throw wrong_use(fmt::format("`cudaenv samples {}` needs a {}", action,
                                 action == "copy" ? "folder" : "sample's name"));
   }
   const BuildContext place = prepare_build(context);

@@ -31,7 +31,7 @@ void upgrade(const UpgradeOrder& order, Context& context) {
                               ? " To move to another series, name it: `cudaenv upgrade VERSION`."
                               : ""));
   } else if (!order.dry_run) {
-    context.console.note("The old installs stay until `cudaenv prune`.");
+    context.console.note("The old installs are still there. Run `cudaenv prune` to remove them.");
   }
 }
 

@@ -15,8 +15,10 @@ void use(const SwitchOptions& options, Context& context) {
     }
   }
   if (specs.empty()) {
-    throw Error(k_not_selected, "nothing is selected for this shell alone")
-        .with_hint("select with `cudaenv use 12.4`; `cudaenv current` shows what applies here");
+    throw Error(k_not_selected, "no version has been selected with `cudaenv use` in this shell")
+        .with_hint(
+            "select one with `cudaenv use 12.4`, or run `cudaenv current` to see what applies "
+            "here");
   }
   context.console.print(join(specs, "\n"));
 }

@@ -21,8 +21,8 @@ void verify(Context& context) {
   const bool passed = !contains(steps, k_failed, &Step::status);
   context.show({{"passed", passed}, {"steps", entries}}, tabulate(rows));
   if (!passed) {
-    throw Error(k_build_failed, "{} did not pass", place.toolkit.title())
-        .with_hint("`cudaenv doctor` looks for the cause");
+    throw Error(k_build_failed, "{} did not pass verification", place.toolkit.title())
+        .with_hint("run `cudaenv doctor` to look for the cause");
   }
 }
 

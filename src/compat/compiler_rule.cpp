@@ -9,15 +9,16 @@ constexpr std::uint32_t k_oldest_conda_gcc = 7;
 
 std::string how_to_get_gcc(const Version& limit, const Case& given) {
   if (!given.subject.is_managed) {
-    return "`cudaenv link` adds this toolkit, and then it gets a gcc that fits";
+    return "add this toolkit with `cudaenv link`, and cudaenv then finds it a gcc that fits";
   }
   if (const auto& named = given.machine.build_gccs;
       !named.empty() && !named.front().origin.starts_with("CC") && named.front().origin != "CXX") {
-    return fmt::format("{} names it; unset that", named.front().origin);
+    return fmt::format("{} names that compiler; unset it", named.front().origin);
   }
   if (limit.part(0) >= k_oldest_conda_gcc) {
     return fmt::format(
-        "`cudaenv install gcc {} --source conda` needs no sudo, and is found by itself",
+        "run `cudaenv install gcc {} --source conda`, which needs no sudo; cudaenv then uses that "
+        "gcc automatically",
         limit.str());
   }
   const std::string& manager = given.machine.package_manager;
@@ -46,11 +47,11 @@ Finding judge_gcc(const Version& limit, const Case& given) {
     return {"gcc-ok", Verdict::ok, fmt::format("nvcc {} supports gcc {}", cuda, used->str())};
   }
   if (used) {
-    return {
-        "gcc-replaced", given.subject.gcc ? Verdict::limited : Verdict::ok,
-        fmt::format("{} nvcc {}, so cudaenv hands it gcc {}",
-                    usual ? "gcc " + usual->str() + " is too new for" : "there is no plain g++ for",
-                    cuda, used->str())};
+    return {"gcc-replaced", given.subject.gcc ? Verdict::limited : Verdict::ok,
+            fmt::format(
+                "{} nvcc {}, so cudaenv makes it use gcc {}",
+                usual ? "gcc " + usual->str() + " is too new for" : "there is no default g++ for",
+                cuda, used->str())};
   }
   if (!usual) {
     return {"gcc-missing", Verdict::limited,
@@ -80,10 +81,10 @@ void add_named_misfits(const Version& limit, const Case& given, Findings& findin
     if (!is_admitted(version, limit)) {
       findings.push_back(
           {"gcc-variable-unfit", Verdict::limited,
-           fmt::format("your {} is gcc {}, which is too new for nvcc {}; a build that hands it to "
+           fmt::format("your {} is gcc {}, which is too new for nvcc {}; a build that passes it to "
                        "nvcc fails",
                        variable, version.str(), cuda),
-           fmt::format("unset {}, and cudaenv sets it where that is needed", variable)});
+           fmt::format("unset {}; cudaenv sets it when a build needs it", variable)});
     }
   }
 }

@@ -65,7 +65,7 @@ Findings judge_cudnn(const Case& given) {
   if (builds.empty() || subject.cudnn->empty() ||
       !contains(given.matrix.series(), subject.cuda.series())) {
     return {{"cudnn-unknown", Verdict::unknown,
-             fmt::format("this cudaenv knows of no such cuDNN for CUDA {}", cuda),
+             fmt::format("this version of cudaenv knows of no such cuDNN for CUDA {}", cuda),
              "`cudaenv list --remote cudnn` shows the releases"}};
   }
   // From CUDA 11 a build for one series is known to run on later ones of its major.

@@ -145,7 +145,7 @@ Finding missing_driver(const Machine& machine) {
               "start it with `--gpus all`, or `--nv` for Apptainer"};
     default:
       return {"driver-missing", Verdict::unknown, "no NVIDIA driver was found",
-              "to check against a driver, give `cudaenv check --driver VERSION` or set "
+              "to check against a particular driver, run `cudaenv check --driver VERSION` or set "
               "CUDAENV_MACHINE"};
   }
 }
@@ -156,19 +156,21 @@ Finding unknown_toolkit(const Version& cuda, const Matrix& matrix) {
   if (cuda.part(0) >= 100) {
     return {"toolkit-unknown", Verdict::unknown,
             fmt::format("{} is not a version of CUDA", cuda.str()),
-            "write one as 12.4, and a driver's after `--driver`"};
+            "write a CUDA version like 12.4; a driver's version goes after `--driver`"};
   }
   if (before != nullptr && cuda < all.front()) {
     return {"toolkit-unknown", Verdict::unknown,
             fmt::format("there never was a toolkit {}: {} was followed by {}", cuda.series().str(),
                         before->str(), std::prev(before)->str()),
-            fmt::format("a driver may name it as its limit; then see `cudaenv check {}`",
+            fmt::format("a driver may report that number as the newest CUDA it supports; if so, "
+                        "run `cudaenv check {}`",
                         before->str())};
   }
-  return {"toolkit-unknown", Verdict::unknown,
-          fmt::format("this cudaenv does not know which driver CUDA {} needs", cuda.str()),
-          before != nullptr ? "see NVIDIA's release notes, or upgrade cudaenv"
-                            : "it knows " + all.back().str() + " and later"};
+  return {
+      "toolkit-unknown", Verdict::unknown,
+      fmt::format("this version of cudaenv does not know which driver CUDA {} needs", cuda.str()),
+      before != nullptr ? "see NVIDIA's release notes, or upgrade cudaenv"
+                        : "it knows " + all.back().str() + " and later"};
 }
 
 /// No switch can mend these, so none is refused for them.

@@ -5,7 +5,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr const char* k_let_go = "do without it: `cudaenv use cuda-compat none`";
+constexpr const char* k_let_go = "stop using cuda-compat: `cudaenv use cuda-compat none`";
 
 /// Until it is installed, the package is taken to hold the driver that its release was paired with.
 Version version_of(const ForwardDriver& forward, const Matrix& matrix) {
@@ -49,7 +49,7 @@ void judge_kernel_driver(const Version& kernel, const Version& forward, const Ca
                         k_let_go});
   } else if (branch == branches.end() || cuda.series() > branch->second) {
     findings.push_back({"forward-branch-unlisted", Verdict::limited,
-                        fmt::format("driver branch {} is not known to take cuda-compat {}",
+                        fmt::format("driver branch {} is not known to work with cuda-compat {}",
                                     kernel.first(1).str(), cuda.str()),
                         std::string("if programs stop with error 803, ") + k_let_go});
   }

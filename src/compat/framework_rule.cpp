@@ -32,8 +32,9 @@ Finding with_way_out(Finding obstacle, const Case& given) {
     return wheel.brings_cuda || obstacle.code != "framework-driver";
   });
   obstacle.hint =
-      other.empty() ? "no wheel that cudaenv knows runs here; a nightly or a build from source may"
-                    : other;
+      other.empty()
+          ? "no wheel that cudaenv knows runs here; try a nightly wheel or a build from source"
+          : other;
   return obstacle;
 }
 
@@ -55,14 +56,14 @@ Finding mismatch(const std::vector<Wheel>& wheels, const Case& given) {
   const std::string needs = enumerate(distinct(wheels, &Wheel::needs), "or");
   const std::string hint = hints_for_mismatch(wheel, given, false);
   if (wheel.build->bundled) {
-    return {
-        "framework-extensions", Verdict::limited,
-        fmt::format("{} brings its own {}, so it runs, but it compiles no extension with CUDA {}",
-                    wheel.title(), needs, given.subject.cuda.series().str()),
-        hint};
+    return {"framework-extensions", Verdict::limited,
+            fmt::format(
+                "{} brings its own {}, so it runs, but it cannot compile extensions with CUDA {}",
+                wheel.title(), needs, given.subject.cuda.series().str()),
+            hint};
   }
   return {"framework-mismatch", Verdict::limited,
-          fmt::format("{} wants {}, unless you build it yourself", wheel.title(), needs), hint};
+          fmt::format("{} needs {}, unless you build it yourself", wheel.title(), needs), hint};
 }
 
 Findings judge_fitting(const Wheel& wheel, const Case& given) {
@@ -94,7 +95,7 @@ Findings judge_fitting(const Wheel& wheel, const Case& given) {
                                                cudnn->part(0) == build.tested_cudnn.part(0) &&
                                                cudnn->series() < build.tested_cudnn) {
     findings.push_back({"framework-cudnn", Verdict::limited,
-                        fmt::format("{} brings cuDNN {}, and stops if it loads {} in its place",
+                        fmt::format("{} brings cuDNN {}, and fails if it loads {} instead",
                                     wheel.title(), build.tested_cudnn.str(), cudnn->str()),
                         "select `cudnn none` for it"});
   }
@@ -125,13 +126,14 @@ Finding unknown_build(const Case& given) {
   Framework any = framework;
   any.cuda = {};
   const bool knows_release = !framework.version.empty() && !wheels_of(any, given.matrix).empty();
-  return {"framework-unknown", Verdict::unknown,
-          knows_release
-              ? fmt::format("this cudaenv knows no wheel of {} {} for CUDA {}", framework.name,
-                            framework.version.str(), framework.cuda.str())
-              : fmt::format("this cudaenv does not know what {} {} needs", framework.name,
-                            framework.version.empty() ? "in that range" : framework.version.str()),
-          "see its installation notes"};
+  return {
+      "framework-unknown", Verdict::unknown,
+      knows_release
+          ? fmt::format("this version of cudaenv knows no wheel of {} {} for CUDA {}",
+                        framework.name, framework.version.str(), framework.cuda.str())
+          : fmt::format("this version of cudaenv does not know what {} {} needs", framework.name,
+                        framework.version.empty() ? "in that range" : framework.version.str()),
+      "see its installation notes"};
 }
 
 Findings judge_wheels(const Case& given) {

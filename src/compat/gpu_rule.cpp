@@ -35,7 +35,7 @@ GpuFinding dropped_by_driver(const Gpu& gpu, const Case& given) {
     return std::nullopt;
   }
   return Finding{"gpu-not-driven", refusal(gpu.confirmed),
-                 fmt::format("driver {} no longer drives {}", driver->str(), named(gpu)),
+                 fmt::format("driver {} no longer supports {}", driver->str(), named(gpu)),
                  fmt::format("the last driver branch for {} is {}", generation->name,
                              generation->last_branch.str())};
 }
@@ -51,7 +51,7 @@ GpuFinding dropped_by_toolkit(const Gpu& gpu, const Case& given) {
       own != nullptr && !own->confirmed && own->last.part(0) == given.subject.cuda.part(0);
   return Finding{
       "gpu-dropped", refusal(gpu.confirmed && !disputed),
-      fmt::format("CUDA {} has dropped {}", given.subject.cuda.str(), named(gpu)),
+      fmt::format("CUDA {} no longer supports {}", given.subject.cuda.str(), named(gpu)),
       own != nullptr ? fmt::format("the last toolkit for it is CUDA {}", own->last.str()) : ""};
 }
 
@@ -96,7 +96,7 @@ GpuFinding newer_than_driver(const Gpu& gpu, const Case& given) {
     return std::nullopt;
   }
   return Finding{"gpu-newer-than-driver", Verdict::limited,
-                 fmt::format("driver {} predates {} and may not drive it",
+                 fmt::format("driver {} predates {} and may not support it",
                              given.machine.driver->str(), named(gpu)),
                  fmt::format("use a driver that supports CUDA {} or later", own->first.str())};
 }
@@ -117,17 +117,16 @@ Finding how_it_runs(const Gpu& gpu, const Version& target, const Case& given) {
   const Version& cuda = given.subject.cuda;
   const Version usual = given.matrix.default_target_of(cuda);
   if (given.subject.has_compiler && gpu.capability < usual) {
-    return {
-        "gpu-below-default-target", Verdict::limited,
-        fmt::format(
-            "nvcc {} builds for sm_{} unless told otherwise, and that finds no kernel image on {}",
-            cuda.series().str(), target_number(usual), named(gpu)),
-        fmt::format("build with -arch=sm_{}", target_number(target))};
+    return {"gpu-below-default-target", Verdict::limited,
+            fmt::format("nvcc {} builds for sm_{} by default, and such code fails with \"no kernel "
+                        "image\" on {}",
+                        cuda.series().str(), target_number(usual), named(gpu)),
+            fmt::format("build with -arch=sm_{}", target_number(target))};
   }
   return {"gpu-native", Verdict::ok,
           fmt::format("{} runs native code, sm_{}{}", named(gpu), target_number(target),
                       target == gpu.capability ? ""
-                                               : "; this nvcc refuses its own sm_" +
+                                               : ", because this nvcc does not support sm_" +
                                                      target_number(gpu.capability.value()))};
 }
 

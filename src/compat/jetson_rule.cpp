@@ -21,14 +21,15 @@ Finding judge_with_compat(const Jetpack& row, const std::string& title, const Ve
             fmt::format("{} runs CUDA {} through cuda-compat", title, series.str())};
   }
   return {"jetpack-compat-unlisted", Verdict::limited,
-          fmt::format("{} is not known to take cuda-compat {}", title, series.str()),
+          fmt::format("{} is not known to work with cuda-compat {}", title, series.str()),
           fmt::format("its own CUDA is {}", row.cuda.str())};
 }
 
 Finding judge_on(const Jetpack& row, const std::string& title, const Case& given) {
   const Version series = given.subject.cuda.series();
   if (series == row.cuda) {
-    return {"jetpack-ok", Verdict::ok, fmt::format("CUDA {} is that of {}", series.str(), title)};
+    return {"jetpack-ok", Verdict::ok,
+            fmt::format("CUDA {} is the version that comes with {}", series.str(), title)};
   }
   const std::string own = fmt::format("{} has CUDA {}", title, row.cuda.str());
   if (series < row.cuda) {
@@ -38,12 +39,12 @@ Finding judge_on(const Jetpack& row, const std::string& title, const Case& given
   if (row.has_compat && given.subject.forward) {
     return judge_with_compat(row, title, series);
   }
-  const std::string hint =
-      series <= row.compat_up_to && given.can_install("cuda", series)
-          ? fmt::format(
-                "cuda-compat runs it: `cudaenv install {0} cuda-compat {0}`, and select both",
-                series.str())
-          : "";
+  const std::string hint = series <= row.compat_up_to && given.can_install("cuda", series)
+                               ? fmt::format(
+                                     "to run it with cuda-compat, run `cudaenv install {0} "
+                                     "cuda-compat {0}`, and select both",
+                                     series.str())
+                               : "";
   if (row.has_compat && series.part(0) == row.cuda.part(0)) {
     return {"jetpack-minor-compatible", Verdict::limited,
             fmt::format("{}, and runs {} through minor-version compatibility only: it cannot "
@@ -110,7 +111,7 @@ Finding judge_jetson(const Case& given) {
   }
   if (row == nullptr && (rows.empty() || machine.jetpack || machine.l4t)) {
     return {"driver-not-judged", Verdict::unknown,
-            "this cudaenv does not know this Jetson's JetPack",
+            "this version of cudaenv does not know this Jetson's JetPack",
             "its release notes say which toolkit it runs"};
   }
   return judge_board(gpu, rows, given);

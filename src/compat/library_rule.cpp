@@ -18,7 +18,8 @@ Finding judge_library(const OtherLibrary& library, const Case& given) {
   if (fitting.empty() && !library.is_at_hand) {
     return rows.empty()
                ? Finding{"library-unknown", Verdict::unknown,
-                         fmt::format("this cudaenv does not know what {} is built for", title),
+                         fmt::format("this version of cudaenv does not know what {} is built for",
+                                     title),
                          hint}
                : Finding{"library-no-build", Verdict::limited,
                          fmt::format("{} is built for CUDA {}, not for CUDA {}", title,

@@ -155,10 +155,12 @@ Demand demand_for(std::vector<Machine> machines, const std::optional<Framework>&
 Error nothing_runs(const Demand& demand) {
   const Error error(
       k_incompatible, "no toolkit that can be installed{} runs {}",
-      demand.framework ? ", of a major that " + demand.framework->name + " is built for," : "",
+      demand.framework ? ", in a major version that " + demand.framework->name + " is built for,"
+                       : "",
       demand.machines.size() > 1 ? "on all of these machines" : "with this driver and these GPUs");
   return error.with_hint(
-      "`cudaenv driver` shows what the driver allows, and `cudaenv check VERSION` why one fails");
+      "`cudaenv driver` shows what the driver supports, and `cudaenv check VERSION` shows why a "
+      "version fails");
 }
 
 }  // namespace

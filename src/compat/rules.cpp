@@ -30,7 +30,7 @@ std::string alternatives(const Case& given) {
   const Version best = newest_toolkit(anywhere, true).value_or(*working);
   const std::string text =
       "the newest toolkit that works here is CUDA " + working->str() +
-      (best == working ? "" : ", with limits; the newest with none is CUDA " + best.str());
+      (best == working ? "" : ", with limits; the newest without limits is CUDA " + best.str());
   if (given.can_install("cuda", best)) {
     return fmt::format("{}: `cudaenv install {}`", text, best.str());
   }

@@ -22,7 +22,8 @@ Findings describe_damage(const Install& install, const Strings& faults) {
       faults.front() + (faults.size() > 1 ? fmt::format(", and {} more", faults.size() - 1) : "");
   if (install.name.origin().is_adopted) {
     return {{"install-dangling", Verdict::limited,
-             fmt::format("what is behind {} has moved or changed: {}", install.title(), summary),
+             fmt::format("the files that {} is linked to have moved or changed: {}",
+                         install.title(), summary),
              fmt::format("run `cudaenv link` again, or `cudaenv uninstall {} --force`",
                          install.spec())}};
   }

@@ -35,9 +35,8 @@ void add_loaded_driver(DriverReport& report, const Machine& machine, const Matri
     report.sentences = {
         fmt::format("Driver {} supports {}.", machine.driver->str(),
                     what_it_serves(machine, matrix)),
-        "The \"CUDA Version\" of nvidia-smi, or \"CUDA UMD Version\", is that limit of the "
-        "driver's, "
-        "whichever toolkit is selected."};
+        "The \"CUDA Version\" or \"CUDA UMD Version\" that nvidia-smi shows is the newest CUDA "
+        "that the driver supports. It is not the version of the selected toolkit."};
   } else if (machine.is_pasted && machine.driver_cuda) {
     report.sentences = {fmt::format("The driver supports {}.", what_it_serves(machine, matrix))};
   }
@@ -58,7 +57,7 @@ void add_gpus(DriverReport& report, const Machine& machine, const Matrix& matrix
         generation != nullptr ? generation->last_branch : Version());
     add_unique(report.sentences,
                gpu.title() + (!last.empty()    ? ": its last driver branch is " + last.str() + "."
-                              : gpu.capability ? ": the newest drivers still drive it."
+                              : gpu.capability ? ": the newest drivers still support it."
                                                : ": cudaenv does not know it."));
   }
 }
@@ -124,7 +123,7 @@ DriverReport report_on_driver(const Machine& machine, const Matrix& matrix,
         machine.jetson ? "Its driver comes with JetPack."
         : machine.os == System::windows
             ? "NVIDIA's app, or its download page, has the newest driver."
-            : "Update the driver in the host system, and never install one for Linux there.");
+            : "Update the driver in the host system. Do not install a Linux driver in this one.");
   }
   return report;
 }

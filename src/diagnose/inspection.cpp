@@ -47,7 +47,8 @@ Finding judge_gpu(const Gpu& gpu, const Binary& binary, const Case& given) {
   }
   if (!driver_reads_ptx(binary, given)) {
     return {"code-ptx-too-new", refusal,
-            fmt::format("{} would need JIT, and the driver cannot compile PTX {} (error 222)",
+            fmt::format("{} would need the driver to compile the PTX, but the driver cannot "
+                        "compile PTX {} (error 222)",
                         gpu.title(), binary.newest_ptx.str()),
             hint};
   }

@@ -33,7 +33,7 @@ void read_field(KnownError& error, const Line& line) {
   } else if (line.key == "given") {
     error.given[line.values().at(0)] = line.values().at(1);
   } else {
-    throw Error(k_internal, "data/errors.txt:{}: this line has no meaning", line.number);
+    throw Error(k_internal, "data/errors.txt:{}: this line is not understood", line.number);
   }
 }
 

@@ -100,8 +100,8 @@ void check_cudnn_parts(const std::string& soname, const DoctorInput& input, Find
       findings.push_back({"loader-mixed-cudnn", Verdict::limited,
                           fmt::format("cuDNN would be put together from two installs: {} and {}",
                                       main->string(), file->string()),
-                          "select a whole one with `cudaenv use cudnn VERSION`, and take the "
-                          "others off LD_LIBRARY_PATH"});
+                          "select one complete cuDNN with `cudaenv use cudnn VERSION`, and take "
+                          "the others off LD_LIBRARY_PATH"});
       return;
     }
   }

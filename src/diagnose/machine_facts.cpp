@@ -158,7 +158,9 @@ std::string command_to_switch(const Package& package, const Version& version,
       !input.is_offered || version.empty() || input.is_offered(package.name, version);
   return fmt::format(
       "`cudaenv install {0} && cudaenv use {0}`{1}", spec,
-      may_be_had ? "" : " (not from your source; `cudaenv list --remote` shows what that has)");
+      may_be_had
+          ? ""
+          : " (your source does not have it; `cudaenv list --remote` shows what the source has)");
 }
 
 void add_machine_facts(Facts& facts, const ExplainInput& input) {

@@ -24,9 +24,10 @@ void check_integration(const DoctorInput& input, Findings& findings) {
       contains(list_in(variables, "PATH"), native_text(input.situation.root.shims_for_path()));
   findings.push_back(
       {shims ? "shell-shims-only" : "shell-no-integration", Verdict::limited,
-       shims ? "only the shims are on PATH: CUDA_HOME and the loader's path are not set, and tools "
-               "that guess the toolkit from nvcc's place guess wrong"
-             : "this shell has no cudaenv integration, so it does not follow the selection",
+       shims ? "only the shims are on PATH: CUDA_HOME and the library search path are not set, and "
+               "tools that find the toolkit from the location of nvcc get the wrong folder"
+             : "this shell has no cudaenv integration, so it does not switch to the selected "
+               "versions",
        "run `cudaenv setup`, then open a new terminal"});
 }
 

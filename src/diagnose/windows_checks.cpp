@@ -14,10 +14,10 @@ Findings check_machines_path(const DoctorInput& input) {
   }
   return {{"path-machine-nvcc", Verdict::limited,
            fmt::format("{} is on the machine's PATH, which comes before yours, so cmd and editors "
-                       "get it and not the shims",
+                       "run it instead of cudaenv's shims",
                        native_text(*nvcc)),
-           "have an administrator take its folders off the system's Path; `cudaenv link` keeps "
-           "that toolkit at hand"}};
+           "ask an administrator to take its folders off the system's Path; to keep using that "
+           "toolkit, run `cudaenv link`"}};
 }
 
 Findings check_zlib(const DoctorInput& input) {

@@ -16,7 +16,7 @@ Path build_folder_around(Path folder) {
 }
 
 Error configured_with(const std::string& other, const View& current, const Path& build) {
-  const Error error(k_refused, "this build was configured with {}, and `cudaenv run` has chosen {}",
+  const Error error(k_refused, "this build was configured with {}, but `cudaenv run` is using {}",
                     other, current.title);
   return build.empty()
              ? error.with_hint("configure it again, from a clean folder")
@@ -60,11 +60,11 @@ void check_calling_nvcc(const View& view, const Variables& variables, const Path
     add_to_journal(journal, {{Event::Kind::other_nvcc, nvcc}});
     return;
   }
-  const Error error(k_refused, "the build has called {}, and `cudaenv run` has chosen {}", nvcc,
+  const Error error(k_refused, "the build called {}, but `cudaenv run` is using {}", nvcc,
                     view.title);
   if (variables.contains(k_map_variable)) {
     throw error.with_hint(
-        "cudaenv cannot redirect that call; have the build use $CUDA_HOME/bin/nvcc");
+        "cudaenv cannot redirect that call; make the build use $CUDA_HOME/bin/nvcc");
   }
   add_to_journal(journal, {{Event::Kind::unmapped, nvcc}});
   throw error.with_hint("run the command again; cudaenv now knows to redirect that path");

@@ -104,8 +104,9 @@ View read_view(const Path& folder) {
   View view{folder};
   const auto text = read_file(view.settings_file());
   if (!text) {
-    throw Error(k_not_installed, "{} is no view of a toolkit", folder.string())
-        .with_hint("configure the build again, under `cudaenv run`");
+    throw Error(k_not_installed, "the compiler wrapper's folder {} is missing or damaged",
+                folder.string())
+        .with_hint("configure the build again with `cudaenv run`");
   }
   Variables values;
   for (const std::string_view line : split_at_any(*text, "\n")) {

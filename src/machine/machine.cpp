@@ -27,8 +27,8 @@ void require_driver_version(const Version& version) {
   }
   if (first < 100 && version.size() == 4) {
     throw wrong("Windows' own number for it")
-        .with_hint("its last five digits are NVIDIA's: {}{:02}.{:02}", version.part(2) % 10,
-                   version.part(3) / 100, version.part(3) % 100);
+        .with_hint("NVIDIA's version is in its last five digits: {}{:02}.{:02}",
+                   version.part(2) % 10, version.part(3) / 100, version.part(3) % 100);
   }
   if (first < 100 || first >= 1000) {
     throw wrong(first < 20 ? "a version of CUDA" : "some other number").with_hint("{}", usual);

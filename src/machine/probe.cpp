@@ -95,9 +95,12 @@ struct DriverQuestions {
       has_timed_out = true;
       outcome.output.clear();
       reporter.warn(
-          Error(k_system, "the driver gave no answer in {} s; going by the kernel's files",
-                k_time_limit.count())
-              .with_hint("`cudaenv machine > FILE` and CUDAENV_MACHINE=FILE save the wait"));
+          Error(
+              k_system,
+              "the driver gave no answer in {} s, so cudaenv is reading the kernel's files instead",
+              k_time_limit.count())
+              .with_hint("to avoid the wait, run `cudaenv machine > FILE` once and set "
+                         "CUDAENV_MACHINE=FILE"));
     }
     return outcome;
   }

@@ -15,7 +15,7 @@ Version parse_number_of(const char* option, const std::string& text, const char*
   const auto version = Version::parse(replace_all(lowercase(trim(text)), "r", ""));
   if (!version) {
     throw Error(k_usage, "{}: {} is not a version", option, excerpt(text))
-        .with_hint("give it as in {}", example);
+        .with_hint("write it like {}", example);
   }
   return *version;
 }
@@ -32,7 +32,7 @@ void set_gpus(Machine& machine, const Strings& typed, const Matrix& matrix) {
     const Version number = Version::parse(name).value_or(Version());
     if (contains(matrix.series(), number) &&
         std::ranges::count(matrix.architectures, number, &Architecture::capability) == 0) {
-      throw Error(k_usage, "--gpu has taken {} too, and no GPU has that capability", name)
+      throw Error(k_usage, "--gpu read {} as a compute capability, but no GPU has that one", name)
           .with_hint("put the toolkit's version before --gpu");
     }
   }
@@ -47,11 +47,11 @@ Machine described_by(const std::string& given, const std::optional<std::string>&
       contains(given, ' ') && !contains(given, '/')
           ? unless_failing([&] { return std::optional(parse_description(given, "")); })
           : std::nullopt;
-  return pasted
-             ? *pasted
-             : throw Error(k_bad_machine_file, "there is no such machine file")
-                   .with_hint("`cudaenv machine` writes one, and what `nvidia-smi` prints does too")
-                   .in(given);
+  return pasted ? *pasted
+                : throw Error(k_bad_machine_file, "there is no such machine file")
+                      .with_hint(
+                          "create one with `cudaenv machine`, or save the output of `nvidia-smi`")
+                      .in(given);
 }
 
 Machine read_description(const std::string& given, const World& world) {
@@ -112,7 +112,7 @@ std::optional<Machine> machine_in_settings(const World& world) {
     throw error.with_hint("the file is named by {}{}", file->origin,
                           file->origin == setting_variable(file->key)
                               ? ""
-                              : "; `cudaenv config unset machine` drops it");
+                              : "; to remove that setting, run `cudaenv config unset machine`");
   }
 }
 

@@ -26,7 +26,7 @@ void move_names(const Strings& names, Strings& from, Strings& to) {
     add_unique(to, name);
     if (to.size() > k_most_components) {
       throw Error(k_usage, "more than {} components are named", k_most_components)
-          .with_hint("a toolkit has fewer; `profile full` takes them all");
+          .with_hint("no toolkit has that many; to get all components, use `profile full`");
     }
   }
 }

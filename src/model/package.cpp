@@ -46,7 +46,7 @@ void read_field(Package& package, const Line& line) {
   } else if (line.key == "one-series-before") {
     package.one_series_before = Version(line.value);
   } else {
-    throw Error(k_internal, "data/packages.txt:{}: this line has no meaning", line.number);
+    throw Error(k_internal, "data/packages.txt:{}: this line is not understood", line.number);
   }
 }
 
@@ -97,7 +97,7 @@ const Package& require_package(std::string_view name) {
     return *package;
   }
   if (Version::parse(name)) {
-    throw Error(k_usage, "{} is a version, and a package's name belongs here", excerpt(name))
+    throw Error(k_usage, "{} is a version, but a package's name is expected here", excerpt(name))
         .with_hint("write `cuda` or `cudnn`, or leave it out");
   }
   throw Error(k_usage, "there is no package {}", excerpt(name))

@@ -41,7 +41,8 @@ void read_field(PythonModule& module, const Line& line) {
   } else if (line.key == "optional") {
     module.optional_files = values;
   } else {
-    throw Error(k_internal, "data/python-packages.txt:{}: this line has no meaning", line.number);
+    throw Error(k_internal, "data/python-packages.txt:{}: this line is not understood",
+                line.number);
   }
 }
 

@@ -81,7 +81,7 @@ const std::string* Survey::value_of_option(const std::string& name) const {
 void Survey::add_default(std::string_view name, std::string_view value) {
   if (defaults.size() >= k_most_defaults) {
     static const std::string k_note =
-        fmt::format("only the first {} options and macros are heeded", k_most_defaults);
+        fmt::format("cudaenv reads only the first {} options and macros", k_most_defaults);
     project.note(k_note);
     return;
   }
@@ -91,8 +91,8 @@ void Survey::add_default(std::string_view name, std::string_view value) {
 }
 
 void Survey::note_too_many_versions() {
-  static const std::string k_note =
-      fmt::format("only the first {} versions are weighed", k_most_versions);
+  static const std::string k_note = fmt::format(
+      "cudaenv considers only the first {} versions that the files name", k_most_versions);
   project.note(k_note);
 }
 

@@ -245,11 +245,11 @@ void read_cmake(const Reading& file) {
       continue;
     } else if (name == "message") {
       if (tested && call->words[0] == "FATAL_ERROR") {
-        file.claim(
-            call->lines[0],
-            fmt::format("an error {} CUDA {}", tested->claim == Claim::at_least ? "below" : "above",
-                        tested->version.str()),
-            *tested);
+        file.claim(call->lines[0],
+                   fmt::format("a check that fails {} CUDA {}",
+                               tested->claim == Claim::at_least ? "below" : "above",
+                               tested->version.str()),
+                   *tested);
       }
     } else if (name == "find_package") {
       read_find_package(*call, file, branches.now());

@@ -41,7 +41,7 @@ void note_bounds(const Reading& file, std::size_t line, const PipRequirement& re
 void note_channel(const Reading& file, std::size_t line, std::string_view channel, Clue base) {
   base.version = version_after(channel, "label/cuda-").value_or(Version()).series();
   if (is_plausible_cuda(base.version)) {
-    file.claim(line, "the channel of CUDA " + base.version.str(), base);
+    file.claim(line, "the conda channel for CUDA " + base.version.str(), base);
   }
 }
 

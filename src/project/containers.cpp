@@ -88,8 +88,10 @@ void note_image(const Reading& file, std::size_t line, std::string_view image, T
       note_cudnn(file, line, version_after(tag, "cudnn", 1).value_or(Version()), base);
     }
   } else if (contains_text(repository, "nvidia/") && matches_glob(tag, "[12][0-9].[01][0-9]-*")) {
-    file.claim(line, "NVIDIA's image of " + tag.substr(0, 5) + ", which is a date and no CUDA",
-               {.claim = Claim::nothing, .trust = trust});
+    file.claim(
+        line,
+        "NVIDIA's image of " + tag.substr(0, 5) + ", whose tag is a date and not a CUDA version",
+        {.claim = Claim::nothing, .trust = trust});
   }
 }
 
@@ -149,8 +151,9 @@ void read_dockerfile(const Reading& file) {
     }
   });
   if (has_run_out) {
-    file.survey.project.note(file.survey.project.display(file.path) +
-                             " grows too much through its variables; the later ones are not read");
+    file.survey.project.note(
+        file.survey.project.display(file.path) +
+        " is too large once its variables are expanded, so cudaenv skips the later ones");
   }
 }
 
@@ -175,7 +178,7 @@ void read_devcontainer(const Reading& file) {
                     .trust = Trust::image,
                     .is_alternative = true};
     if (is_plausible_cuda(base.version)) {
-      file.claim(toolkit.line, "a feature with CUDA " + base.version.str(), base);
+      file.claim(toolkit.line, "a dev container feature with CUDA " + base.version.str(), base);
     }
     if (const Version version = leading_version(cudnn.text);
         !version.empty() && feature["installCudnn"].text != "false") {

@@ -45,7 +45,8 @@ void read_pin_file(const Reading& file) {
         file.compile_for(line.number, architecture);
       }
     } else if (is_digit(line.key.empty() ? ' ' : line.key.front()) || line.key == "cuda") {
-      file.claim(line.number, "a pin, which overrules all other files", {Claim::nothing});
+      file.claim(line.number, "a pinned version, which overrides all other files",
+                 {Claim::nothing});
     }
   }
 }

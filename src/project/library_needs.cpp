@@ -57,7 +57,7 @@ void weigh_libraries(const Clues& clues, const Survey& survey, const Matrix& mat
                        .evidence = clue.evidence,
                        .version = clue.version,
                        .excuse = has_torch   ? "torch brings its own"
-                                 : is_unused ? "no source uses it"
+                                 : is_unused ? "no source file uses it"
                                              : "",
                        .is_named_by_an_environment = true});
     }

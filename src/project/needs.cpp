@@ -138,9 +138,9 @@ std::string ToolkitNeed::reason() const {
     const std::string list = enumerate(to_strings(all), decided.empty() ? "or" : "and");
     const Strings files =
         distinct_among(named, [](const Clue& clue) { return printable(clue.evidence.file); });
-    return files.size() == 1
-               ? fmt::format("{} names {}", files.front(), list)
-               : fmt::format("{} and {} more name {}", files.front(), files.size() - 1, list);
+    return files.size() == 1 ? fmt::format("{} names {}", files.front(), list)
+                             : fmt::format("{} and {} more of the project's files name {}",
+                                           files.front(), files.size() - 1, list);
   }
   const Clue* clue = !named.empty() ? &named.front()
                      : ceiling      ? &*ceiling

@@ -87,7 +87,7 @@ Project::Project(const Situation& situation, const Strings& built) : m_folders(1
   const bool may_descend = m_top != home && m_top != m_top.root_path();
   for (std::size_t index = 0; index < m_folders.size(); ++index) {
     if (m_count > k_most_project_files) {
-      note(fmt::format("only the first {} files are looked at", k_most_project_files));
+      note(fmt::format("cudaenv looks at only the first {} files", k_most_project_files));
       break;
     }
     read_folder(index, may_descend);
@@ -125,7 +125,8 @@ void Project::read_folder(std::size_t index, bool may_descend) {
           is_named_as_output(name) || (name.starts_with('.') && !holds_settings(name) &&
                                        (index > 0 || !holds_a_dockerfile(m_top / name)));
       if (std::cmp_greater(std::ranges::count(below, '/'), k_deepest_folder)) {
-        note(fmt::format("folders more than {} deep are not looked at", k_deepest_folder));
+        note(fmt::format("cudaenv skips folders that are more than {} levels deep",
+                         k_deepest_folder));
       } else if (!is_skipped || m_here.starts_with(below)) {
         m_folders.push_back({below, index});
       }

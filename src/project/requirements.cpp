@@ -115,21 +115,23 @@ void PipList::include(const Reading& file, std::size_t line, std::string_view na
   const std::string place = fmt::format("{}:{}", project.display(file.path), line);
   m_included.insert(real_path(project.top() / file.path));
   if (!path || !project.holds(project.top() / *path) || !is_file(project.top() / *path)) {
-    project.note(fmt::format("{}: {} is no file of this project's, and is not read", place,
-                             quoted_unless_address(name)));
+    project.note(fmt::format("{}: {} is not a file in this project, so cudaenv does not read it",
+                             place, quoted_unless_address(name)));
     return;
   }
   const Path real = real_path(project.top() / *path);
   if (m_included.size() > k_most_includes) {
-    project.note(fmt::format("{}: no more than {} files are included", place, k_most_includes));
+    project.note(
+        fmt::format("{}: cudaenv reads no more than {} included files", place, k_most_includes));
     return;
   }
   if (!m_included.insert(real).second) {
     return;
   }
   if (!may_include_again(real, file.survey.includes)) {
-    project.note(fmt::format("{}: no more than {} MiB are included a second time", place,
-                             k_most_read_again >> 20U));
+    project.note(
+        fmt::format("{}: cudaenv reads no more than {} MiB of files that are included twice", place,
+                    k_most_read_again >> 20U));
   } else {
     const std::string text = unless_failing([&] { return project.text_of(*path); },
                                             [&](const Error& error) { project.pass_over(error); });

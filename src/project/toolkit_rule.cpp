@@ -69,7 +69,7 @@ Clues architecture_limits(const Clues& clues, bool has_front, const Matrix& matr
 Finding contradiction(const Clue& one, const Clue& other) {
   return {"project-contradiction", Verdict::limited,
           fmt::format("{}, but {}", one.evidence.str(), other.evidence.str()),
-          "correct one of the two, or decide with `cudaenv local VERSION`"};
+          "correct one of the two, or choose a version with `cudaenv local VERSION`"};
 }
 
 void set_limits(const Clues& clues, Needs& needs) {
@@ -207,9 +207,10 @@ void weigh_versions(const Survey& survey, const Matrix& matrix, Needs& needs) {
       needs.evidence.push_back(clue.evidence);
     }
     if (clue.claim == Claim::nothing && clue.trust == Trust::installed) {
-      needs.findings.push_back({"project-cpu-torch", Verdict::limited,
-                                clue.evidence.str() + ", which builds no CUDA extension",
-                                "`cudaenv recommend --for torch` tells which wheel runs here"});
+      needs.findings.push_back(
+          {"project-cpu-torch", Verdict::limited,
+           clue.evidence.str() + ", which cannot build CUDA extensions",
+           "run `cudaenv recommend --for torch` to see which wheel runs here"});
     }
   }
   weigh_libraries(clues, survey, matrix, needs);

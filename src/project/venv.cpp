@@ -12,7 +12,8 @@ void read_venv(const Venv& venv, Survey& survey) {
   const Path& folder = venv.site_packages.back();
   if (!may_read(folder)) {
     project.note(project.display(name_of(venv.prefix)) +
-                 " is a link that points outside the project; activate it to have it read");
+                 " is a link that points outside the project; activate that environment if cudaenv "
+                 "should read it");
     return;
   }
   std::vector<std::pair<PipRequirement, Evidence>> packages;

@@ -42,13 +42,14 @@ bool is_lacking(const CompilerChoice& choice, const Subject& subject, const Reso
 
 void add_gcc(const Resolved& toolkit, const Resolver& resolver, Resolution& resolution) {
   const Version& limit = resolution.compiler->limit;
-  const Error lack(k_no_program, "no compiler here fits {}, whose nvcc needs gcc {} or older",
+  const Error lack(k_no_program,
+                   "this machine has no compiler for {}, whose nvcc needs gcc {} or older",
                    toolkit.plan.title(), limit.str());
   const bool may_fetch = !resolver.wanted.order.locked && resolver.offers.carries(gcc_package());
   const Specs gccs = gccs_to_add(toolkit.plan.name.version, limit, resolver);
   if (gccs.empty()) {
-    resolution.compiler_problem =
-        lack.with_hint("put a g++-{} on PATH; conda-forge has none that old", limit.str());
+    resolution.compiler_problem = lack.with_hint(
+        "put a g++-{} on PATH yourself, because conda-forge has no gcc that old", limit.str());
     return;
   }
   Error& problem = resolution.compiler_problem.emplace(

@@ -62,7 +62,7 @@ void resolve_detected(const Need& need, const Version& cuda, const Resolver& res
     const std::string way =
         at_hand.empty() ? "without " + need.title() : "with " + at_hand.front().title();
     resolution.warnings.push_back(
-        error.in(fmt::format("going on {}, though {}", way, need.evidence.str())));
+        error.in(fmt::format("continuing {}, although {}", way, need.evidence.str())));
     resolution.basis.erase(need.name);
     if (!at_hand.empty()) {
       library.choice.request = at_hand.front().request();
@@ -113,7 +113,7 @@ void resolve_libraries(const std::optional<Version>& cuda, const Resolver& resol
     if (choice.scope > Scope::project && served && is_installed_for({}) &&
         !is_installed_for(served)) {
       resolution.warnings.push_back(
-          Error(k_incompatible, "dropped: {} (chosen by {}) is not installed for CUDA {}",
+          Error(k_incompatible, "{} (chosen by {}) is not installed for CUDA {}, so it is left out",
                 choice.request.title(), choice.origin, served->series().str()));
     } else {
       resolution.installs.push_back(resolve_package(library, served, resolver));

@@ -17,9 +17,9 @@ void require_same_archives(const Plan& receipt, const LockedInstall& locked) {
   for (const Archive& entry : locked.archives) {
     const Archive* held = receipt.find_archive(entry.component);
     if (held != nullptr && !entry.accepts(held->sha256)) {
-      throw Error(k_lock_mismatch, "{} is installed with another {} than {} names", receipt.title(),
-                  entry.component, k_lock_name)
-          .with_hint("`cudaenv install --force` installs the locked one");
+      throw Error(k_lock_mismatch, "{} is installed, but its {} differs from the one in {}",
+                  receipt.title(), entry.component, k_lock_name)
+          .with_hint("run `cudaenv install --force` to install the locked one");
     }
   }
 }
@@ -76,16 +76,16 @@ Error why_unlocked(const Choice& choice, const Situation& situation) {
   const Path file = lock_file_beside(choice.origin);
   if (is_planted(file)) {
     return Error(k_lock_mismatch, "{} belongs to another user, and is ignored", file.string())
-        .with_hint("if you trust it, make it yours");
+        .with_hint("if you trust the file, make yourself its owner");
   }
   const auto lock = read_lock(file);
   if (!lock) {
     return Error(k_lock_mismatch, "there is no {}", file.string())
-        .with_hint("run `cudaenv lock`, and commit it");
+        .with_hint("run `cudaenv lock` to create it, and commit it");
   }
   const std::string platform = detect_platform(situation.variables).name;
   if (!contains(lock->platforms(), platform)) {
-    return Error(k_lock_mismatch, "{} has nothing for {}", file.string(), platform)
+    return Error(k_lock_mismatch, "{} has no entry for the platform {}", file.string(), platform)
         .with_hint("run `cudaenv lock --platform {}`", platform);
   }
   return Error(k_lock_mismatch, "{} was made for {}, and does not match {}", file.string(),

@@ -52,8 +52,9 @@ void add_ptxas_limits(Workload& workload, const PythonModule& module, const Judg
       continue;
     }
     workload.ptxas_variable = module.ptxas_variable;
-    add_limit(workload, module, Claim::at_least, row->first,
-              fmt::format(" or later, as its own ptxas lacks sm_{}", target_number(gpu)));
+    add_limit(
+        workload, module, Claim::at_least, row->first,
+        fmt::format(" or later, because its own ptxas does not support sm_{}", target_number(gpu)));
     if (installed_version(python, module.folders.front()) < module.has_ceiling_below) {
       add_limit(workload, module, Claim::at_most, module.ceiling, " or earlier");
     }
@@ -77,7 +78,7 @@ void add_limits(Workload& workload, const LazyJudge& judge) {
       for (const Claim claim : torch >= module->same_series_from
                                    ? std::vector{Claim::at_least, Claim::at_most}
                                    : std::vector<Claim>()) {
-        add_limit(workload, *module, claim, torch, ", the one of its torch");
+        add_limit(workload, *module, claim, torch, " to match its torch");
       }
     }
     if (!module->ptxas_variable.empty()) {

@@ -166,7 +166,7 @@ void plan_unlocked(Resolved& result, const std::optional<Version>& cuda, const R
     }
   }
   if (!result.lacking.empty()) {
-    result.warnings.push_back(Error(k_not_offered, "{} has no {}; going on without",
+    result.warnings.push_back(Error(k_not_offered, "{} has no {}; continuing without it",
                                     result.plan.title(), enumerate(result.lacking, "or")));
     result.plan = plan_with(first, optional);
   }

@@ -11,8 +11,8 @@ void check_order(const Order& order, Requirements& wanted) {
   const auto& [specs, typed] = std::tie(order.specs, order.components);
   for (const Request& request : specs) {
     if (request.is_system_or_none() || request.pattern().origin().is_adopted) {
-      throw Error(k_usage, "{} is not something to install", request.title())
-          .with_hint("`cudaenv list --remote` shows what is");
+      throw Error(k_usage, "{} cannot be installed", request.title())
+          .with_hint("run `cudaenv list --remote` to see the versions that can be installed");
     }
   }
   if (const ComponentChoice usable =
@@ -28,7 +28,8 @@ void check_order(const Order& order, Requirements& wanted) {
   }
   if (order.cuda && specs.size() == 1 && specs.front().package().traits().is_cuda_release) {
     wanted.warnings.push_back(
-        Error(k_usage, "--cuda is for libraries, and none is named").with_hint("leave it out"));
+        Error(k_usage, "--cuda says which toolkit a library is for, but you named no library")
+            .with_hint("leave out --cuda"));
   }
 }
 
@@ -36,7 +37,8 @@ void check_order(const Order& order, Requirements& wanted) {
 Selection pinned_selection(Requirements& wanted, const Situation& situation) {
   Selection selection = select_by_files(situation, situation.directory);
   if (!contains(selection.choices(), Scope::project, &Choice::scope)) {
-    throw Error(k_usage, "no version is given, and no {} here or above names one", k_pin_name)
+    throw Error(k_usage, "you named no version, and no {} in this folder or its parents names one",
+                k_pin_name)
         .with_hint(
             "name one, as in `cudaenv install 12.4`; `cudaenv list --remote` shows them all");
   }
@@ -245,7 +247,8 @@ Strings linux_only_notes(const Specs& pinned) {
     return each.package().is_linux_only && !each.is_system_or_none();
   };
   return collect(filtered(pinned, is_left_out), [](const Request& each) {
-    return fmt::format("note: {} is only for Linux, so Windows goes without", each.title());
+    return fmt::format("note: {} exists only for Linux, so it is left out on Windows",
+                       each.title());
   });
 }
 

@@ -55,7 +55,7 @@ void resolve_tools(const Resolver& resolver, Resolution& resolution) {
       unless_failing(
           [&] { resolution.installs.push_back(resolve_package(tool, {}, resolver)); },
           [&](const Error& error) {
-            resolution.warnings.push_back(error.in("going on without " + tool.package().title));
+            resolution.warnings.push_back(error.in("continuing without " + tool.package().title));
           });
       throw_if_interrupted();
     }
@@ -69,7 +69,8 @@ void mention_limits(const Resolver& resolver, Resolution& resolution) {
     const Version cuda = toolkit->plan.name.version.series();
     if (limit.claim == Claim::at_least ? cuda < limit.version : cuda > limit.version) {
       resolution.warnings.push_back(
-          Error(k_incompatible, "{}, and this is {}", limit.evidence.str(), toolkit->plan.title())
+          Error(k_incompatible, "{}, but the toolkit in use is {}", limit.evidence.str(),
+                toolkit->plan.title())
               .with_hint("run the command with `--cuda {}`", limit.version.str()));
     }
   }

@@ -26,7 +26,8 @@ Findings judge_majors(const RuntimeLibraries& libraries, const Selection& select
           {"library-cannot-run", is_ours ? Verdict::incompatible : Verdict::limited,
            fmt::format("{} {} built for CUDA {}, which cannot run here: {}", enumerate(users),
                        users.size() == 1 ? "is" : "are", cuda.str(), obstacles.front().message),
-           "get a build for another CUDA; `cudaenv driver` shows which this machine runs"});
+           "get a build for another CUDA version; `cudaenv driver` shows which versions this "
+           "machine runs"});
     }
   }
   return findings;
@@ -61,11 +62,11 @@ Findings judge_runtime_libraries(const RuntimeLibraries& libraries, const Select
   Findings findings = judge_majors(libraries, selection, judge);
   for (const RuntimeLibrary& each : libraries) {
     if (!each.file.empty() && !each.lacking.empty() && each.need.kind != NeedKind::optional) {
-      add_unique(findings,
-                 {"library-too-old", Verdict::limited,
-                  fmt::format("{} needs {}, which {} lacks", each.need.user,
-                              printable(*each.lacking.begin()), each.file.string()),
-                  "it was built with a later release; select that one, or upgrade the wheel"});
+      add_unique(findings, {"library-too-old", Verdict::limited,
+                            fmt::format("{} needs {}, which {} lacks", each.need.user,
+                                        printable(*each.lacking.begin()), each.file.string()),
+                            "it was built with a later release of that library; select that "
+                            "release, or upgrade the wheel"});
     }
   }
   return findings;

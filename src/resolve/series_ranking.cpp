@@ -95,27 +95,36 @@ Version SeriesRanking::nearest_among(const Versions& pool) const {
   return later.empty() ? std::ranges::max(pool) : std::ranges::min(later);
 }
 
-std::string SeriesRanking::reason_to_take(const Version& cuda, const std::string& own) const {
+ToolkitReason SeriesRanking::reason_to_take(const Version& cuda, const std::string& merit) const {
   const ToolkitNeed& need = *m_need;
   if (need.str().empty()) {
-    return "no file names a version, and " + own;
+    return {.merit = merit, .background = "The project does not ask for a version."};
   }
   if (match_of(cuda) == Match::past_limits) {
     const bool is_too_new = need.ceiling && !Range{{}, need.ceiling->version}.holds(cuda);
-    return fmt::format(
-        "{}, but no such toolkit {}",
-        (is_too_new ? need.ceiling : need.floor).value().evidence.str(),
-        can_run_what_is_named(Fit::lacks_a_gpu) ? "is available" : "runs on this machine");
+    return {
+        .merit = is_too_new ? "may be too new for the project" : "may be too old for the project",
+        .background = fmt::format(
+            "{}, but no such toolkit {}.",
+            (is_too_new ? need.ceiling : need.floor).value().evidence.str(),
+            can_run_what_is_named(Fit::lacks_a_gpu) ? "is available" : "runs on this machine")};
   }
+  const auto the_project = [&](const char* verb) {
+    return fmt::format("The project {} CUDA {} ({}).", verb, need.str(), need.reason());
+  };
   if (match_of(cuda) != Match::named) {
-    return fmt::format("{}, and this is the {} that {}", need.reason(),
-                       match_of(cuda) == Match::allowed && need.has_soft_limits &&
-                               need.named.front().trust == Trust::hint
-                           ? "best for such code"
-                           : "nearest",
-                       can_run_what_is_named(Fit::runs) ? "is available" : "suits this machine");
+    const bool is_for_old_code = match_of(cuda) == Match::allowed && need.has_soft_limits &&
+                                 need.named.front().trust == Trust::hint;
+    const char* within = can_run_what_is_named(Fit::runs) ? "is available" : "suits this machine";
+    return {.merit = is_for_old_code
+                         ? fmt::format("is, for older code, the best version that {}", within)
+                         : fmt::format("is the nearest version that {}", within),
+            .background = the_project(is_for_old_code ? "mentions" : "asks for")};
   }
-  return !need.named.empty() ? need.reason() : need.reason() + ", and " + own;
+  if (need.named.empty()) {
+    return {.merit = merit, .background = the_project("allows")};
+  }
+  return {.cause = need.reason()};
 }
 
 }  // namespace cudaenv

@@ -15,7 +15,7 @@ std::string reason_for(const Choice& toolkit, const Situation& situation) {
       return (file.parent_path() == situation.directory ? file.filename().string()
                                                         : situation.display(file)) +
              " pins it";
-    case Scope::run: return "the last run here used it";
+    case Scope::run: return "the last run in this project used it";
     case Scope::fallback: return k_compiles_nothing;
     case Scope::user: break;
   }
@@ -83,7 +83,7 @@ Versions best_series(const SeriesRanking& ranking, const Versions& installed,
       throw;
     }
     resolution.warnings.push_back(
-        Error(k_unreachable, "{}; using what is installed", error.what()));
+        Error(k_unreachable, "{}; using an installed toolkit instead", error.what()));
     return at_hand;
   }
 }
@@ -100,9 +100,10 @@ Error nothing_fits(const ToolkitNeed& need, const SeriesRanking& ranking, const 
           ? Error(k_not_offered, "{} has no compiler for {}{}", offers.title_for(toolkit_package()),
                   wanted, is_held_back ? " that this machine's driver and GPUs can run" : "")
                 .with_hint(
-                    "`cudaenv list --remote` shows what it has; NVIDIA's server has every release")
+                    "run `cudaenv list --remote` to see what this source has; NVIDIA's server has "
+                    "every release")
           : Error(k_incompatible, "this machine's driver and GPUs cannot run {}", wanted)
-                .with_hint("`cudaenv driver` shows what they allow");
+                .with_hint("run `cudaenv driver` to see which CUDA versions they support");
   return error.with_hint("to use a version anyway, name it: `cudaenv run --cuda VERSION`");
 }
 
@@ -150,10 +151,10 @@ std::optional<Request> toolkit_of_build_folder(const std::vector<Install>& insta
 }
 
 /// With its reason. `alternatives` gets those that would do as well.
-std::pair<Request, std::string> best_for_project(const SeriesRanking& ranking,
-                                                 const std::vector<Install>& installs,
-                                                 Specs& alternatives, const Resolver& resolver,
-                                                 Resolution& resolution) {
+std::pair<Request, ToolkitReason> best_for_project(const SeriesRanking& ranking,
+                                                   const std::vector<Install>& installs,
+                                                   Specs& alternatives, const Resolver& resolver,
+                                                   Resolution& resolution) {
   const ToolkitNeed& need = resolver.wanted.needs.cuda;
   const Versions best = best_series(ranking, distinct(installs, series_of), resolver, resolution);
   if (best.empty()) {
@@ -161,14 +162,15 @@ std::pair<Request, std::string> best_for_project(const SeriesRanking& ranking,
   }
   alternatives = collect(std::span(best).subspan(1), request_of);
   if (const Install* install = find_by(installs, best.front(), series_of)) {
-    return {install->request(), ranking.reason_to_take(best.front(), "it is installed")};
+    return {install->request(), ranking.reason_to_take(best.front(), "is already installed")};
   }
   const bool is_for_old_code =
       need.str().empty() && best.front() == resolver.judge().matrix().last_with_lockstep_warps();
   return {request_of(best.front()),
           ranking.reason_to_take(
-              best.front(), is_for_old_code ? "more code compiles with it than with a later one"
-                                            : "none newer suits this machine and project")};
+              best.front(), is_for_old_code
+                                ? "compiles more existing code than later versions do"
+                                : "is the newest version that suits this machine and project")};
 }
 
 /// The last run's, while the files and the machine allow it; then the global one, and the best.
@@ -180,7 +182,7 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
       filtered(allowed_installs({toolkit_package(), "latest"}, resolver),
                std::not_fn(&Install::is_runtime_only));
   const Choice global = toolkit.choice;
-  const auto take = [&](const Request& request, const std::string& reason) {
+  const auto take = [&](const Request& request, const ToolkitReason& reason) {
     toolkit.choice = {request, Scope::run, global.origin};
     if (request.version().size() > 2) {
       // The sources that are allowed may be unable to add to that install.
@@ -204,22 +206,24 @@ Requirement choose_for_project(Requirement toolkit, const Resolver& resolver,
         !global.install || contains(installs, global.install->name, &Install::name);
     const Request request = is_allowed ? global.request : request_of(series_of(*global.install));
     if (need.str().empty()) {
-      return take(request, reason_for(global, resolver.inventory));
+      return take(request, {.cause = reason_for(global, resolver.inventory)});
     }
     if (global.install && ranking.is_ideal(series_of(*global.install))) {
       return take(request,
-                  ranking.reason_to_take(series_of(*global.install), "it is your global choice"));
+                  ranking.reason_to_take(series_of(*global.install), "is your global choice"));
     }
   }
   if (const auto built = toolkit_of_build_folder(installs, ranking, resolver);
       built && (!kept || kept->name != built->pattern())) {
-    return take(*built, resolver.inventory.display(resolver.wanted.build_folder->cache()) +
-                            " was configured with it");
+    return take(*built,
+                {.cause = resolver.inventory.display(resolver.wanted.build_folder->cache()) +
+                          " was configured with it"});
   }
   if (kept != nullptr) {
     return take(kept->request(),
-                ranking.reason_to_take(series_of(*kept),
-                                       "the last run here used it (`--cuda` changes that)"));
+                ranking.reason_to_take(
+                    series_of(*kept),
+                    "was used by the last run in this project (`--cuda` chooses another)"));
   }
   const auto [request, reason] =
       best_for_project(ranking, installs, toolkit.alternatives, resolver, resolution);
@@ -266,7 +270,7 @@ std::vector<Version> offered_series(Offers& offers) {
 
 Requirement choose_toolkit(Requirement toolkit, const Resolver& resolver, Resolution& resolution) {
   const auto& selection = resolver.wanted.selection;
-  resolution.reason =
+  resolution.reason.cause =
       reason_for(selection ? selection->toolkit : toolkit.choice, resolver.inventory);
   if (resolver.wanted.last_run) {
     const Choice global = select_by_files(resolver.inventory, {}).toolkit;

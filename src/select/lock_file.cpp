@@ -83,7 +83,7 @@ void read_detail(const Line& line, LockedInstall& install) {
   } else if (line.key == "archive") {
     install.archives.push_back(parse_archive(line.values()));
   } else {
-    throw Error(k_bad_lock, "{} has no meaning here", excerpt(line.key));
+    throw Error(k_bad_lock, "{} is not allowed here", excerpt(line.key));
   }
   if (std::max(install.components.size(), install.archives.size()) > k_most_components) {
     throw Error(k_bad_lock, "more than {} components are named", k_most_components);
@@ -108,7 +108,7 @@ void read_line(const Line& line, const std::string& place, LockFile& lock) {
   } else if (line.key == "install") {
     begin_block(parse_install(line.values()), place, lock);
   } else if (lock.installs.empty()) {
-    throw Error(k_bad_lock, "{} has no meaning here", excerpt(line.key));
+    throw Error(k_bad_lock, "{} is not allowed here", excerpt(line.key));
   } else {
     read_detail(line, lock.installs.back());
   }

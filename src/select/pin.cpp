@@ -68,7 +68,9 @@ Pin parse_pin(std::string_view text, const Path& file) {
       const std::string place = fmt::format("{}:{}", file.string(), line.number);
       // A link that came with a project can lead to a file of secrets, so nothing is quoted.
       if (is_link(file)) {
-        throw Error(k_bad_pin, "this is a link, and that line of its target is not valid in a pin")
+        throw Error(
+            k_bad_pin,
+            "this file is a link, and that line of the file it points to is not valid in a pin")
             .in(place)
             .with_hint("edit that line, or delete the link");
       }

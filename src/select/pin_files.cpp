@@ -69,7 +69,8 @@ bool PinFiles::admit(const Path& file) {
         Error(k_bad_pin,
               "{} is ignored: it belongs to another user, in a folder that anyone can write to",
               file.string())
-            .with_hint("if you trust it, make it yours, or run `chmod o-w` on the folder"));
+            .with_hint("if you trust the file, make yourself its owner, or run `chmod o-w` on the "
+                       "folder"));
     return false;
   }
   if (!entry->is_file && !is_file(file)) {

@@ -17,7 +17,7 @@ Error with_providers(const Error& error, const std::string& name, const Root& ro
 
 Error missing_program(const std::string& name, const Choice& toolkit) {
   if (!toolkit.install) {
-    return Error(k_no_program, "{} is not on PATH, and no toolkit of cudaenv's is selected",
+    return Error(k_no_program, "{} is not on PATH, and no toolkit that cudaenv manages is selected",
                  excerpt(name));
   }
   if (name == "nvcc") {

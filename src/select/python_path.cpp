@@ -215,7 +215,7 @@ void put_before(Environment& environment, Strings folders, const Purpose& purpos
     path.insert(path.begin(), entries.begin(), entries.end());
   } catch (const Error& error) {
     environment.warnings.push_back(
-        error.in("Python may load the selection in place of its wheels"));
+        error.in("Python may load the selected libraries instead of those in its wheels"));
   }
 }
 

@@ -46,8 +46,9 @@ Error not_installed(const Choice& choice, const Root& root) {
   const std::vector<Install> others = root.installs(choice.request.package());
   Error error(k_not_installed, "{} is not installed{}", choice.request.title(), chosen_by(choice));
   if (const auto unlocked = root.matching(choice.request); choice.locked && !unlocked.empty()) {
-    error = error.with_hint("{} locks it to {}; `cudaenv use {}` selects that one anyway",
-                            k_lock_name, choice.locked->source, unlocked.front().spec());
+    error = error.with_hint(
+        "{} locks it to the source {}; to select the installed one anyway, run `cudaenv use {}`",
+        k_lock_name, choice.locked->source, unlocked.front().spec());
   }
   for (const Error& absent : root.absent_sites()) {
     error = error.with_hint("{}", absent.what());
@@ -57,7 +58,9 @@ Error not_installed(const Choice& choice, const Root& root) {
   }
   error = error.with_hint("run `cudaenv install{}`",
                           choice.scope == Scope::project ? "" : " " + choice.request.spec());
-  return others.empty() ? error : error.with_hint("installed: {}", join(names_of(others), ", "));
+  return others.empty()
+             ? error
+             : error.with_hint("the installed versions are: {}", join(names_of(others), ", "));
 }
 
 Error no_fitting_build(const Choice& library, const std::vector<Install>& builds,
@@ -128,7 +131,8 @@ void select_library(Choice& library, const Choice& toolkit, const Situation& sit
   const auto cuda = toolkit_version(toolkit, situation.variables);
   if (!cuda) {
     library.problem =
-        Error(k_ambiguous, "{}{} has several builds, and no toolkit says which to use",
+        Error(k_ambiguous,
+              "{}{} has several builds, and no toolkit is selected to decide between them",
               library.request.title(), chosen_by(library))
             .with_hint("select a toolkit, or one of {}", join(names_of(builds), ", "));
     return;

@@ -79,7 +79,7 @@ Variables single_lines(const CiExport& exported, const char* format) {
   for (const auto& [name, value] : exported.variables) {
     if (value && name != k_undo_variable) {
       if (has_line_break(*value)) {
-        throw Error(k_unsupported, "{} contains a line break, which {} cannot", name, format)
+        throw Error(k_unsupported, "{} contains a line break, which {} cannot hold", name, format)
             .with_hint("use `--format sh`");
       }
       variables[name] = *value;

@@ -13,7 +13,8 @@ constexpr const char* k_nvcc_flags =
 
 std::string list_entry(const std::string& flag) {
   if (printable(flag) != flag) {
-    throw Error(k_unsupported, "{} contains a control character, which clangd's settings cannot",
+    throw Error(k_unsupported,
+                "{} contains a control character, which clangd's settings cannot hold",
                 excerpt(flag))
         .with_hint("start the editor with `cudaenv exec`");
   }
@@ -26,7 +27,7 @@ std::string clangd_settings(const Selection& selection) {
   selection.require_usable();
   const auto& toolkit = selection.toolkit.install;
   if (!toolkit) {
-    throw Error(k_not_selected, "no toolkit of cudaenv's is selected")
+    throw Error(k_not_selected, "no toolkit that cudaenv manages is selected")
         .with_hint("name one: `cudaenv env 12.4 --format clangd`");
   }
   std::string includes;

@@ -30,9 +30,11 @@ std::string completion_code(Shell shell) {
 std::string integration_code(Shell shell, const OwnFiles& own) {
   const Dialect& dialect = dialect_of(shell);
   if (dialect.integration.empty()) {
-    throw Error(k_usage, "plain {} has no prompt to hook into", dialect.name)
+    throw Error(k_usage,
+                "there is no shell integration for plain {}, because it has no prompt hook",
+                dialect.name)
         .with_hint("name {}; in {}", enumerate(shells_with(&Dialect::integration), "or"),
-                   shell == Shell::cmd ? "cmd, the shims and each install's activate.cmd serve"
+                   shell == Shell::cmd ? "cmd, use the shims or an install's activate.cmd"
                                        : "sh, run `eval \"$(cudaenv env)\"`");
   }
   ShellCode code(shell);

@@ -34,7 +34,7 @@ std::string dotenv_word(const std::string& name, const std::string& value) {
 ShellCode::ShellCode(Shell shell) : m_dialect(&dialect_of(shell)) {
   if (!k_own_system.is_posix && !m_dialect->is_for_windows) {
     throw Error(k_unsupported,
-                "on Windows, {} writes PATH in a form of its own, which cudaenv does not",
+                "on Windows, {} uses its own form of PATH, which cudaenv does not write",
                 m_dialect->name)
         .with_hint(
             "the shims, `cudaenv exec` and `cudaenv run` work there; or use PowerShell or cmd");
@@ -96,7 +96,7 @@ std::string render_dotenv(const VariableChanges& changes) {
       continue;
     }
     if (contains(*value, '\n')) {
-      throw Error(k_unsupported, "{} contains a line break, which a dotenv file cannot", name)
+      throw Error(k_unsupported, "{} contains a line break, which a dotenv file cannot hold", name)
           .with_hint("use `--format json`");
     }
     text += fmt::format("{}={}\n", name, dotenv_word(name, *value));

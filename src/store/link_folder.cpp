@@ -13,7 +13,7 @@ Path private_temporary_folder(const Variables& variables) {
   }
   const auto entry = entry_at(folder);
   if (!entry || !entry->is_folder || !entry->is_this_users || anyone_can_write(folder)) {
-    throw Error(k_refused, "{} is not this user's alone", folder.string());
+    throw Error(k_refused, "{} is not private to this user", folder.string());
   }
 
   return folder;

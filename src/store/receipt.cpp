@@ -75,7 +75,7 @@ Plan read_receipt(const Install& install) {
   try {
     return plan_from(Json::parse(read_file(file).value_or("")), install);
   } catch (const Json::exception&) {
-    throw Error(k_damaged_install, "the receipt {} is missing or damaged", file.string())
+    throw Error(k_damaged_install, "the install's record, {}, is missing or damaged", file.string())
         .with_hint("reinstall it with `cudaenv install {} --force`", install.spec());
   } catch (const Error& error) {
     throw error.in(file).as(error.is(k_unknown_schema) ? k_unknown_schema : k_damaged_install);

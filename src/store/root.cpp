@@ -84,12 +84,12 @@ Arrival Install::arrival() const {
 
 std::string Install::shortcoming() const {
   if (const std::string change = change_of_original(); !change.empty()) {
-    return "its original is " + change;
+    return "the linked original is " + change;
   }
   if (!is_runtime_only()) {
     return {};
   }
-  return lost_nvcc().empty() ? "runtime only" : "its original is gone";
+  return lost_nvcc().empty() ? "runtime only" : "the linked original is gone";
 }
 
 Root::Root(const Path& path) : m_path((absolute_path(path) / "").lexically_normal().parent_path()) {
@@ -136,8 +136,8 @@ std::vector<Error> Root::absent_sites() const {
       warnings.push_back(
           Error(k_bad_setting, "the site root {} {}", site.path().string(),
                 is_folder(site.path()) ? "has no installs" : "is missing or cannot be read")
-              .with_hint("mount it, or drop it: unset CUDAENV_SITE_ROOTS, or run `cudaenv config "
-                         "unset site-roots`"));
+              .with_hint("mount it, or stop using it: unset CUDAENV_SITE_ROOTS, or run `cudaenv "
+                         "config unset site-roots`"));
     }
   }
   return warnings;

@@ -11,7 +11,9 @@ bool write_setting(const Root& root, const std::string& key,
   const std::string wanted = key + " " + value.value_or("");
   if (value && (contains(*value, '\n') || contains(*value, '\r') ||
                 parse_settings(wanted).front().value != *value)) {
-    throw Error(k_usage, "{} cannot be stored, for its quotes, line break or ` #`", key)
+    throw Error(
+        k_usage,
+        "the value of {} cannot be stored, because it contains quotes, a line break or ` #`", key)
         .with_hint("set the variable {} instead", setting_variable(key));
   }
   const EditLock lock(file);

@@ -262,7 +262,7 @@ TEST_CASE("advice keeps to what the source has, and says when it cannot ask") {
   check_ending(box, "cudaenv local 12.6", 1, {"does not have it", "list --remote"});
   box.server().stop();
   check_ending(box, "cudaenv recommend >&2", 0,
-               {"did not answer", "its last list", "install 13.0"});
+               {"did not answer", "the last list that it sent", "install 13.0"});
   check_ending(box, "CUDAENV_MIRROR=http://127.0.0.1:1 cudaenv recommend >&2", 0,
                {"cudaenv's catalog", "install 13.5"});
 }

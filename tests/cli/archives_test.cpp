@@ -108,7 +108,7 @@ TEST_CASE("a large file that is cut off or finds no room installs nothing", "[in
   box.output(fmt::format("tar -cf a.tar {}; head -c 5000000 a.tar > cut.tar", k_top));
   check_refused(box, "cut.tar", "cut off");
   check_ending(box, "trap '' XFSZ; ulimit -f 1000; cudaenv install --from a.tar", 1,
-               {"bin/nvcc", "make room"});
+               {"bin/nvcc", "free some disk space"});
   CHECK_FALSE(is_present(box.root() / "versions"));
 }
 

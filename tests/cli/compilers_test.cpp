@@ -35,7 +35,7 @@ TEST_CASE("a fitting gcc is handed to nvcc and CMake unless the user has chosen"
   add_gcc(box, "g++-7", "7.5.0");
   add_gcc(box, "g++-8", "8.5.0");
   const std::string gcc = box.bin() / "g++-8";
-  CHECK_THAT(box.output("cudaenv check"), has("hands it gcc 8"));
+  CHECK_THAT(box.output("cudaenv check"), has("makes it use gcc 8"));
   CHECK(box.output("NVCC_PREPEND_FLAGS=-O3 .cudaenv/shims/nvcc x") ==
         fmt::format("-ccbin={0} -O3|x|{0}", gcc));
   CHECK(box.output("eval \"$(cudaenv env 11.4)\"; nvcc x; nvcc -ccbin mine") ==
@@ -80,7 +80,7 @@ TEST_CASE("check names the gcc that nvcc gets") {
       {"export CXX=/usr/bin/g++; cp own/g++ ../bin/g++-7", "7"},
       {"cudaenv config set host-compiler own/g++", "7.5.0"},
   }));
-  CHECK_THAT(box.output(setup + "; cudaenv check"), has("hands it gcc " + expected));
+  CHECK_THAT(box.output(setup + "; cudaenv check"), has("makes it use gcc " + expected));
   CHECK(box.output(setup + "; cudaenv exec sh -c '$CUDAHOSTCXX'") == "7.5.0");
 }
 
@@ -117,13 +117,13 @@ TEST_CASE("a gcc with no g++ is no compiler, and a lone numbered one is", "[nati
   add_gcc(box, "gcc", "12.2.0");
   CHECK_THAT(box.output(alone + "check"), has("there is none"));
   check_ending(box, alone + "install 12.4", 0,
-               {"no compiler here fits", "`cudaenv install gcc 1", "--source conda`"});
+               {"this machine has no compiler for", "`cudaenv install gcc 1", "--source conda`"});
   CHECK_THAT(box.run("CUDAENV_AUTO_GCC=off " + alone + "install 12.4").errors, !has("no compiler"));
   write_program(box.bin() / "micromamba", "echo no network >&2; exit 1");
   check_ending(box, alone + "install 12.4 --source nvidia,conda", 0,
                {"no network", "`cudaenv install gcc 1"});
   add_gcc(box, "g++-12", "12.2.0");
-  CHECK_THAT(box.output(alone + "check"), has("hands it gcc 12"));
+  CHECK_THAT(box.output(alone + "check"), has("makes it use gcc 12"));
   CHECK_THAT(box.output(alone + "exec nvcc"), has("-ccbin=" + (box.bin() / "g++-12").string()));
 }
 

@@ -207,7 +207,7 @@ TEST_CASE("a disk that fills midway loses nothing", "[installer]") {
       {"setup bash", 10},
   }));
   check_ending(box, with_faults(fmt::format("FAULT_FULL_AFTER={}", room)) + "cudaenv " + command, 1,
-               {"No space left", "make room"});
+               {"No space left", "free some disk space"});
   CHECK(box.output(look) == before);
   CHECK(unfinished_work(box).empty());
   CHECK(check_files(box.toolkit("12.4.1"), CheckDepth::hashes).faults.empty());

@@ -178,7 +178,7 @@ TEST_CASE("explain says when the source lacks what it advises") {
   const Sandbox box;
   box.install({"12.4.1"});
   const std::string log = "Unsupported gpu architecture 'compute_120'";
-  CHECK_THAT(answer_to(box, log), has("cudaenv use 12.8` (not from your source"));
+  CHECK_THAT(answer_to(box, log), has("cudaenv use 12.8` (your source does not have it"));
   box.publish("12.8.0");
   box.output("cudaenv list --remote");
   CHECK_THAT(answer_to(box, log), has("cudaenv use 12.8`") && !has("your source"));
@@ -230,7 +230,7 @@ TEST_CASE("a faulty pin does not keep the answer back, and a missing log is name
   box.pin(".", "twelve\n");
   check_ending(box, "echo 'CUDA out of memory' | cudaenv explain", 0, {".cuda-version:1"});
   check_ending(box, "cudaenv explain gone.log", 1, {"cannot read gone.log"});
-  check_ending(box, "cudaenv explain --machine -", 2, {"only one of them from a pipe"});
+  check_ending(box, "cudaenv explain --machine -", 2, {"only one of them can come from a pipe"});
 }
 
 }  // namespace cudaenv::test

@@ -41,9 +41,11 @@ TEST_CASE("run alone changes nvcc's calls, and says each kind of change once") {
   const Outcome outcome = box.build("-- make");
   CHECK(outcome.output ==
         fmt::format("nvcc 12.9.1 a.cu {0}\nnvcc 12.9.1 b.cu {0}\n", k_for_the_gpu));
-  CHECK(count_of(outcome.errors,
-                 "note: the build asks for sm_35; it was compiled for your RTX 4090 (sm_89)") == 1);
-  CHECK(count_of(outcome.errors, "note: the build names g++-4.8") == 1);
+  CHECK(count_of(
+            outcome.errors,
+            "note: the build asks for sm_35, so cudaenv compiled it for your RTX 4090 (sm_89)") ==
+        1);
+  CHECK(count_of(outcome.errors, "note: the build tells nvcc to use g++-4.8") == 1);
   CHECK(count_of(outcome.errors, "note:") == 2);
   for (const char* way :
        {"cudaenv run --verbatim --cuda 12.9 --", "cudaenv exec --cuda 12.9 --",
@@ -107,12 +109,13 @@ all: $(CUDA)/include/cuda.h
   const Outcome outcome = box.build("-- make");
   CHECK(lines_of(outcome.output) == Strings{"nvcc 12.4.1", "nvcc 12.4.1", "nvcc 12.4.1", "12.4.1",
                                             "cicc", path + "/include/cuda.h"});
-  CHECK(count_of(outcome.errors, "note: the build names " + path + ", and got CUDA 12.4.1 there") ==
-        1);
-  check_ending(box, "cd p; cudaenv run -- env -i true", 0,
-               {"will not mean CUDA 12.4.1 behind `env -i`"});
+  CHECK(count_of(outcome.errors, "note: the build uses the path " + path +
+                                     ", so cudaenv redirected that path to CUDA 12.4.1") == 1);
+  check_ending(
+      box, "cd p; cudaenv run -- env -i true", 0,
+      {"cannot redirect /usr/local/cuda to CUDA 12.4.1 for a command that runs through `env -i`"});
   check_ending(box, "cd p; cudaenv run --verbatim -- true", 0,
-               {"make.config:1 names /usr/local/cuda, which will not mean"});
+               {"make.config:1 uses the path /usr/local/cuda, which cudaenv will not redirect"});
 }
 
 TEST_CASE("the path map is loaded only where the path is named, and writes into no toolkit",
@@ -138,8 +141,7 @@ TEST_CASE("an nvcc that is not the toolkit's does not compile unnoticed") {
   box.add("a.c", "int a;");
   // nvcc tells its children where it is.
   box.add("odd", "_HERE_=$1/bin gcc -c a.c");
-  check_ending(box, "cd p; cudaenv run sh odd /opt/cuda", 0,
-               {"has compiled with /opt/cuda/bin/nvcc"});
+  check_ending(box, "cd p; cudaenv run sh odd /opt/cuda", 0, {"the build used /opt/cuda/bin/nvcc"});
   box.add("odd", "_HERE_=/usr/local/$(echo cuda)-7.5/bin gcc -c a.c");
   check_ending(box, "cd p; cudaenv run sh odd", 1,
                {"has called /usr/local/cuda-7.5/bin/nvcc", "run the command again"});
@@ -155,8 +157,8 @@ TEST_CASE("a component that parallel calls lack is installed once, and each call
   box.add("Makefile", fmt::format("all: $(shell seq 16)\n$(shell seq 16):\n\t@gcc a.c -o $@ {}",
                                   is_linked ? "-lcurand" : ""));
   const Outcome outcome = box.build("-- make -j16");
-  CHECK(count_of(outcome.errors, "note: the build needs libcurand, which CUDA 12.4.1 now has") ==
-        1);
+  CHECK(count_of(outcome.errors,
+                 "note: the build needs libcurand, so cudaenv added that to CUDA 12.4.1") == 1);
   CHECK_THAT(outcome.errors, !has("No such file"));
   CHECK(box.in_project("for each in $(seq 16); do ./$each; done; echo all") == "all");
   CHECK(box.server().take_requests("libcurand").size() == 1);
@@ -211,7 +213,7 @@ TEST_CASE("a failed build is explained, with the next command") {
        {"`cudaenv run --with cudnn -- nvcc 'a b.cu'`"}},
       {"a.cu(2): error: identifier \"cusparseScsr2dense\" is undefined",
        {"cusparseScsr2dense, which needs CUDA 11.8 or earlier", "--cuda 11.8"}},
-      {"a.cu(2): error: expected a \";\"", {"sees no cause in the toolkit"}},
+      {"a.cu(2): error: expected a \";\"", {"found no cause in the toolkit"}},
   }));
   box.add("said", said);
   check_ending(box, "cd p; cudaenv run true; SAY=$(<said) cudaenv run nvcc 'a b.cu'", 2, parts);

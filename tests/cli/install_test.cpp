@@ -170,7 +170,7 @@ TEST_CASE("a bare install gets what the project pins") {
   box.server().take_requests();
   box.output("cd clone && cudaenv install");
   CHECK(box.server().take_requests().empty());
-  check_ending(box, "cudaenv install", 2, {"no version is given", "cudaenv install 12.4"});
+  check_ending(box, "cudaenv install", 2, {"you named no version", "cudaenv install 12.4"});
 }
 
 TEST_CASE("cuDNN is installed in the build for the toolkit") {
@@ -191,7 +191,7 @@ TEST_CASE("only the first toolkit becomes the global one") {
   const Sandbox box;
   box.publish("12.4.1");
   box.publish("13.0.2");
-  CHECK_THAT(box.run("cudaenv install 12.4").errors, has("now your global one"));
+  CHECK_THAT(box.run("cudaenv install 12.4").errors, has("now your global default"));
   CHECK_THAT(box.run("cudaenv install 13.0").errors,
              has("Installed CUDA 13.0.2") && !has("global"));
   CHECK(box.output("cudaenv global") == "12.4.1");

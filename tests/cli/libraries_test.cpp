@@ -76,7 +76,7 @@ TEST_CASE("TensorRT and NCCL come by the catalog") {
   const Sandbox box;
   const std::string plan = "CUDAENV_MIRROR= CUDAENV_SOURCE=nvidia cudaenv install --dry-run >&2 ";
   check_ending(box, plan + "tensorrt 10.16 --cuda 13", 0,
-               {"licence of its own", "TensorRT-10.16.1.11.Linux.x86_64-gnu.cuda-13.2.tar.gz"});
+               {"has its own licence", "TensorRT-10.16.1.11.Linux.x86_64-gnu.cuda-13.2.tar.gz"});
   check_ending(box, plan + "nccl 2.28 --cuda 12", 0,
                {"v2.28.9/nccl_2.28.9-1+cuda12.9_x86_64.txz", "91c68094"});
   check_ending(box, plan + "tensorrt 10.9 --cuda 13", 3, {"built for CUDA 11 and 12"});

@@ -54,7 +54,7 @@ TEST_CASE("link finds toolkits in every usual place and never touches them") {
   box.variables()["CONDA_PREFIX"] = system / "env";
   const std::string before = fingerprint_of(box);
   check_ending(box, "cudaenv list", 0,
-               {"`cudaenv link` would add", "usr/local/cuda-10.2", "opt/cuda"});
+               {"Run `cudaenv link` to add it", "usr/local/cuda-10.2", "opt/cuda"});
   box.output("cudaenv link; cudaenv link");
   const std::string list = box.output("cudaenv list --json");
   CHECK(json_column(list, "/installed", "name") ==

@@ -70,7 +70,7 @@ TEST_CASE("a locked install fails where the lock is missing or an archive has ch
   check_ending(box, "cudaenv install --locked --source conda", 1, {"to the source nvidia"});
   check_ending(box, "CUDAENV_SOURCE=conda cudaenv install --locked", 1, {"NVIDIA's own files"});
   check_ending(box, "CUDAENV_PLATFORM=sbsa cudaenv install --locked", 1,
-               {"nothing for linux-sbsa"});
+               {"no entry for the platform linux-sbsa"});
   Components changed = toolkit_components("12.4.0");
   changed["cuda_nvcc"] = toolkit_components("12.4.1")["cuda_nvcc"];
   publish_toolkit(box.mirror(), "12.4.0", changed);
@@ -78,7 +78,7 @@ TEST_CASE("a locked install fails where the lock is missing or an archive has ch
                {"cuda_nvcc", "has changed since it was locked"});
   CHECK(installed_names(box).empty());
   box.output("cudaenv install 12.4.0 --profile minimal");
-  check_ending(box, "cudaenv install --locked", 1, {"is installed with another cuda_nvcc"});
+  check_ending(box, "cudaenv install --locked", 1, {"is installed, but its cuda_nvcc differs"});
 }
 
 TEST_CASE("a lock holds each platform that is asked for") {

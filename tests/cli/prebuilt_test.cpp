@@ -17,7 +17,7 @@ TEST_CASE("a prebuilt program gets the libraries that it lacks, and no compiler"
         R"sh(module app/lib/libggml.so.0 ~/.made/lib{cudart,cublas}.so.12 -Wl,-soname,libggml.so.0
     program app/bin/server app/lib/libggml.so.0 -Wl,-rpath,'$ORIGIN/../lib',--allow-shlib-undefined)sh");
   CHECK_THAT(box.output("cudaenv inspect app/bin/server"),
-             has("libcudart.so.12 and libcublas.so.12 are not found") && has("downloads that"));
+             has("libcudart.so.12 and libcublas.so.12 are not found") && has("which downloads it"));
   CHECK_THAT(box.output("cudaenv run --dry-run app/bin/server"),
              has("libcublas") && !has("cuda_nvcc") && !has("cufft"));
   const Outcome first = box.run("cudaenv run app/bin/server");
@@ -25,7 +25,7 @@ TEST_CASE("a prebuilt program gets the libraries that it lacks, and no compiler"
   CHECK_THAT(first.errors, has("Using no toolkit") && has("from CUDA 12.9.1") && !has("warning"));
   CHECK(linked_names(box) == Strings{"libcublas.so.12", "libcudart.so.12"});
   CHECK_FALSE(is_present(box.toolkit("12.9.1") / "bin/nvcc"));
-  CHECK_THAT(box.output("cudaenv inspect app/bin/server"), has("supplies that from CUDA 12.9.1"));
+  CHECK_THAT(box.output("cudaenv inspect app/bin/server"), has("supplies it from CUDA 12.9.1"));
   CHECK_THAT(box.run("cudaenv prune --dry-run").output, !has("12.9.1"));
   SECTION("behind a launcher or in a script, with no server") {
     write_program(box.home() / "start", "echo starting >&2\ncd app && exec timeout 60 bin/server");

@@ -116,7 +116,8 @@ TEST_CASE("under WSL the driver is asked and its folder survives switches") {
   CHECK(json_at(json, "/gpus/0/compute_capability") == "8.9");
   CHECK(host.first_code() == "driver-ok");
   CHECK(host.attempt("cudaenv check 13.0").status == 3);
-  CHECK_THAT(host.output("cudaenv driver"), has("never install one for Linux") && !has("apt-get"));
+  CHECK_THAT(host.output("cudaenv driver"),
+             has("Do not install a Linux driver") && !has("apt-get"));
   CHECK(host.output("LD_LIBRARY_PATH=/usr/lib/wsl/lib cudaenv exec printenv LD_LIBRARY_PATH")
             .ends_with(":/usr/lib/wsl/lib"));
 }

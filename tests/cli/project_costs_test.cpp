@@ -85,12 +85,12 @@ TEST_CASE("what would cost far more than its size is noted, and the rest still c
   SECTION("variables") {
     write(box.home() / "p/Dockerfile",
           "ARG A=" + many_times("a;", 150) + many_times("\nRUN " + many_times("$A ", 5'000), 10));
-    note = "grows too much";
+    note = "too large once its variables are expanded";
   }
   SECTION("one file that many lists include") {
     write(box.home() / "p/common", "#" + std::string(7'000'000, ' '));
     box.output("for each in $(seq 500); do echo -r common > p/requirements-$each.txt; done");
-    note = "included a second time";
+    note = "included twice";
   }
   write(box.home() / "p/compose.yml", "image: nvidia/cuda:12.4.1");
   const std::string json = detect_under_cap(box);

@@ -85,8 +85,8 @@ TEST_CASE("prune touches neither a site root nor a linked toolkit") {
   CHECK(lines_of(box.output("cudaenv list --bare")).size() == 3);
   CHECK(unused(box).empty());
   check_ending(box, "CUDAENV_ROOT=~/site CUDAENV_SITE_ROOTS=~/site cudaenv prune --yes", 1,
-               {"is a site root"});
-  check_ending(box, "CUDAENV_ROOT=~/site cudaenv prune --yes", 1, {"is a site root"});
+               {"is a shared site root"});
+  check_ending(box, "CUDAENV_ROOT=~/site cudaenv prune --yes", 1, {"is a shared site root"});
 }
 
 TEST_CASE("prune keeps the gcc that a toolkit is given") {
@@ -203,7 +203,7 @@ TEST_CASE("prune keeps what is still wanted, says why, and frees the rest") {
        "you have added or changed targets/x86_64-linux/include/cudnn.h"},
       {"cudaenv uninstall 11.8; cudaenv install 11.8.0 --from $(find ../mirror -name "
        "'cuda_*11.8*.xz' | grep -E 'nvcc|cudart|cccl')",
-       "it came from `--from`"},
+       "it was installed with `--from`"},
   }));
   const Sandbox box;
   box.install({"12.4.1", "11.8.0", "12.9.1"});
@@ -248,7 +248,7 @@ TEST_CASE("prune keeps what an earlier release installed, until it is told where
   const std::string json = box.output("cudaenv prune --yes --json");
   CHECK(json_column(json, "/unused", "name").empty());
   CHECK_THAT(join(json_column(json, "/kept", "why"), "\n"),
-             has("before cudaenv noted each use") && !has("you have added"));
+             has("before cudaenv recorded which projects use it") && !has("you have added"));
   CHECK_FALSE(unused(box, "~").empty());
 }
 

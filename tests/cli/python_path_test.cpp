@@ -92,7 +92,7 @@ TEST_CASE("every command tells of a folder of the user's that hides half of a wh
     const Outcome outcome =
         box.attempt(fmt::format("cd app; LD_LIBRARY_PATH=~/mine cudaenv {}", command));
     CHECK_THAT(outcome.output + outcome.errors,
-               has("mine/libcublasLt.so.12 would load in place of") && !has("of its own wheels"));
+               has("mine/libcublasLt.so.12 would load in place of") && !has("from its own wheels"));
   }
   CHECK_THAT(box.run("cd app; cudaenv run --cudnn 9.10 .venv/bin/python").errors,
              !has("in place of"));

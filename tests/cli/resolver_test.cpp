@@ -163,7 +163,7 @@ TEST_CASE("check judges what is selected, and also what run would use in its pla
   box.output("cudaenv install 12.4; echo FROM nvidia/cuda:11.8.0-devel > p/Dockerfile");
   box.set_driver("520.61.05");
   CHECK_THAT(box.run("cd p; cudaenv check", 3).output,
-             has("CUDA 12.4.1: incompatible") && has("run` here uses CUDA 11.8: ok"));
+             has("CUDA 12.4.1: incompatible") && has("run` uses CUDA 11.8: ok"));
   CHECK(json_at(box.run("cd p; cudaenv check --json", 3).output, "/run/verdict") == "ok");
 }
 

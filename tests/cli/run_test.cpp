@@ -37,7 +37,7 @@ TEST_CASE("run installs what the project uses and no more, and says why") {
   CHECK(outcome.output == "nvcc 12.1.1 a\n");
   CHECK_THAT(outcome.errors,
              has("Using CUDA 12.1.1, because requirements.txt:1 has torch 2.3.0+cu121.") &&
-                 has("Not fetched: cudnn (it depends on USE_CUDNN)") && !has("hint:"));
+                 has("Not downloading cudnn (it depends on USE_CUDNN)") && !has("hint:"));
   CHECK(box.holds("12.1.1", "lib/libcublas.so"));
   CHECK(!box.holds("12.1.1", "lib/libcurand.so"));
   CHECK(!is_present(box.cudnn("9.1.0-cuda12")));
@@ -76,7 +76,7 @@ TEST_CASE("run prefers what is installed, among what fits the files and the mach
   box.add("CMakeLists.txt", "");
   box.add("Dockerfile", "FROM nvidia/cuda:12.4.1-devel");
   check_ending(box, "cd p; cudaenv run -- true", 0,
-               {"CUDA 11.8.0", "nearest that suits this machine"});
+               {"CUDA 11.8.0", "nearest version that suits this machine"});
   box.add("requirements.txt", "torch==2.3.0+cu121");
   check_ending(box, "cd p; cudaenv run -- true", 3, {"requirements.txt:1", "--cuda"});
 }
@@ -108,7 +108,7 @@ TEST_CASE("run takes another toolkit, or goes on, where the source lacks what is
   CHECK(box.chosen() == "12.1.1");
   box.add("b.cu", "#include <NvInfer.h>");
   check_ending(box, "cd p; cudaenv run --cuda 12.4 -- true", 0,
-               {"has no libcublas", "going on without TensorRT"});
+               {"has no libcublas", "continuing without TensorRT"});
   check_ending(box, "cd p; cudaenv run --cuda 12.4 --with cublas -- true", 1,
                {"no component cublas"});
   box.add("Dockerfile", "FROM nvidia/cuda:12.4.1");
@@ -237,7 +237,8 @@ TEST_CASE("local writes what is detected or asked for, and keeps the rest of the
         "profile default\nwith libcublas curand");
   check_ending(box, "cd p; cudaenv local --with cubals", 2, {"did you mean `cublas`"});
   CHECK(box.output("cudaenv local --for torch==2.3; cudaenv local") == "12.1");
-  check_ending(box, "mkdir -p q/.git; cd q; cudaenv local --detect", 1, {"says anything of CUDA"});
+  check_ending(box, "mkdir -p q/.git; cd q; cudaenv local --detect", 1,
+               {"no file in this project mentions CUDA"});
   box.set_driver("470.82");
   CHECK(box.in_project("cudaenv local --detect; head -n 3 .cuda-version | tail -n 1") == "11.8");
   CHECK(box.in_project("cudaenv local --detect --force; head -n 3 .cuda-version | tail -n 1") ==
@@ -248,9 +249,10 @@ TEST_CASE("inside a project, install's hint adds to the pin") {
   const Clone box;
   box.pin("p", "12.4\nprofile minimal\n");
   box.in_project("cudaenv install");
-  check_ending(box, "cd p; cudaenv install cudnn 9", 0, {"pin: `cudaenv local cudnn 9.1`."});
+  check_ending(box, "cd p; cudaenv install cudnn 9", 0,
+               {".cuda-version, run `cudaenv local cudnn 9.1`."});
   check_ending(box, "cd p; cudaenv install --with curand", 0,
-               {"pin: `cudaenv local --with curand`."});
+               {".cuda-version, run `cudaenv local --with curand`."});
   CHECK(box.in_project("cudaenv local cudnn 9.1 --with curand; cat .cuda-version") ==
         "12.4\nprofile minimal\ncudnn 9.1\nwith curand");
   CHECK_THAT(box.run("cd p; cudaenv install --with curand").errors,

@@ -87,8 +87,8 @@ TEST_CASE("a pair with no build is refused and a left-over library is dropped") 
                {"built for CUDA 11 and 12", "cudaenv install 12 cudnn 8.9"});
   box.output("cudaenv local 12 cudnn 8.9");
   check_ending(box, "cudaenv exec --cuda 13 -- sh -c 'test -z $CUDNN_HOME'", 0,
-               {"warning: dropped"});
-  check_ending(box, "cudaenv local 13", 0, {"warning: dropped"});
+               {"warning: not using a library"});
+  check_ending(box, "cudaenv local 13", 0, {"warning: removed from"});
   CHECK_THAT(read(box.home() / ".cuda-version"), has("13\n# cudnn 8.9"));
   box.pin("", "13\ncudnn 8.9\n");
   check_ending(box, "cudaenv exec true", 3, {"installed for CUDA 12"});

@@ -76,7 +76,7 @@ echo "$(nvcc), $(cat "${CUDNN_HOME-}/lib64/libcudnn.so" 2>/dev/null)")sh");
   CHECK(lines_of(outcome.output) ==
         Strings{"nvcc 12.4.1, ", "nvcc 12.4.1, ", "nvcc 12.4.1, 9.1.0 for 12", "12.4", "cudnn 9",
                 "nvcc 11.8.0, 9.1.0 for 11", "nvcc 13.0.2, ", "nvcc 12.4.1,"});
-  CHECK(count_of(outcome.errors, "warning: dropped") == 1);
+  CHECK(count_of(outcome.errors, "warning: not using a library") == 1);
   CHECK_THAT(outcome.errors, !has("cuda_runtime.h"));
 }
 
@@ -293,7 +293,7 @@ TEST_CASE("use without the integration says how to get it") {
   const Sandbox box;
   box.install({"12.4.1"});
   check_ending(box, "cudaenv use 12.4", 1,
-               {"no cudaenv integration", "cudaenv setup", "cudaenv env 12.4"});
+               {"shell integration is not loaded", "cudaenv setup", "cudaenv env 12.4"});
 }
 
 TEST_CASE("setup picks the file that the shell will read") {

@@ -26,7 +26,7 @@ TEST_CASE("a user selects from a site root, and that writes nothing") {
   check_ending(box, "cd old; cudaenv install", 0, {"already installed, in " + site.string()});
   CHECK(box.server().take_requests().empty());
   CHECK_FALSE(is_present(box.root()));
-  check_ending(box, "cudaenv uninstall 11.8 --force", 1, {"belongs to a site root"});
+  check_ending(box, "cudaenv uninstall 11.8 --force", 1, {"belongs to a shared site root"});
   check_ending(box, "CUDAENV_SITE_ROOTS=site cudaenv list", 1, {"not an absolute path"});
 }
 

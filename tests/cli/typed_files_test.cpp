@@ -52,8 +52,9 @@ TEST_CASE("a wrong pin gets a short message with its line and never another tool
       {">=12.1\n", ":1: "},
       {"\"\"\n", ":1: "},
       {"cuda:\n", ":1: cuda needs a version"},
-      {"# x\n<<<<<<< HEAD\n12.4\n=======\n11.8\n>>>>>>> old\n", ":2: a merge conflict"},
-      {utf16("12.4").substr(2), ":1: this is binary, or UTF-16"},
+      {"# x\n<<<<<<< HEAD\n12.4\n=======\n11.8\n>>>>>>> old\n",
+       ":2: this file has an unresolved merge conflict"},
+      {utf16("12.4").substr(2), ":1: this file is binary, or is UTF-16"},
       {std::string(3'000'000, 'x'), ":1: the file is larger than"},
       {"\033[31m" + std::string(60'000, 'x'), ":1: "},
   }));

@@ -51,7 +51,7 @@ TEST_CASE("upgrade moves only the packages that are named") {
   box.output("cd project; cudaenv upgrade 12.9");
   CHECK(read(box.home() / "project/.cuda-version") == "12.9.1\ncudnn 9.1.1\n");
   check_ending(box, "cd project; cudaenv upgrade nccl", 1, {"pins no NCCL", "--all"});
-  check_ending(box, "cd project; cudaenv upgrade system", 2, {"not something to upgrade to"});
+  check_ending(box, "cd project; cudaenv upgrade system", 2, {"cannot upgrade to"});
   box.pin("project/part", "cudnn 9");
   check_ending(box, "cd project/part; cudaenv upgrade 12.9", 1, {"run this in ~/project"});
 }
@@ -148,7 +148,7 @@ TEST_CASE("upgrade says what it leaves alone, and which other project it has aff
   box.publish("13.0.2");
   box.pin("bare", "12.9");
   check_ending(box, "cd bare; cudaenv upgrade", 0,
-               {"12.9 is not installed; `cudaenv install` gets 12.9.1"});
+               {"12.9 is not installed. Run `cudaenv install` to get 12.9.1"});
   check_ending(box, "cudaenv upgrade nccl", 0, {"No NCCL is installed"});
   box.pin("part", "cudnn 9.1.0");
   check_ending(box, "(cd part; cudaenv install); cudaenv upgrade 13.0", 0,

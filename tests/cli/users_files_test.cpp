@@ -50,7 +50,8 @@ TEST_CASE("what the user has copied into a toolkit outlives every command") {
   box.output("cudaenv install 12.4.0 --force");
   CHECK(content(box.toolkit("12.4.0")) == "header library");
   box.publish("12.4.1");
-  check_ending(box, "cudaenv upgrade", 0, {"also has what you had added", "cudnn.h and 2 more"});
+  check_ending(box, "cudaenv upgrade", 0,
+               {"also has the files that you added", "cudnn.h and 2 more"});
   CHECK(content(box.toolkit("12.4.1")) == "header library");
   CHECK_THAT(box.output("cudaenv prune -n"), has("12.4.0"));
   box.publish("12.9.1");

@@ -26,7 +26,7 @@ TEST_CASE("check judges drivers and GPUs and libraries and compilers and gives i
       {"9.0 --gpu 'GTX 460' 'GTX 650'", "limited", "gpu-subset", "CUDA_VISIBLE_DEVICES=1"},
       {"4.0 --gpu 'Quadro K620'", "limited", "gpu-jit-only", "CUDA 6.0 or later"},
       {"10.1 --driver 550 --gpu 8.0", "limited", "gpu-jit-only", "CUDA 11.0 or later"},
-      {"11.0 --driver 550 --gpu 'RTX 3090'", "ok", "gpu-native", "refuses its own sm_86"},
+      {"11.0 --driver 550 --gpu 'RTX 3090'", "ok", "gpu-native", "does not support sm_86"},
       {"11.4 --driver 470 --gpu K80", "limited", "gpu-below-default-target", "-arch=sm_37"},
       {"11.4 --driver 535 --gpu K80", "incompatible", "gpu-not-driven", "470"},
       {"6.5 --driver 340 --gpu 1.0", "limited", "gpu-dropped", "6.0"},
@@ -117,8 +117,9 @@ TEST_CASE("recommend gives the newest set that serves every GPU") {
   const std::string json = box.output("cudaenv recommend --json " + arguments);
   CHECK(json_at(json, "/cuda") == cuda);
   CHECK(json_at(json, "/cudnn") == cudnn);
-  CHECK_THAT(box.output("cudaenv recommend " + arguments),
-             has("Why nothing newer") && has("cudaenv install " + cuda.substr(0, cuda.rfind('.'))));
+  CHECK_THAT(
+      box.output("cudaenv recommend " + arguments),
+      has("Why not a newer version") && has("cudaenv install " + cuda.substr(0, cuda.rfind('.'))));
   check_ending(box, "cudaenv recommend --driver 580 --gpu K80", 3, {"no toolkit"});
 }
 

@@ -31,7 +31,7 @@ TEST_CASE("link adopts a venv's wheels, writes nothing there, and says when it h
                    "$NCCL_HOME/include/nccl_device/impl/a.h'") == "runtimecudnn");
   CHECK(box.output("find .cudaenv/versions -type f -name 'lib*.so*'").empty());
   check_ending(box, "rm -r .venv; cudaenv exec true", 1, {"cuDNN 9.13.0-cuda13-linked", "gone"});
-  CHECK(count_of(box.output("cudaenv list"), "its original is gone") == 3);
+  CHECK(count_of(box.output("cudaenv list"), "the linked original is gone") == 3);
 }
 
 TEST_CASE("a linked install whose original has been upgraded is not selected under its old name") {
@@ -48,7 +48,7 @@ TEST_CASE("a linked install whose original has been upgraded is not selected und
   box.output(in_site + (has_header ? "sed -i '/MINOR/s/1/10/' nvidia/cudnn/include/cudnn_version.h"
                                    : "mv nvidia_cudnn_cu13-9.1{,0}.0.70.dist-info"));
   check_ending(box, "cudaenv exec --cudnn 9.1 true", 1, {"are now 9.10.0", "`cudaenv link`"});
-  CHECK_THAT(box.output("cudaenv list"), has("its original is now 9.10.0"));
+  CHECK_THAT(box.output("cudaenv list"), has("the linked original is now 9.10.0"));
   publish_cudnn(box.mirror(), "9.1.0", {"13"});
   CHECK(box.output("cudaenv run --cudnn 9.1 printenv CUDNN_HOME") == box.cudnn("9.1.0-cuda13"));
   CHECK(box.output("cudaenv link .venv; cudaenv exec --cudnn 9.10 printenv CUDNN_HOME") ==

@@ -81,13 +81,14 @@ TEST_CASE("real nvcc gets the component, header and architecture that a call lac
       {"-lnvrtc -Xlinker -rpath=/own", "#include <nvrtc.h>\nint a; auto b = nvrtcVersion(&a, &a);",
        "needs cuda_nvrtc"},
       {"", "__global__ void f(float* a) { *a = FLT_MAX; }", "<cfloat>"},
-      {"", "__global__ void f(double* a) { atomicAdd(a, 1.0); }", "names no target"},
+      {"", "__global__ void f(double* a) { atomicAdd(a, 1.0); }",
+       "does not name a GPU architecture"},
       {"-arch=sm_86", "__global__ void f(int* a) { *a = __shfl_down(*a, 1); }",
-       "by way of compute_61"},
+       "compiled it as compute_61 code"},
       {"", "__global__ void f(double* a) { atomicAdd(a, __shfl_down(*a, 1)); }",
-       "by way of compute_61"},
+       "compiled it as compute_61 code"},
       {"-ccbin /usr/lib -Xlinker -lnvrtc,-rpath=/own -Xcompiler -I/usr/local/cuda/include",
-       "#include <nvrtc.h>\nint a; auto b = nvrtcVersion(&a, &a);", "names /usr/lib for nvcc"},
+       "#include <nvrtc.h>\nint a; auto b = nvrtcVersion(&a, &a);", "tells nvcc to use /usr/lib"},
   }));
   CAPTURE(code);
   write(box.home() / "p/a.cu", code + "\n__global__ void k() {}\nint main() {}");

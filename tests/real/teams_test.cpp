@@ -23,7 +23,7 @@ TEST_CASE("a conda lock gives a fresh root the same real toolkit, under the umas
                  "grep -v 'archive " + lost + " ' good > cudaenv.lock; cudaenv install --locked", 1,
                  {"cudaenv.lock:5", "incomplete", said});
   }
-  check_ending(box, "cudaenv install 12.4.1", 1, {"cannot promise", "ask for 12.4"});
+  check_ending(box, "cudaenv install 12.4.1", 1, {"cannot get exactly", "ask for 12.4"});
   CHECK_THAT(box.output("cp good cudaenv.lock; umask 027; eval \"$(cudaenv ci --locked)\"\n"
                         "nvcc --version"),
              has("release 12.4"));

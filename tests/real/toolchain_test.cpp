@@ -25,7 +25,7 @@ TEST_CASE("real nvcc builds where there is no compiler, or only one that is too 
   CHECK_THAT(box.output(install + " --dry-run"), has("gxx_impl"));
   check_ending(box, install + " --no-gcc", 0, {});
   CHECK_THAT(box.output("cudaenv check --json"), has(finding));
-  check_ending(box, install, 0, {"is installed too", "MB"});
+  check_ending(box, install, 0, {"also installs gcc", "MB"});
   const std::string gcc = box.output("cudaenv list gcc --bare | cut -d. -f1");
   for (const std::string& build : builds) {
     CHECK(box.output(fmt::format("cd project; cudaenv exec sh -ec '{}'; env -i ./program",

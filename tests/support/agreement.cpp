@@ -34,11 +34,15 @@ void check_agreement(const Sandbox& box, const std::string& source, const String
                      const std::string& nvcc_says) {
   const std::string run = "cd p; cudaenv run " + source;
   const Strings selected = filtered(expected, [](auto& each) { return !each.starts_with("gcc"); });
-  const std::string announcement = "Using " + enumerate(collect(selected, title_of)) + ", because";
+  const std::string announcement = "Using " + enumerate(collect(selected, title_of));
+  const auto check_announced = [&](const Outcome& outcome) {
+    CHECK_THAT(outcome.errors, has(announcement + ", because") || has(announcement + ", which") ||
+                                   has(announcement + ". CUDA"));
+  };
   const Outcome dry =
       box.run(run + " -n --json true | jq -r '.installs[] | .package + \" \" + .name'");
   CHECK(lines_of(dry.output) == expected);
-  CHECK_THAT(dry.errors, has(announcement));
+  check_announced(dry);
   const std::string series =
       "CUDA " + leading_version(split_words(expected.front()).back()).series().str();
   const std::string verdicts = box.output("cd p; cudaenv check");
@@ -56,7 +60,7 @@ void check_agreement(const Sandbox& box, const std::string& source, const String
   for (const bool installs : {true, false}) {
     const Outcome outcome =
         box.run(run + " sh -c 'nvcc --version; cudaenv current --json >~/current'");
-    CHECK_THAT(outcome.errors, has(announcement));
+    check_announced(outcome);
     CHECK_THAT(outcome.output, has(nvcc_says));
     CHECK((installs || !contains_text(outcome.errors, "to download")));
     CHECK(lines_of(box.output("jq -r '.selected[] | .package + \" \" + .name' current")) ==

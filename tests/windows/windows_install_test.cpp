@@ -102,7 +102,7 @@ TEST_CASE("no member escapes by a backslash, a drive, a stream or a reserved nam
     CAPTURE(name);
     box.offer("12.4.1", {{"cuda_nvcc", {{name, "x"}}}});
     check_ending(box, "cudaenv install 12.4.1 --profile minimal", 1,
-                 {"the member", "do not trust"});
+                 {"the archive entry", "do not trust"});
   }
   CHECK(box.output("find . -name '*out*'").empty());
   CHECK(list_directory(box.installed("cuda")).empty());
@@ -174,8 +174,8 @@ TEST_CASE("what Windows cannot have says why", "[windows]") {
                                           {"install 12.6-conda", "only on Linux"},
                                           {"install 11.2", "NVIDIA's installer"},
                                           {"install tensorrt 10", "--from"},
-                                          {"link venv", "makes none on Windows"},
-                                          {"init bash", "a form of its own"},
+                                          {"link venv", "cannot be linked on Windows"},
+                                          {"init bash", "its own form of PATH"},
                                           {"use 12.4", "activate.cmd"},
                                           {"modulefiles modules", "on Linux"},
                                           {"inspect ../bin/stand-in.exe", "cuobjdump"}}) {

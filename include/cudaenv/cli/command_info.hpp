@@ -8,6 +8,7 @@ struct Description {
   std::string name;
   std::string summary;
   std::string example;
+  std::string details{};  ///< Whole sentences, which follow the summary in the command's own help.
 };
 
 struct ParameterInfo {

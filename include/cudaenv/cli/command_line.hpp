@@ -34,7 +34,7 @@ class CommandLine {
   // Each of these is for the command that was added last. The names are in CLI11's notation.
   void alias(const std::string& name);
   void flag(const std::string& names, bool& field, const std::string& help);
-  void json() { flag("--json", m_json, "Print JSON"); }
+  void json() { flag("--json", m_json, "Print the result as JSON"); }
   void option(const std::string& names, const std::string& placeholder, std::string& field,
               const std::string& help);
   /// An option that may be repeated. With `greedy` it also takes the words that follow.

@@ -51,7 +51,7 @@ class Project {
   /// A path from the working folder, as seen from the top; nothing if it leaves the project.
   std::optional<std::string> locate(const Path& path) const;
   void note(const std::string& message);
-  void pass_over(const Error& error) { note(std::string(error.what()) + "; it is passed over"); }
+  void pass_over(const Error& error) { note(std::string(error.what()) + ", so cudaenv skips it"); }
 
  private:
   void read_folder(std::size_t index, bool may_descend);

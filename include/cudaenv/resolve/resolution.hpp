@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cudaenv/catalog/offers.hpp"
+#include "cudaenv/resolve/reason.hpp"
 #include "cudaenv/resolve/requirements.hpp"
 
 namespace cudaenv {
@@ -23,8 +24,8 @@ struct Resolution {
   std::vector<Resolved> installs{};  ///< The toolkit first.
   std::optional<Resolved> gcc{};     ///< To be fetched, as no compiler here fits the toolkit.
   std::optional<CompilerChoice> compiler{};
-  std::optional<Error> compiler_problem{};     ///< Holds unless `gcc` gets installed.
-  std::string reason{};                        ///< For the toolkit; it follows "because".
+  std::optional<Error> compiler_problem{};  ///< Holds unless `gcc` gets installed.
+  ToolkitReason reason{};
   std::map<std::string, std::string> basis{};  ///< For the project's record.
   Findings findings{};
   std::vector<Error> warnings{};

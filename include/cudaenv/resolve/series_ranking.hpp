@@ -2,6 +2,7 @@
 
 #include "cudaenv/compat/judge.hpp"
 #include "cudaenv/project/needs.hpp"
+#include "cudaenv/resolve/reason.hpp"
 
 namespace cudaenv {
 
@@ -25,8 +26,8 @@ class SeriesRanking {
   /// The best, then a few of its major that would do as well if it has to be installed. Empty if
   /// none will do.
   Versions best_of(const Versions& installed, const Versions& offered, const Risk& risk = {}) const;
-  /// `own` is the reason where the files leave a choice.
-  std::string reason_to_take(const Version& cuda, const std::string& own) const;
+  /// `merit` is what speaks for `cuda` if the project allows several versions.
+  ToolkitReason reason_to_take(const Version& cuda, const std::string& merit) const;
 
  private:
   Version recommended_among(const Versions& pool) const;

@@ -6,7 +6,8 @@ Error system_error(const char* action, const std::string& subject, const std::er
   const Error error(k_system, "cannot {} {}: {}", action, subject, trim(cause.message()));
   if (means_no_room(cause)) {
     return error.as(k_storage).with_hint(
-        "make room, as with `cudaenv clean` or `cudaenv uninstall`, and run this again");
+        "free some disk space, for example with `cudaenv clean` or `cudaenv uninstall`, and run "
+        "this again");
   }
   using enum std::errc;
   const bool is_denied = cause == permission_denied || cause == operation_not_permitted ||
@@ -14,7 +15,7 @@ Error system_error(const char* action, const std::string& subject, const std::er
   return is_denied ? error.as(k_storage).with_hint(
                          "{}", k_is_windows
                                    ? "close the programs that use it, and check who may write there"
-                                   : "check who owns it and what its mode allows")
+                                   : "check its owner and its permissions")
                    : error;
 }
 

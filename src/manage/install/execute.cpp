@@ -74,9 +74,9 @@ void remember_lacking(const Resolved& toolkit, const Root& root) {
 void execute_one(Resolved& resolved, const Resolver& resolver, const World& world) {
   const Package& package = *resolved.plan.package;
   if (!resolved.missing.empty() && !package.own_licence.empty()) {
-    world.reporter.note(
-        fmt::format("{} has a licence of its own, which you accept by downloading it; it is on {}.",
-                    package.title, package.own_licence));
+    world.reporter.note(fmt::format(
+        "{} has its own licence, which you accept by downloading it. You can read it on {}.",
+        package.title, package.own_licence));
   }
   while (!resolver.wanted.order.dry_run) {
     try {
@@ -148,10 +148,11 @@ void execute_gcc(Resolution& resolution, const Resolver& resolver, const World& 
   resolve_compiler(resolver, resolution);
   std::optional<Error> problem = resolution.compiler_problem;
   if (const auto& gcc = resolution.gcc) {
-    world.reporter.note(fmt::format(
-        "{} supports no compiler here, so gcc {} is installed too ({}); `--no-gcc` skips it.",
-        resolution.toolkit()->plan.title(), gcc->plan.name.version.str(),
-        format_size(download_size(gcc->plan.archives))));
+    world.reporter.note(
+        fmt::format("{} supports no compiler on this machine, so cudaenv also installs gcc {} "
+                    "({}). To skip that, add `--no-gcc`.",
+                    resolution.toolkit()->plan.title(), gcc->plan.name.version.str(),
+                    format_size(download_size(gcc->plan.archives))));
     try {
       execute_one(*resolution.gcc, resolver, world);
       resolution.compiler.value().cxx = resolution.gcc->install.prefix / "bin/g++";

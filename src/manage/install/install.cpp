@@ -30,9 +30,9 @@ void mention_how_to_pin(const std::vector<Plan>& plans, const Order& order,
   }
   const Path folder = selection.project->file.parent_path();
   if (!words.empty()) {
-    world.reporter.note(
-        fmt::format("To add it to this project's pin: `cudaenv local {}`{}.", join(words, " "),
-                    folder == world.directory ? "" : " in " + world.display(folder)));
+    world.reporter.note(fmt::format(
+        "To add it to this project's .cuda-version, run `cudaenv local {}`{}.", join(words, " "),
+        folder == world.directory ? "" : " in " + world.display(folder)));
   }
 }
 
@@ -45,18 +45,20 @@ void mention_how_to_select(const std::vector<Plan>& plans, const Order& order, c
     const Choice* choice = selection.find(*plan.package);
     const bool is_unselected = choice == nullptr || choice->scope == Scope::fallback;
     if (plan.package == &gcc_package() && is_unselected) {
-      world.reporter.note("A toolkit that needs it finds it by itself; `cudaenv use " +
-                          plan.package->spec(plan.name.version.first(1).str()) +
-                          "` selects it for all builds.");
+      world.reporter.note(
+          "Toolkits that need this compiler use it automatically. Run `cudaenv use " +
+          plan.package->spec(plan.name.version.first(1).str()) + "` to select it for all builds.");
     } else if (!is_unselected && order.specs.empty() && choice->install &&
                choice->install->name != plan.name) {
-      world.reporter.note(
-          fmt::format("note: here {} still selects {}; `cudaenv local {}` changes that",
-                      world.display(choice->origin), choice->install->title(),
-                      plan.package->spec(plan.name.str())));
+      world.reporter.note(fmt::format(
+          "note: in this folder, {} still selects {}; to change that, run `cudaenv local {}`",
+          world.display(choice->origin), choice->install->title(),
+          plan.package->spec(plan.name.str())));
     } else if (is_unselected && (!selection.project || plan.package->kind != Kind::library)) {
-      world.reporter.note(fmt::format("To select it: `cudaenv global {}`, or `local` or `use`.",
-                                      plan.package->spec(plan.name.version.series().str())));
+      world.reporter.note(
+          fmt::format("To select it, run `cudaenv global {}`. For one project use `local` instead, "
+                      "and for one shell `use`.",
+                      plan.package->spec(plan.name.version.series().str())));
     }
   }
 }
@@ -76,10 +78,12 @@ void mention_kept_components(const Plan& plan, const Order& order, const World& 
       });
   if (!kept.empty()) {
     world.reporter.warn(
-        Error(k_usage, "{} has {} already, and --without takes nothing out of an install",
+        Error(k_usage,
+              "{} already has {}, and --without does not remove anything from an existing install",
               plan.title(), enumerate(kept))
-            .with_hint("`cudaenv install {} --force --without {}` reinstalls it without",
-                       plan.package->spec(plan.name.str()), join(kept, ",")));
+            .with_hint(
+                "to reinstall it without that, run `cudaenv install {} --force --without {}`",
+                plan.package->spec(plan.name.str()), join(kept, ",")));
   }
 }
 
@@ -147,7 +151,9 @@ std::vector<Resolved> install_from_files(const Order& order, const World& world)
 
 std::vector<Resolved> install_order(const Order& order, const World& world) {
   if (order.locked && !order.files.empty()) {
-    throw Error(k_usage, "--locked takes its files from the lock's source, not from --from")
+    throw Error(
+        k_usage,
+        "--locked cannot be combined with --from, because the lock says where its files come from")
         .with_hint("to install a lock offline, see `cudaenv mirror --help`");
   }
   unwind_on_interrupt();

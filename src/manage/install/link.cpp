@@ -24,7 +24,7 @@ std::vector<ForeignToolkit> toolkits_to_link(const std::string& path, const Worl
   }
   if (is_folder(toolkit->home.path / ".cudaenv")) {
     throw Error(k_refused, "{} is one of cudaenv's own installs", path)
-        .with_hint("to use it, set CUDAENV_ROOT to the folder above its `versions`");
+        .with_hint("to use it, set CUDAENV_ROOT to the folder that contains its `versions` folder");
   }
   return {*toolkit};
 }
@@ -88,7 +88,7 @@ bool link_wheels(const Venv& venv, bool force, const World& world) {
   publish_links(libraries, force, world);
   if (!has_toolkit && !libraries.empty()) {
     world.reporter.note(
-        "Its wheels have no nvcc; `cudaenv install` gets a toolkit to go with them.");
+        "Its wheels have no nvcc. To get a toolkit that goes with them, run `cudaenv install`.");
   }
   return has_toolkit || !libraries.empty();
 }
@@ -100,8 +100,8 @@ void adopt_toolkits(const std::string& path, bool force, const World& world) {
   const auto venv = path.empty() ? std::nullopt : venv_at(real_path(path));
   if (venv && !k_own_system.is_posix) {
     throw Error(k_unsupported,
-                "a venv's libraries are added by links, and cudaenv makes none on Windows")
-        .with_hint("give their wheels to `cudaenv install --from`");
+                "a venv cannot be linked on Windows, because cudaenv makes no symbolic links there")
+        .with_hint("install its wheels with `cudaenv install --from FILE`");
   }
   // A conda environment may hold both wheels and a toolkit of its own.
   if (venv && link_wheels(*venv, force, world) && !examine_toolkit(path, world.variables)) {
@@ -110,7 +110,8 @@ void adopt_toolkits(const std::string& path, bool force, const World& world) {
   const std::vector<ForeignToolkit> toolkits = toolkits_to_link(path, world);
   if (toolkits.empty()) {
     world.reporter.note(
-        "No toolkit was found in the usual places; `cudaenv link PATH` takes any folder.");
+        "No toolkit was found in the usual places. To add one from another folder, run `cudaenv "
+        "link PATH`.");
   }
   for (const ForeignToolkit& toolkit : toolkits) {
     const auto link = [&] { link_toolkit(toolkit, force, world); };

@@ -31,7 +31,8 @@ void require_own_root(const World& world) {
   }
   for (const std::string& site : sites) {
     if (std::error_code absent; fs::equivalent(site, world.root.path(), absent)) {
-      throw Error(k_refused, "{} is a site root, and others may be using what is in it", site)
+      throw Error(k_refused, "{} is a shared site root, so other users may be using its installs",
+                  site)
           .with_hint("remove its installs by name, with `cudaenv uninstall`");
     }
   }
@@ -108,7 +109,7 @@ void forget_projects(const PruneOrder& order, std::vector<KnownProject>& project
     if (std::erase_if(projects, [&](const KnownProject& each) { return each.folder == folder; }) ==
         0) {
       throw Error(k_not_found, "cudaenv knows no project in {}", world.display(folder))
-          .with_hint("`cudaenv list --json` shows those that it knows");
+          .with_hint("run `cudaenv list --json` to see the projects that it knows");
     }
     if (!order.dry_run) {
       remove_project_record(world.root, folder);
@@ -138,14 +139,15 @@ std::string reason_to_keep(const Install& install, const PruneOrder& order, cons
   }
   if (may_be_shared(world)) {
     return fmt::format(
-        "other users can read {0}, and may select from it{1}", native_text(world.root.path()),
-        k_own_system.is_posix ? "; if it is yours alone, take that right away with `chmod go-rx`"
+        "other users can read {0} and may be using its installs{1}", native_text(world.root.path()),
+        k_own_system.is_posix ? "; if nobody else uses it, remove their access with `chmod go-rx`"
                               : "");
   }
   const std::string source = receipt_or_blank(install, world).source;
   if (source != install.name.origin().name || listed_files(install.folder()).empty()) {
-    return source == k_local_files ? "it came from `--from`, so no source can give it again"
-                                   : "its records are damaged, so it may hold files of yours";
+    return source == k_local_files
+               ? "it was installed with `--from`, so it cannot be downloaded again"
+               : "its records are damaged, so it may hold files of yours";
   }
   Strings added = added_files(install.folder());
   for (const Install& other : world.root.installs(*install.package)) {
@@ -159,8 +161,8 @@ std::string reason_to_keep(const Install& install, const PruneOrder& order, cons
     return "you have added or changed " + describe_files(added);
   }
   return install.arrival().number == 0 && order.search.empty()
-             ? "it is from before cudaenv noted each use; `cudaenv prune DIR...` with all the "
-               "folders that hold your projects decides"
+             ? "it was installed before cudaenv recorded which projects use it; to decide, run "
+               "`cudaenv prune DIR...` with all the folders that hold your projects"
              : "";
 }
 
@@ -240,8 +242,8 @@ PrunePlan plan_pruning(const PruneOrder& order, const World& world) {
   for (const KnownProject& project : projects) {
     if (!project.is_reachable && !project.installs.empty()) {
       world.reporter.note(
-          fmt::format("{0} cannot be reached, so what it uses stays. If it is gone for good, add "
-                      "`--forget {0}`.",
+          fmt::format("{0} cannot be reached, so the installs that it uses are kept. If it is gone "
+                      "for good, add `--forget {0}`.",
                       world.display(project.folder)));
     } else if (!order.dry_run && !contains(recorded, project.folder)) {
       remember_project({{world.root, world.variables, project.folder}, world.reporter, world.own});

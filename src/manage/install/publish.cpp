@@ -22,9 +22,10 @@ void make_global_unless_chosen(const Install& toolkit, const World& world) {
       quick_judge(world).verdict(subject) != Verdict::incompatible) {
     editor.set(Request(toolkit_package(), toolkit.name.str()));
     editor.save();
-    world.reporter.note(fmt::format(
-        "{} is your first toolkit, so it is now your global one; `cudaenv global` changes that.",
-        toolkit.title()));
+    world.reporter.note(
+        fmt::format("{} is your first toolkit, so it is now your global default. To change that, "
+                    "use `cudaenv global`.",
+                    toolkit.title()));
   }
 }
 
@@ -56,11 +57,10 @@ void report(const Plan& plan, const Install& install, InstallResult result, cons
     world.reporter.warn(
         Error(k_damaged_install, "{} has no headers, so it can run programs but not build them",
               install.title())
-            .with_hint(
-                "{}",
-                plan.name.provenance == Provenance::conda
-                    ? "conda-forge has none for this build; NVIDIA's has them: `--source nvidia`"
-                    : "add its -dev package with `cudaenv install --from FILE`"));
+            .with_hint("{}", plan.name.provenance == Provenance::conda
+                                 ? "conda-forge has no headers for this build; to get them from "
+                                   "NVIDIA, add `--source nvidia`"
+                                 : "add its -dev package with `cudaenv install --from FILE`"));
   }
 }
 
@@ -68,8 +68,8 @@ void require_loadable(const Path& tree, const Plan& plan, const World& world) {
   if (const std::string why = why_it_cannot_load(tree, world.variables); !why.empty()) {
     throw Error(k_cannot_load, "{} cannot be loaded here: {}", plan.title(), why)
         .with_hint(
-            "`cudaenv install {} {}` installs one that loads, if the source has any; NVIDIA's own "
-            "builds need less than conda-forge's",
+            "run `cudaenv install {} {}` to get a release that loads, if the source has one; "
+            "NVIDIA's own builds run on older systems than conda-forge's",
             plan.package->name, plan.name.version.first(1).str())
         .with_hint("to install it for a newer machine, add `--force`");
   }
@@ -128,7 +128,7 @@ void install_and_report(const Plan& plan, const InstallMode& mode,
   if (is_for_windows(world.variables) != is_for_windows({})) {
     throw Error(k_unsupported,
                 "CUDAENV_PLATFORM names another system, whose files cannot be installed here")
-        .with_hint("`install --dry-run`, `lock` and `mirror` work for it");
+        .with_hint("for another system, only `install --dry-run`, `lock` and `mirror` work");
   }
   const Install install = world.root.install(*plan.package, plan.name);
   const Path marker = first_toolkit_marker(world.root);

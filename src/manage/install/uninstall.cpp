@@ -21,7 +21,7 @@ void forget_global(const Package& package, const World& world) {
     editor.remove(package);
     editor.save();
     world.reporter.note(
-        fmt::format("You now have no global {}; `cudaenv global` sets one.", package.title));
+        fmt::format("You now have no global {}. To set one, use `cudaenv global`.", package.title));
   }
 }
 
@@ -48,7 +48,7 @@ Install the_only_match(const Request& request, const Root& root) {
   if (matches.empty()) {
     throw suggesting_an_install(Error(k_not_installed, "{} is not installed", request.title()),
                                 request, root.installs(request.package()))
-        .with_hint("`cudaenv list` shows what is");
+        .with_hint("run `cudaenv list` to see what is installed");
   }
   if (matches.size() > 1 && matches.front().name != request.pattern()) {
     throw Error(k_ambiguous, "{} could mean {}", request.title(),
@@ -70,9 +70,9 @@ std::optional<std::string> selected_by(const Install& install, const World& worl
 
 void require_removable(const Install& install, bool force, const World& world) {
   if (install.shared) {
-    throw Error(k_refused, "{} belongs to a site root, at {}", install.title(),
+    throw Error(k_refused, "{} belongs to a shared site root, at {}", install.title(),
                 install.prefix.string())
-        .with_hint("its admin can remove it, with CUDAENV_ROOT set to the site's folder");
+        .with_hint("its administrator can remove it, with CUDAENV_ROOT set to the site root");
   }
   if (const Path folder = install.folder().parent_path(); !lies_inside(world.root, folder)) {
     throw Error(k_refused, "{} is outside cudaenv's folder, behind a link to {}", install.title(),
@@ -81,14 +81,14 @@ void require_removable(const Install& install, bool force, const World& world) {
   }
   if (const auto origin = force ? std::nullopt : selected_by(install, world)) {
     throw Error(k_refused, "{} is selected by {}", install.title(), *origin)
-        .with_hint("select another first, or add `--force`");
+        .with_hint("select another version first, or add `--force`");
   }
 }
 
 void require_no_job(const Install& install, const Jobs& jobs, bool force, const World& world) {
   const std::string running = jobs.running_with(install);
   if (!running.empty() && !force) {
-    throw Error(k_refused, "{} stays, because {}", install.title(), running)
+    throw Error(k_refused, "{} was not removed, because {}", install.title(), running)
         .with_hint("wait until that has ended, or add `--force`");
   }
   if (const std::string job = running.empty() ? jobs.possibly_running_with(install) : running;
@@ -152,7 +152,8 @@ CleanResult clean_root(bool dry_run, const World& world) {
         remove_tree(leftover.path);
       }
     } else {
-      world.reporter.note(fmt::format("{} is in use, and stays.", world.display(leftover.path)));
+      world.reporter.note(
+          fmt::format("{} is in use, so it was not removed.", world.display(leftover.path)));
       cleaning.has_spared = true;
     }
   }

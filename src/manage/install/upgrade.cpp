@@ -102,7 +102,8 @@ std::vector<Install> installs_to_move(const Package& package, const UpgradePlann
         .with_hint("run `cudaenv install {}`", named->spec());
   }
   for (const Install& install : filtered(newest, std::mem_fn(&Install::shared))) {
-    world.reporter.note(install.title() + " is in a site root, and is its admin's to upgrade.");
+    world.reporter.note(install.title() +
+                        " is in a shared site root, so only its administrator can upgrade it.");
   }
   if (newest.empty() && planner.packages().size() < all_packages().size()) {
     world.reporter.note(fmt::format("No {} is installed.", package.title));
@@ -153,7 +154,7 @@ void approve(Batch& batch, const UpgradeOrder& order, const Judge& judge, const 
   const Findings findings = judge_plans(plans, judge);
   const Finding* fault = find_by(findings, Verdict::incompatible, &Finding::verdict);
   if (fault != nullptr && batch.pin && !order.force && !order.dry_run) {
-    throw as_error(*fault).with_hint("nothing was changed; `--force` upgrades anyway");
+    throw as_error(*fault).with_hint("nothing was changed; to upgrade anyway, add `--force`");
   }
   report_findings(findings, world);
   for (Upgrade& upgrade : batch.upgrades) {
@@ -166,10 +167,11 @@ void mention_other_projects(const std::vector<KnownProject>& before, const World
   for (const KnownProject& project : known_projects(world)) {
     const KnownProject* earlier = find_by(before, project.folder, &KnownProject::folder);
     if (!project.clashes.empty() && earlier != nullptr && earlier->clashes.empty()) {
-      world.reporter.warn(Error(k_incompatible, "{} gets the new toolkit too: {}",
+      world.reporter.warn(Error(k_incompatible,
+                                "the project in {} now gets the new toolkit too: {}",
                                 world.display(project.folder), project.clashes.front().what())
-                              .with_hint("there, upgrade the library to `latest`, or pin the old "
-                                         "toolkit with `cudaenv local`"));
+                              .with_hint("in that project, upgrade the library to `latest`, or pin "
+                                         "the old toolkit with `cudaenv local`"));
     }
   }
 }
@@ -244,14 +246,15 @@ void pass_on_added_files(const Upgrade& upgrade, bool is_a_patch, const World& w
                            ? carry_over(added, from ? from->folder() : Path(), to.folder())
                            : added;
   if (left.size() < added.size()) {
-    world.reporter.note(fmt::format("{} also has what you had added to {} ({}).", to.title(),
+    world.reporter.note(fmt::format("{} also has the files that you added to {} ({}).", to.title(),
                                     from->title(), describe_files(added)));
   }
   if (!left.empty()) {
-    world.reporter.warn(Error(k_refused, "what you have added to {} ({}) is not in {}",
+    world.reporter.warn(Error(k_refused,
+                              "the files that you added to {} ({}) were not copied to {}",
                               from->title(), describe_files(left), to.title())
-                            .with_hint("it stays in {}; for cuDNN, `cudaenv install cudnn latest` "
-                                       "gets the build that fits",
+                            .with_hint("they are still in {}; for cuDNN, run `cudaenv install "
+                                       "cudnn latest` to get the build that fits",
                                        world.display(from->folder())));
   }
 }

@@ -49,8 +49,8 @@ UpgradePlanner::UpgradePlanner(const UpgradeOrder& order, const Resolver& resolv
   m_named = parse_specs(order.words);
   for (const Request& request : m_named) {
     if (request.is_system_or_none() || request.pattern().origin().is_adopted) {
-      throw Error(k_usage, "{} is not something to upgrade to", request.title())
-          .with_hint("`cudaenv list --remote` shows what is");
+      throw Error(k_usage, "cannot upgrade to {}", request.title())
+          .with_hint("run `cudaenv list --remote` to see the versions that can be installed");
     }
     m_packages.push_back(&request.package());
   }
@@ -83,8 +83,9 @@ std::optional<Resolved> UpgradePlanner::plan(const CurrentInstall& now, const Ve
     return std::nullopt;
   }
   if (from.origin().is_adopted) {
-    m_world->reporter.note(fmt::format("{} {} is linked; it moves only to a version that you name.",
-                                       package.title, from.str()));
+    m_world->reporter.note(
+        fmt::format("{} {} is linked, so it is upgraded only if you name the new version.",
+                    package.title, from.str()));
     return std::nullopt;
   }
   try {
@@ -97,7 +98,7 @@ std::optional<Resolved> UpgradePlanner::plan(const CurrentInstall& now, const Ve
       throw;
     }
     m_world->reporter.warn(
-        Error(error.code(), "{} {} stays as it is: {}", package.title, from.str(), error.what()));
+        Error(error.code(), "{} {} was not upgraded: {}", package.title, from.str(), error.what()));
     return std::nullopt;
   }
 }
@@ -105,7 +106,7 @@ std::optional<Resolved> UpgradePlanner::plan(const CurrentInstall& now, const Ve
 std::optional<Resolved> UpgradePlanner::if_newer(const CurrentInstall& now, Resolved to) const {
   const Plan& plan = to.plan;
   if (!now.held && now.request.matches(plan.name)) {
-    m_world->reporter.note(fmt::format("{} is not installed; `cudaenv install` gets {}.",
+    m_world->reporter.note(fmt::format("{} is not installed. Run `cudaenv install` to get {}.",
                                        now.request.title(), plan.name.str()));
     return std::nullopt;
   }
@@ -135,9 +136,10 @@ Resolved UpgradePlanner::plan_other_build(const CurrentInstall& now, const Versi
   }
   throw Error(k_incompatible, "{} has no build for CUDA {}", now.request.title(),
               cuda.series().str())
-      .with_hint("move it too: `cudaenv upgrade {} {}`", cuda.series().str(),
+      .with_hint("upgrade the library too: `cudaenv upgrade {} {}`", cuda.series().str(),
                  package.spec("latest"))
-      .with_hint("`cudaenv list --remote {}` shows each release's toolkits", package.name);
+      .with_hint("run `cudaenv list --remote {}` to see which toolkits each release is built for",
+                 package.name);
 }
 
 Resolved UpgradePlanner::plan_release(const CurrentInstall& now, const Request& request,

@@ -28,7 +28,7 @@ Choice toolkit_named(const Strings& words, const World& world) {
   }
   Choice toolkit = world.select_and_warn(specs).toolkit;
   if (toolkit.request.is_system_or_none()) {
-    throw Error(k_usage, "no toolkit of cudaenv's is selected")
+    throw Error(k_usage, "no toolkit that cudaenv manages is selected")
         .with_hint("name one, as in `cudaenv components 12.4`");
   }
   return toolkit;

@@ -104,7 +104,7 @@ BuildContext prepare_build(const World& world) {
   Selection selection = select(world);
   selection.require_usable();
   if (!selection.toolkit.install) {
-    throw Error(k_not_selected, "no toolkit of cudaenv's is selected")
+    throw Error(k_not_selected, "no toolkit that cudaenv manages is selected")
         .with_hint(
             "install one with `cudaenv install VERSION`, or add the system's with `cudaenv "
             "link`");

@@ -17,7 +17,7 @@ Findings check_receipt(const Install& install) {
   }
   return {{"install-incomplete", Verdict::limited,
            fmt::format("{} was installed without its {}", install.title(), enumerate(lacking)),
-           fmt::format("`cudaenv install {}` adds what it lacks", install.spec())}};
+           fmt::format("run `cudaenv install {}` to add what is missing", install.spec())}};
 }
 
 Findings check_library(const Install& library, const Selection& selection,
@@ -25,12 +25,11 @@ Findings check_library(const Install& library, const Selection& selection,
   Findings findings;
   const std::string& name = library.package->name;
   if (const std::string why = why_it_cannot_load(library.prefix, variables); !why.empty()) {
-    findings.push_back(
-        {"library-cannot-load", Verdict::limited,
-         fmt::format("{} cannot be loaded or linked: {}", library.title(), why),
-         fmt::format(
-             "`cudaenv uninstall {} --force`; `cudaenv install {} {}` then installs one that loads",
-             library.spec(), name, library.name.version.first(1).str())});
+    findings.push_back({"library-cannot-load", Verdict::limited,
+                        fmt::format("{} cannot be loaded or linked: {}", library.title(), why),
+                        fmt::format("run `cudaenv uninstall {} --force`, then `cudaenv install {} "
+                                    "{}` to get a release that loads",
+                                    library.spec(), name, library.name.version.first(1).str())});
   }
   const auto& toolkit = selection.toolkit.install;
   const Strings lacking =

@@ -44,7 +44,9 @@ void add_own_installs(ExplainInput& input, const Selection& selection, bool is_t
 std::vector<Explanation> explain_log(const std::string& file, const MachineOptions& machine,
                                      const World& world) {
   if (machine.files.size() > 1 || (file == "-" && contains(machine.files, "-"))) {
-    throw Error(k_usage, "explain takes one log and one machine, and only one of them from a pipe")
+    throw Error(k_usage,
+                "`cudaenv explain` takes one log and one machine, and only one of them can come "
+                "from a pipe")
         .with_hint("name the log first: `cudaenv explain build.log --machine node.txt`");
   }
   File log = open_or_prompt(file, "error message", world);
@@ -77,7 +79,7 @@ std::vector<Explanation> explain_log(const std::string& file, const MachineOptio
   }
   std::vector<Explanation> explanations = explain_reading(reading, input);
   if (is_anothers && !explanations.empty()) {
-    world.reporter.note("note: this is for the machine that the log describes" +
+    world.reporter.note("note: this answer is for the machine that the log describes" +
                         summary_of(*other));
   }
   return explanations;

@@ -19,10 +19,11 @@ std::string how_to_find(const RuntimeLibrary& library, const std::string& comman
            "`cudaenv exec`";
   }
   if (!library.supplier.empty()) {
-    return fmt::format("`cudaenv run -- {}` supplies that from {}", command, library.supplier);
+    return fmt::format("run `cudaenv run -- {}`, which supplies it from {}", command,
+                       library.supplier);
   }
   return library.is_missing()
-             ? fmt::format("`cudaenv run -- {}` downloads that", command)
+             ? fmt::format("run `cudaenv run -- {}`, which downloads it", command)
              : "cudaenv does not know that library; install what the program was built with";
 }
 
@@ -32,12 +33,13 @@ Finding finding_for(const RuntimeLibraries& libraries, const std::string& hint) 
   const std::string names =
       enumerate(collect(libraries, [](auto& each) { return printable(each.need.name); }));
   if (is_driver_library(first.need.name) && first.supplier.empty()) {
-    return {"driver-missing", Verdict::unknown, names + " comes with the driver, and none is here"};
+    return {"driver-missing", Verdict::unknown,
+            names + " comes with the NVIDIA driver, and this machine has no driver"};
   }
   const std::string lack = names + (libraries.size() == 1 ? " is not found" : " are not found");
   return {"library-missing", Verdict::limited,
           first.need.kind == NeedKind::at_start && !first.is_companion
-              ? lack + ", so it does not start in this environment"
+              ? lack + ", so the program does not start in this environment"
               : fmt::format("{}, so {} fails on the GPU, or uses the CPU", lack, first.need.user),
           hint};
 }

@@ -65,12 +65,14 @@ std::optional<Wheel> torch_for(const std::optional<Framework>& named, const Judg
 
 void mention_unasked(SourceProbe& probe, const World& world) {
   if (!probe.has_answered("cuda")) {
-    world.reporter.note(fmt::format(
-        "note: {} did not answer in time, so this uses {}; `cudaenv update` waits longer",
-        probe.title(), probe.releases("cuda") ? "its last list" : "cudaenv's catalog"));
-  } else if (!probe.releases("cuda")) {
     world.reporter.note(
-        fmt::format("note: {} lists no toolkit, so this uses cudaenv's catalog", probe.title()));
+        fmt::format("note: {} did not answer in time, so this answer uses {}; run `cudaenv "
+                    "update`, which waits longer",
+                    probe.title(),
+                    probe.releases("cuda") ? "the last list that it sent" : "cudaenv's catalog"));
+  } else if (!probe.releases("cuda")) {
+    world.reporter.note(fmt::format(
+        "note: {} lists no toolkit, so this answer uses cudaenv's catalog", probe.title()));
   }
 }
 
@@ -119,8 +121,8 @@ std::vector<GpuTarget> usable_targets(const Version& cuda, const Judge& judge, c
   }
   std::erase_if(targets, [](const GpuTarget& each) { return !each.target; });
   if (targets.empty()) {
-    throw Error(k_incompatible, "CUDA {} has dropped every one of these GPUs", cuda.str())
-        .with_hint("`cudaenv recommend` gives a toolkit that has not");
+    throw Error(k_incompatible, "CUDA {} no longer supports any of these GPUs", cuda.str())
+        .with_hint("run `cudaenv recommend` to find a toolkit that supports them");
   }
   return targets;
 }

@@ -21,8 +21,8 @@ std::vector<EachRun> runs_for(const EachRequest& each_request) {
     runs = widened.empty() ? runs : widened;
   }
   if (runs.front().specs.empty()) {
-    throw Error(k_usage, "each needs the versions to try")
-        .with_hint("as in `cudaenv each --cuda 11.8,12.4 -- ./bench`");
+    throw Error(k_usage, "`cudaenv each` needs the versions to try")
+        .with_hint("name them, as in `cudaenv each --cuda 11.8,12.4 -- ./bench`");
   }
   return runs;
 }
@@ -69,7 +69,7 @@ void run_once(EachRun& run, const Selection& selection, const EachRequest& each_
   for (std::uint64_t round = 1; round <= repeats && run.status.value_or(0) == 0; ++round) {
     const Path log =
         each_request.logs / (label + (repeats > 1 ? fmt::format(".{}", round) : "") + ".log");
-    world.reporter.note(fmt::format("Running under {}; output in {}", label, log.string()));
+    world.reporter.note(fmt::format("Running with {}. The output goes to {}", label, log.string()));
     // What has the name may be a link, whose target is not ours to empty.
     fs::remove(log);
     const File output(log, File::Use::create);

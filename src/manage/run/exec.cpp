@@ -14,7 +14,7 @@ Path prefix_of(const Package& package, const Selection& selection) {
     throw choice->problem->exiting(Exit::failed);
   }
   if (choice == nullptr || !choice->install) {
-    throw Error(k_not_selected, "no {} of cudaenv's is selected", package.title)
+    throw Error(k_not_selected, "no {} that cudaenv manages is selected", package.title)
         .with_hint("name one that `cudaenv list` shows: `cudaenv prefix {}`",
                    package.spec("VERSION"));
   }
@@ -28,7 +28,7 @@ void check_usable(const Selection& selection, const World& world) {
   selection.require_usable();
   for (const Choice& library : selection.libraries) {
     if (library.problem) {
-      world.reporter.warn(library.problem->in("dropped"));
+      world.reporter.warn(library.problem->in("not using a library"));
     }
   }
   note_use(selection, world);
@@ -101,7 +101,8 @@ Path find_prefix(const Strings& words, const World& world) {
   }
   const Specs specs = parse_specs(words);
   if (specs.size() != 1) {
-    throw Error(k_usage, "prefix takes one package").with_hint("ask for each in turn");
+    throw Error(k_usage, "`cudaenv prefix` takes only one package")
+        .with_hint("run it once for each package");
   }
   world.reporter.log_on_error([&] { note_use(select(world, specs), world); });
   // With one match there is nothing to choose, whichever toolkit is selected.

@@ -46,9 +46,9 @@ Path fetch_build_requirements(const Strings& lacking, const PipCommand& pip, con
   if (is_folder(folder)) {
     return folder;
   }
-  world.reporter.note(fmt::format("note: the build needs {}, which {} fetches into cudaenv's cache",
-                                  enumerate(collect(lacking, printable)),
-                                  pip.is_uv() ? "uv" : "pip"));
+  world.reporter.note(
+      fmt::format("note: the build needs {}, so {} is downloading that into cudaenv's cache",
+                  enumerate(collect(lacking, printable)), pip.is_uv() ? "uv" : "pip"));
   const ScratchDirectory draft(draft_for(folder));
   Strings words = pip.start;
   append(words, Strings{"install", "--target", draft.path() / "packages"});
@@ -57,9 +57,9 @@ Path fetch_build_requirements(const Strings& lacking, const PipCommand& pip, con
   append(words, lacking);
   const Outcome outcome = run_process({words, deactivate(world.variables)});
   if (outcome.status != 0) {
-    throw Error(k_download_failed, "{} could not be fetched, so the build may fail",
+    throw Error(k_download_failed, "{} could not be downloaded, so the build may fail",
                 enumerate(collect(lacking, printable)))
-        .with_hint("install {} in the environment", lacking.size() == 1 ? "it" : "them");
+        .with_hint("install {} in the Python environment", lacking.size() == 1 ? "it" : "them");
   }
   write_file(draft.path() / "sitecustomize.py", k_site_hook);
   move_path(draft.path(), folder);
@@ -120,7 +120,8 @@ void prepare_extension_build(Environment& environment, const Selection& selectio
                          [&](auto& each) { return environment.values.contains(each); }));
   if (!names.empty()) {
     world.reporter.note(
-        "note: the extension is built with the environment's torch: " +
+        "note: so that the extension is built with the torch in your Python environment, cudaenv "
+        "sets " +
         join(collect(names, [&](auto& each) { return each + "=" + environment.values.at(each); }),
              " "));
   }

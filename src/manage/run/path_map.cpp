@@ -78,9 +78,9 @@ std::string naming_of_standard_path(const Strings& command, const Environment& e
 void add_path_map(Environment& environment, Strings& command, const Path& view,
                   const Install& toolkit, const World& world) {
   const auto warn = [&](const std::string& where) {
-    world.reporter.warn(
-        Error(k_unsupported, "{} will not mean {} {}", k_standard_path, toolkit.title(), where)
-            .with_hint("give the build $CUDA_HOME in its place"));
+    world.reporter.warn(Error(k_unsupported, "cudaenv cannot redirect {} to {} {}", k_standard_path,
+                              toolkit.title(), where)
+                            .with_hint("make the build use $CUDA_HOME instead of that path"));
   };
   const Path library = world.own.path_map();
   if (length_of_standard_path(world.directory.string()) > 0 ||
@@ -92,9 +92,9 @@ void add_path_map(Environment& environment, Strings& command, const Path& view,
     throw incomplete_installation(library);
   }
   if (const std::string word = word_out_of_reach(command); !word.empty()) {
-    warn("behind " + word);
+    warn("for a command that runs through " + word);
   } else if (is_static_program(find_program(command.front(), deactivate(world.variables)))) {
-    warn(fmt::format("to {}, which is linked statically", excerpt(command.front())));
+    warn(fmt::format("for {}, which is linked statically", excerpt(command.front())));
   }
   map_words(command, view);
   auto& lists = environment.leading_entries;

@@ -51,9 +51,9 @@ void add_architectures(Environment& environment, const Selection& selection,
                [](auto& name) { return name == "CUDAARCHS" || name == "TORCH_CUDA_ARCH_LIST"; });
   if (!names.empty() && !is_visible && workload.builds) {
     world.reporter.note(
-        fmt::format("No GPU is visible, so {} {} set for sm_{}; an `arch` line in {} changes that.",
-                    enumerate(names), names.size() == 1 ? "is" : "are",
-                    join(architectures, ", sm_"), k_pin_name));
+        fmt::format("No GPU is visible, so cudaenv sets {} to build for sm_{}. To build for other "
+                    "GPUs, add an `arch` line to {}.",
+                    enumerate(names), join(architectures, ", sm_"), k_pin_name));
   }
 }
 
@@ -122,10 +122,10 @@ void announce_run(const Resolution& resolution, const World& world) {
     return each.plan.title() + (cannot_compile ? " (" + each.install.shortcoming() + ")" : "");
   };
   Strings titles = collect(resolution.installs, title);
-  const bool needs_none = resolution.reason == k_compiles_nothing;
+  const bool needs_none = resolution.reason.cause == k_compiles_nothing;
   titles.insert(titles.begin(), resolution.toolkit() == nullptr ? 1 : 0,
                 needs_none ? "no toolkit" : "the system's CUDA");
-  world.reporter.note(fmt::format("Using {}, because {}.", enumerate(titles), resolution.reason));
+  world.reporter.note("Using " + resolution.reason.after(titles));
 }
 
 Purpose purpose_of(const Requirements& wanted) {

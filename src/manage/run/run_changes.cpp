@@ -28,14 +28,15 @@ Strings notes_on_targets(const Events& events, const View& view) {
   Strings notes;
   if (const Strings asked = texts_of(events, Seen::retargeted); !asked.empty()) {
     const std::string named = targets_in_words(asked);
-    notes.push_back(fmt::format("the build {}; it was compiled for {}",
-                                named.empty() ? "names no target" : "asks for " + named,
-                                view.gpu_names));
+    notes.push_back(fmt::format(
+        "the build {}, so cudaenv compiled it for {}",
+        named.empty() ? "does not name a GPU architecture" : "asks for " + named, view.gpu_names));
   }
   if (const Strings dropped = texts_of(events, Seen::dropped); !dropped.empty()) {
-    notes.push_back(fmt::format(
-        "the build asks for {}, which {} lacks; it was compiled for targets that it has",
-        targets_in_words(dropped), view.title));
+    notes.push_back(
+        fmt::format("the build asks for {}, which {} does not support, so cudaenv compiled it only "
+                    "for supported architectures",
+                    targets_in_words(dropped), view.title));
   }
   return notes;
 }
@@ -55,26 +56,31 @@ void report_changes(const RunOutcome& outcome, const World& world) {
     }
   };
   note(Seen::mapped,
-       fmt::format("the build names {}, and got {} there", named(Seen::mapped), view.title));
+       fmt::format("the build uses the path {}, so cudaenv redirected that path to {}",
+                   named(Seen::mapped), view.title));
   for (const std::string& text : notes_on_targets(outcome.events, view)) {
     world.reporter.note("note: " + text);
   }
   note(Seen::old_source,
-       fmt::format("the code is older than its targets, so it was compiled for them by way of {}",
+       fmt::format("the code is too old to compile directly for its GPU architectures, so cudaenv "
+                   "compiled it as {} code for those GPUs",
                    named(Seen::old_source)));
-  note(Seen::compiler, fmt::format("the build names {} for nvcc, which cannot use it; it got {}",
-                                   named(Seen::compiler),
-                                   view.cxx.empty() ? "the usual gcc" : world.display(view.cxx)));
-  note(Seen::installed,
-       fmt::format("the build needs {}, which {} now has", named(Seen::installed), view.title));
-  note(Seen::header, fmt::format("the code uses {} without including it, so it was included",
+  note(
+      Seen::compiler,
+      fmt::format(
+          "the build tells nvcc to use {}, which nvcc does not support, so cudaenv used {} instead",
+          named(Seen::compiler), view.cxx.empty() ? "the default gcc" : world.display(view.cxx)));
+  note(Seen::installed, fmt::format("the build needs {}, so cudaenv added that to {}",
+                                    named(Seen::installed), view.title));
+  note(Seen::header, fmt::format("the code uses {} without including it, so cudaenv included it",
                                  some_of(collect(texts_of(outcome.events, Seen::header),
                                                  [](auto& each) { return "<" + each + ">"; }))));
-  note(Seen::option, fmt::format("the code needs {} under {}, so nvcc was given that",
-                                 named(Seen::option), view.title));
-  note(Seen::run_path,
-       fmt::format("the folders of {} and its libraries were added to the program's RUNPATH",
-                   view.title));
+  note(Seen::option,
+       fmt::format("the code needs {} to compile with {}, so cudaenv passed that to nvcc",
+                   named(Seen::option), view.title));
+  note(Seen::run_path, fmt::format("cudaenv added the folders of {} and its libraries to the "
+                                   "program's RUNPATH, so that the program finds them",
+                                   view.title));
   if (has(Seen::not_retargeted)) {
     world.reporter.warn(Error(k_incompatible,
                               "{} cannot be compiled for {}, and will not run there",
@@ -82,10 +88,9 @@ void report_changes(const RunOutcome& outcome, const World& world) {
   }
   if (has(Seen::other_nvcc)) {
     world.reporter.warn(
-        Error(k_refused, "the build has compiled with {}, and not with {}", named(Seen::other_nvcc),
-              view.title)
-            .with_hint(
-                "have it use $CUDA_HOME/bin/nvcc, or adopt that toolkit with `cudaenv link`"));
+        Error(k_refused, "the build used {} instead of {}", named(Seen::other_nvcc), view.title)
+            .with_hint("make the build use $CUDA_HOME/bin/nvcc, or add that other toolkit to "
+                       "cudaenv with `cudaenv link`"));
   }
 }
 

@@ -98,11 +98,13 @@ void mention_unsupplied(const Strings& components, const RunOutcome& outcome, co
                     "run `cudaenv local --with {} && cudaenv lock`, and then the command again",
                     join(components, ",")))
       : install.name.origin().is_adopted
-          ? std::pair(fmt::format("the linked {} lacks", install.title()),
-                      std::string("add it there, or choose another toolkit with `--cuda`"))
-      : install.shared ? std::pair(fmt::format("the site's {} lacks", install.title()), next)
-                       : std::pair(std::string("could not be installed"),
-                                   "once the cause above is removed, " + next);
+          ? std::pair(
+                fmt::format("the linked {} lacks", install.title()),
+                std::string(
+                    "add it to that toolkit yourself, or choose another toolkit with `--cuda`"))
+      : install.shared
+          ? std::pair(fmt::format("the shared install of {} lacks", install.title()), next)
+          : std::pair(std::string("could not be installed"), "fix the error above, then " + next);
   world.reporter.note(
       fmt::format("note: the build needs {}, which {}", enumerate(components), why));
   world.reporter.note("hint: " + hint);
@@ -139,7 +141,7 @@ void explain_failure(const RunOutcome& outcome, const LazyJudge& judge, const Wo
   if (cuda.size() > 1 &&
       judge().verdict({.cuda = cuda, .has_compiler = false}) == Verdict::incompatible) {
     world.reporter.note(fmt::format(
-        "hint: this machine cannot run CUDA {0}; `cudaenv check {0}` says why", cuda.str()));
+        "hint: this machine cannot run CUDA {0}; run `cudaenv check {0}` to see why", cuda.str()));
   } else if (!cuda.empty() || !with.empty()) {
     world.reporter.note(fmt::format("hint: {}run `{}`", cuda.empty() ? "" : "clean the build, and ",
                                     next_command(cuda, with, outcome)));
@@ -147,7 +149,7 @@ void explain_failure(const RunOutcome& outcome, const LazyJudge& judge, const Wo
     return;
   } else if (has_failures) {
     world.reporter.note(
-        "note: a compiler has failed, and cudaenv sees no cause in the toolkit or the machine");
+        "note: a compiler failed, but cudaenv found no cause in the toolkit or this machine");
   } else if (const Strings names = unless_failing([&] { return parts_left_out(outcome, world); });
              !names.empty()) {
     world.reporter.note(

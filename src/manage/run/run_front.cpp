@@ -39,10 +39,12 @@ Path add_front(Environment& environment, Strings& command, const Selection& sele
           : unless_failing(
                 [&] { return stand_in_front(environment, selection, resolver.judge, world); },
                 [&](const Error& error) {
-                  world.reporter.warn(error.in("no call of the build's is changed"));
+                  world.reporter.warn(error.in(
+                      "cudaenv cannot adjust the build's compiler calls, so they run unchanged"));
                 });
   if (view.empty() && !naming.empty()) {
-    world.reporter.warn(Error(k_unsupported, "{} names {}, which will not mean {}", naming,
+    world.reporter.warn(Error(k_unsupported,
+                              "{} uses the path {}, which cudaenv will not redirect to {}", naming,
                               k_standard_path, toolkit.title()));
   }
   if (view.empty()) {

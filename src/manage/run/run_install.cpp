@@ -22,7 +22,7 @@ void mention_unfetched(const Needs& needs, const Resolution& resolution, const W
   }
   if (!unfetched.empty()) {
     world.reporter.note(
-        fmt::format("Not fetched: {}. `--with NAME` adds one.", join(unfetched, ", ")));
+        fmt::format("Not downloading {}. To add one, use `--with NAME`.", join(unfetched, ", ")));
   }
 }
 
@@ -33,7 +33,7 @@ void mention_unknown_architectures(const Selection& selection, const Plan& toolk
     if (!contains(known, leading_version(architecture).str())) {
       world.reporter.warn(
           Error(k_incompatible, "{} cannot compile for sm_{}", toolkit.title(), architecture)
-              .with_hint("change the `arch` line in {}, or the toolkit", k_pin_name));
+              .with_hint("change the `arch` line in {}, or choose another toolkit", k_pin_name));
     }
   }
 }
@@ -42,8 +42,9 @@ void mention_lack_of_nvcc(const Selection& selection, const Plan& toolkit, const
   if (toolkit.choice.profile == Profile::runtime &&
       selection.components.profile != Profile::runtime) {
     world.reporter.warn(
-        Error(k_no_compiler, "{} has no nvcc: it runs programs, and builds none", toolkit.title())
-            .with_hint("to build, use another version, or `cudaenv install {} --source nvidia`",
+        Error(k_no_compiler, "{} has no nvcc, so it can run programs but not build them",
+              toolkit.title())
+            .with_hint("to build, use another version, or run `cudaenv install {} --source nvidia`",
                        toolkit.name.version.series().str()));
   }
 }

@@ -8,7 +8,7 @@
 namespace cudaenv {
 namespace {
 
-constexpr const char* k_exec_hint = "`cudaenv exec` starts the command as it is";
+constexpr const char* k_exec_hint = "to start the command anyway, use `cudaenv exec`";
 
 /// A wheel's library that one package finds by itself is linked for the others without a word.
 void mention_supplied(const RuntimeLibraries& libraries, const World& world) {
@@ -65,8 +65,8 @@ void mention_kept_wheels(const Selection& selection, const Requirements& wanted,
     }
   }
   if (!titles.empty()) {
-    world.reporter.note(
-        fmt::format("note: Python loads the {} of its own wheels", enumerate(titles)));
+    world.reporter.note(fmt::format(
+        "note: Python will load the {} from its own wheels, not from cudaenv", enumerate(titles)));
   }
 }
 

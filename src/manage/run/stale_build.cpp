@@ -17,15 +17,16 @@ void require_same_toolkit_in_build_folder(const Resolution& resolution, const Re
   };
   const Error error =
       Error(k_refused,
-            "{} was configured with {}, and would go on building with that in place of {}",
+            "{} was configured with {}, so the build would keep using that instead of {}",
             typed("CMakeCache.txt"),
             other != nullptr ? other->title()
                              : "the toolkit in " + printable(build->toolkit.string()),
             toolkit->plan.title())
           .with_hint("clear it with `rm -r {} {}`, and configure again", typed("CMakeCache.txt"),
                      typed("CMakeFiles"));
-  throw other != nullptr ? error.with_hint("to keep it, add `--cuda {}`", other->name.str())
-                         : error;
+  throw other != nullptr
+      ? error.with_hint("to keep the configured toolkit, add `--cuda {}`", other->name.str())
+      : error;
 }
 
 }  // namespace cudaenv

@@ -13,8 +13,8 @@ void supply_component(const SupplyRequest& request, const World& world) {
   unwind_on_interrupt();
   if (std::ranges::any_of(request.without,
                           [&](auto& word) { return names_component(word, request.component); })) {
-    throw Error(k_refused, "the build needs {}, which {} leaves out", request.component,
-                k_pin_name);
+    throw Error(k_refused, "the build needs {}, but a `without` line in {} excludes it",
+                request.component, k_pin_name);
   }
   World own = world;
   own.variables = deactivate(world.variables);

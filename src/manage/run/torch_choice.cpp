@@ -101,19 +101,20 @@ void choose_for(const PipCommand& pip, Environment& environment, const Selection
   if (const Wheel* wheel =
           find_first(wheels, [&](auto& each) { return contains_text(known, each.backend()); })) {
     environment.values["UV_TORCH_BACKEND"] = wheel->backend();
-    world.reporter.note(fmt::format(
-        "note: {}uv takes torch for CUDA {} (UV_TORCH_BACKEND={}), {}",
-        names_torch(pip) ? "" : "if a package needs it, ", wheel->own_cuda().str(),
-        wheel->backend(),
-        is_kept ? "like the one that is installed" : "which runs on " + machine_in_words(machine)));
+    world.reporter.note(
+        fmt::format("note: {}uv will install torch for CUDA {} (UV_TORCH_BACKEND={}), {}",
+                    names_torch(pip) ? "" : "if a package needs torch, ", wheel->own_cuda().str(),
+                    wheel->backend(),
+                    is_kept ? "to match the torch that is already installed"
+                            : "which runs on " + machine_in_words(machine)));
   } else if (!usual_runs && names_torch(pip)) {
-    const Error error(k_incompatible, "the usual wheel of {} does not run on {}",
+    const Error error(k_incompatible, "the default wheel of {} does not run on {}",
                       usual.front().title(), machine_in_words(machine));
-    world.reporter.warn(
-        wheels.empty()
-            ? error.with_hint(
-                  "no build of that release does; `cudaenv recommend` names one that does")
-            : error.with_hint("this one does: {}", pip_advice(wheels.front(), judge.matrix())));
+    world.reporter.warn(wheels.empty()
+                            ? error.with_hint("no wheel of that release runs here; run `cudaenv "
+                                              "recommend` to find one that does")
+                            : error.with_hint("to get a wheel that runs here: {}",
+                                              pip_advice(wheels.front(), judge.matrix())));
   }
 }
 

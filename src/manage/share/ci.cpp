@@ -54,7 +54,8 @@ CiExport export_for(const std::vector<Plan>& plans, bool from_specs, const World
 void require_files(CiFormat format, const Variables& variables) {
   for (const CiOutput& output : ci_outputs({}, format)) {
     if (!output.file_variable.empty() && value_of(variables, output.file_variable).empty()) {
-      throw Error(k_bad_setting, "{} is not set, so nothing can be handed to later steps",
+      throw Error(k_bad_setting,
+                  "{} is not set, so cudaenv cannot pass the environment to later steps",
                   output.file_variable)
           .with_hint("outside that CI system, use `--format sh`");
     }

@@ -20,7 +20,10 @@ PinFiles project_files(const World& world) {
   world.warn_of(files.ignored());
   if (files.nearest() == nullptr ||
       std::ranges::all_of(files.nearest()->requests, &Request::is_system_or_none)) {
-    throw Error(k_usage, "no {} here or above names a version to lock", k_pin_name)
+    throw Error(
+        k_usage,
+        "there is nothing to lock, because no {} in this folder or its parents names a version",
+        k_pin_name)
         .with_hint("pin one first, as in `cudaenv local 12.4`");
   }
   return files;
@@ -71,7 +74,7 @@ LockedInstall lock_entry(const Plan& plan, const std::string& platform) {
   for (Archive& archive : locked.archives) {
     if (archive.sha256.empty()) {
       throw Error(k_no_hash, "no hash is known for {}, so it cannot be locked", archive.file_name())
-          .with_hint("pin another release, or go without a lock");
+          .with_hint("pin another release, or do not use a lock");
     }
     add_unique(archive.earlier_uploads, archive.sha256);
   }

@@ -32,9 +32,10 @@ void fill_mirror(const Path& folder, const Order& order, const Strings& platform
     }
     const Resolution resolution = resolve_and_report({wanted, empty, judge, catalog}, world);
     if (resolution.compiler_problem && !resolution.gcc) {
-      world.reporter.warn(Error(k_no_program, "{}", resolution.compiler_problem->what())
-                              .with_details(resolution.compiler_problem->details())
-                              .with_hint("allow conda as a source, and the mirror gets one too"));
+      world.reporter.warn(
+          Error(k_no_program, "{}", resolution.compiler_problem->what())
+              .with_details(resolution.compiler_problem->details())
+              .with_hint("allow conda as a source, so that a gcc can be added to the mirror too"));
     }
     lacks_gcc =
         lacks_gcc || (resolution.compiler && !resolution.compiler->limit.empty() &&
@@ -50,10 +51,11 @@ void fill_mirror(const Path& folder, const Order& order, const Strings& platform
   }
   if (lacks_gcc) {
     world.reporter.note(
-        "No gcc was added. For machines that have none that fits, name one too, as in `gcc 12`.");
+        "No gcc was added. If some machines have no gcc that fits, name one too, as in `gcc 12`.");
   }
-  world.reporter.note(fmt::format("Serve it, or set CUDAENV_MIRROR={}{}", file_url(folder),
-                                  needs_source ? "; either way, set CUDAENV_SOURCE=conda" : ""));
+  world.reporter.note(
+      fmt::format("To use the mirror, serve the folder over HTTP, or set CUDAENV_MIRROR={}{}",
+                  file_url(folder), needs_source ? "; either way, set CUDAENV_SOURCE=conda" : ""));
 }
 
 }  // namespace cudaenv

@@ -107,7 +107,7 @@ void remove_stale(const Path& folder, const std::map<Path, std::string>& wanted,
 void write_modulefiles(const Path& folder, ModuleFormat format, const World& world) {
   if (!k_own_system.is_posix) {
     throw Error(k_unsupported, "modulefiles are for Lmod and Environment Modules on Linux")
-        .with_hint("each install has an activate.cmd and an activate.ps1");
+        .with_hint("on Windows, use the activate.cmd or activate.ps1 that each install has");
   }
   if (folder.string().find_first_of(":\n") != std::string::npos) {
     throw Error(k_usage, "{} contains a colon or a line break, so it cannot go on MODULEPATH",
@@ -141,7 +141,8 @@ void write_modulefiles(const Path& folder, ModuleFormat format, const World& wor
     }
   });
   world.reporter.note(
-      fmt::format("Wrote the modulefiles; `module use {}` offers them.", world.display(folder)));
+      fmt::format("Wrote the modulefiles. To make them available, run `module use {}`.",
+                  world.display(folder)));
 }
 
 }  // namespace cudaenv

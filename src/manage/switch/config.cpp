@@ -12,7 +12,7 @@ std::string known_key(const std::string& typed) {
   std::string key = setting_key(typed);
   if (!contains(setting_keys(), key)) {
     const Error error = no_such("setting", typed, setting_keys()).suggesting(key, setting_keys());
-    throw key == "root" ? error.with_hint("only the variable CUDAENV_ROOT moves cudaenv's folder")
+    throw key == "root" ? error.with_hint("to move cudaenv's folder, set the variable CUDAENV_ROOT")
                         : error;
   }
   return key;
@@ -63,7 +63,7 @@ void mention_variable(const std::string& key, const World& world) {
   if (const std::string variable = setting_variable(key);
       !value_of(world.variables, variable).empty()) {
     world.reporter.warn(
-        Error(k_bad_setting, "{} is set in this shell, and overrides that", variable));
+        Error(k_bad_setting, "{} is set in this shell, and overrides that setting", variable));
   }
 }
 
@@ -91,8 +91,10 @@ void set_setting(const std::string& key, const std::string& value, const World& 
   const std::string known = known_key(key);
   if (trim(value).empty()) {
     throw Error(k_usage, "{} needs a value", known)
-        .with_hint("as in `cudaenv config set {0} {1}`; `cudaenv config unset {0}` removes it",
-                   known, find_by(k_known_settings, known, &KnownSetting::key)->example);
+        .with_hint(
+            "give one, as in `cudaenv config set {0} {1}`, or remove the setting with `cudaenv "
+            "config unset {0}`",
+            known, find_by(k_known_settings, known, &KnownSetting::key)->example);
   }
   const std::string stored = in_full(known, std::string(trim(value)), world);
   try_out(known, stored, world);

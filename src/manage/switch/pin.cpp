@@ -32,16 +32,17 @@ void mention_overrides(const Specs& specs, const Path& file, const World& world)
   const Selection now = world.select_and_warn();
   const Choice* first = specs.empty() ? &now.toolkit : now.find(specs.front().package());
   if (first != nullptr && first->has_stale_lock()) {
-    world.reporter.note(fmt::format("note: {} no longer matches; run `cudaenv lock`", k_lock_name));
+    world.reporter.note(fmt::format(
+        "note: {} no longer matches the pin; run `cudaenv lock` to update it", k_lock_name));
   }
   mention_wheels(now, world, world);
   for (const Request& request : specs) {
     const Choice* choice = now.find(request.package());
     if (choice != nullptr && choice->origin != file) {
-      world.reporter.note(
-          fmt::format("note: here {} still selects {}{}", world.display(choice->origin),
-                      choice->request.title(),
-                      choice->scope == Scope::shell ? "; `cudaenv use --unset` clears that" : ""));
+      world.reporter.note(fmt::format(
+          "note: in this folder, {} still selects {}{}", world.display(choice->origin),
+          choice->request.title(),
+          choice->scope == Scope::shell ? "; to clear that, run `cudaenv use --unset`" : ""));
     }
   }
 }
@@ -52,7 +53,7 @@ void require_components(const Strings& words) {
       throw Error(k_usage, "cudaenv knows no component {}", excerpt(word))
           .suggesting(word,
                       collect(known_components(), [](auto& each) { return stem_of(each.name); }))
-          .with_hint("`--force` pins it anyway");
+          .with_hint("to pin it anyway, add `--force`");
     }
   }
 }
@@ -90,7 +91,7 @@ void set_requests(const Path& file, Scope scope, const SwitchOptions& options,
   for (const Choice& library : left_over_libraries(specs, selection, scope)) {
     editor.comment_out(library.request,
                        "no build for " + selection.toolkit.request.title() + " was installed");
-    world.reporter.warn(library.problem.value().in("dropped from " + world.display(file)));
+    world.reporter.warn(library.problem.value().in("removed from " + world.display(file)));
   }
   editor.save();
   if (additions.empty()) {
@@ -100,9 +101,9 @@ void set_requests(const Path& file, Scope scope, const SwitchOptions& options,
     const Pin pin = editor.result();
     Strings lines = collect(pin.requests, &Request::spec);
     append(lines, pin.components.lines());
-    world.reporter.note(
-        fmt::format("{} now says: {}. `cudaenv install` or `cudaenv run` fetches what is missing.",
-                    world.display(file), join(lines, "; ")));
+    world.reporter.note(fmt::format(
+        "{} now says: {}. Run `cudaenv install` or `cudaenv run` to download what is missing.",
+        world.display(file), join(lines, "; ")));
   }
   world.reporter.warn_on_error([&] { mention_overrides(specs, file, world); });
 }
@@ -110,7 +111,8 @@ void set_requests(const Path& file, Scope scope, const SwitchOptions& options,
 void remove_requests(const Path& file, const SwitchOptions& options, const World& world) {
   const std::vector<const Package*> packages = packages_named(options.specs);
   if (!is_present(file)) {
-    world.reporter.note(fmt::format("There is no {}, so nothing to unset.", world.display(file)));
+    world.reporter.note(
+        fmt::format("There is no {}, so there is nothing to unset.", world.display(file)));
     return;
   }
   PinEditor editor(file);

@@ -12,7 +12,7 @@ void require_a_version(const Needs& needs) {
         .with_hint("correct one of the two, or name the version: `cudaenv local --detect VERSION`");
   }
   if (needs.cuda.str().empty() && needs.parts.empty()) {
-    throw Error(k_not_found, "no file here says anything of CUDA")
+    throw Error(k_not_found, "no file in this project mentions CUDA")
         .with_hint("name a version, as in `cudaenv local 12.4`; `cudaenv recommend` gives one");
   }
 }
@@ -52,7 +52,7 @@ PinAdditions as_resolved(const Requirements& wanted, const LazyJudge& judge, con
         }));
   }
   if (const Request* chosen = find_request(additions.chosen, toolkit_package())) {
-    world.reporter.note(fmt::format("{}, because {}.", chosen->title(), resolution.reason));
+    world.reporter.note("Choosing " + resolution.reason.after({chosen->title()}));
   }
   return additions;
 }
@@ -78,9 +78,12 @@ PinAdditions pin_for_project(const Specs& named, bool force, const World& world)
     additions = force && files_suffice ? additions : as_resolved(wanted, judge, world);
   } catch (const Error& error) {
     if (!files_suffice || !error.is_out_of_reach()) {
-      throw files_suffice ? error.with_hint("`--force` pins what the files say") : error;
+      throw files_suffice
+          ? error.with_hint("to pin the version that the files name anyway, add `--force`")
+          : error;
     }
-    world.reporter.warn(Error(k_unreachable, "{}; pinning what the files say", error.what()));
+    world.reporter.warn(
+        Error(k_unreachable, "{}; pinning the version that the files name", error.what()));
   }
   // A profile that the user has written stays.
   if (const auto pin = read_pin(world.directory / k_pin_name); !pin || !pin->components.profile) {

@@ -128,9 +128,10 @@ void set_up_shell(Shell shell, bool dry_run, const World& world) {
     }
   }
   if (changed && root_to_record(world) && users_stored_path()) {
-    world.reporter.note(fmt::format(
-        "cmd and editors need CUDAENV_ROOT too: `setx CUDAENV_ROOT \"{}\"` sets it for good.",
-        native_text(world.root.path())));
+    world.reporter.note(
+        fmt::format("cmd and editors need CUDAENV_ROOT too. To set it permanently, run `setx "
+                    "CUDAENV_ROOT \"{}\"`.",
+                    native_text(world.root.path())));
   }
   if (changed) {
     world.reporter.note(
@@ -155,14 +156,14 @@ void undo_setup(const std::optional<Shell>& shell, bool dry_run, const World& wo
     }
     if (calls_init(rest)) {
       is_still_loaded = true;
-      world.reporter.warn(Error(k_refused,
-                                "{} runs `cudaenv init` in a line that setup has not written",
-                                world.display(file))
-                              .with_hint("remove that line yourself"));
+      world.reporter.warn(
+          Error(k_refused, "{} runs `cudaenv init` in a line that `cudaenv setup` did not write",
+                world.display(file))
+              .with_hint("remove that line yourself"));
     }
   }
   if (!is_still_loaded && (!found || !dry_run)) {
-    world.reporter.note(found ? "New terminals start without cudaenv. What it has installed stays."
+    world.reporter.note(found ? "New terminals start without cudaenv. Your installs are kept."
                               : "No start-up file has lines from `cudaenv setup`.");
   }
 }

@@ -31,16 +31,16 @@ Error unless_unobtainable(const Error& problem, const Request& request, const Wo
   for (const std::string& hint : problem.hints()) {
     error = contains_text(hint, "`cudaenv install") ? error : error.with_hint("{}", hint);
   }
-  return error.with_hint("`cudaenv list --remote {}` shows what it has", package.name);
+  return error.with_hint("run `cudaenv list --remote {}` to see what the source has", package.name);
 }
 
 void require_integration(const SwitchOptions& options, const World& world) {
   if (world.shell) {
     return;
   }
-  const Error lack(
-      k_no_integration,
-      "`cudaenv use` changes the current shell, and this shell has no cudaenv integration");
+  const Error lack(k_no_integration,
+                   "`cudaenv use` changes the current shell, but cudaenv's shell integration is "
+                   "not loaded in this one");
   if (!k_own_system.is_posix) {
     throw lack.with_hint("for PowerShell, run `cudaenv setup` once, then open a new terminal")
         .with_hint("in cmd, call the activate.cmd that is in the install's folder under {}",
@@ -52,7 +52,7 @@ void require_integration(const SwitchOptions& options, const World& world) {
               "or, for this shell alone, `eval \"$(cudaenv init bash)\"` (or zsh, fish, tcsh)");
   throw options.unset
       ? error
-      : error.with_hint("in a script, `eval \"$(cudaenv env {})\"`", join(options.specs, " "));
+      : error.with_hint("in a script, use `eval \"$(cudaenv env {})\"`", join(options.specs, " "));
 }
 
 std::string unset_in_shell(const SwitchOptions& options, const World& world) {
@@ -93,7 +93,7 @@ Findings approve_switch(const Specs& specs, const Selection& selection, bool for
       names_nothing ? Findings() : judge_selection(judged, make_judge(world), world);
   for (const Finding& finding : findings) {
     if (finding.verdict == Verdict::incompatible && !force) {
-      throw as_error(finding).with_hint("`--force` switches anyway");
+      throw as_error(finding).with_hint("to switch anyway, add `--force`");
     }
   }
   for (const Request& request : specs) {
@@ -145,12 +145,13 @@ std::string switch_shell(const SwitchOptions& options, const World& world) {
   Variables variables = with_selectors(world.variables, specs);
   for (const Choice& library : left_over_libraries(specs, selection, Scope::shell)) {
     variables.erase(library.request.package().selector_variable());
-    world.reporter.warn(library.problem.value().in("dropped"));
+    world.reporter.warn(library.problem.value().in("not using a library"));
   }
   for (const Choice* choice : selection.choices()) {
     const bool is_unset = choice->dropped && choice->scope == Scope::shell;
     if (choice->problem && choice->scope != Scope::command && !is_unset) {
-      world.reporter.warn(choice->dropped ? choice->problem->in("dropped") : *choice->problem);
+      world.reporter.warn(choice->dropped ? choice->problem->in("not using a library")
+                                          : *choice->problem);
     }
   }
   std::string code = update_shell(variables, {.reapply = true, .verdict = verdict}, world);
