@@ -66,7 +66,7 @@ TEST_CASE("an archive past a limit is refused under a cap on memory") {
        "100 times its size"},
       {"touch x; tar -c x | head -c 512 > many\n"
        "for i in $(seq 18); do cat many many > more; mv more many; done; gzip -1 < many",
-       "more than 200000 members"},
+       "more than 200000 entries"},
       {"touch x; tar -c x | xz --lzma2=preset=0,dict=300MiB", "of memory to decode"},
       {"touch x; tar -c x --transform \"s,x,$(printf 'a/%.0s' {1..50})x,\"", "40 folders"},
       {"touch x; tar -c x > a.deb; for i in $(seq 9); do tar -c a.deb > b; mv b a.deb; done; cat "

@@ -42,7 +42,7 @@ TEST_CASE("a fitting gcc is handed to nvcc and CMake unless the user has chosen"
         fmt::format("|-ccbin {0} x|{0}\n|-ccbin mine|{0}", gcc));
   CHECK(box.output("CUDAHOSTCXX=mine cudaenv exec nvcc x") == "|x|mine");
   CHECK(box.output("NVCC_CCBIN=g++-7 cudaenv exec nvcc x") == "-ccbin=g++-7|x|g++-7");
-  CHECK_THAT(box.output("CUDAHOSTCXX=g++ cudaenv check"), has("CUDAHOSTCXX names it"));
+  CHECK_THAT(box.output("CUDAHOSTCXX=g++ cudaenv check"), has("CUDAHOSTCXX names that compiler"));
   write(box.root() / "config", "host-compiler g++-7\n");
   CHECK_THAT(box.output("cudaenv exec nvcc x"), has("g++-7"));
   CHECK(box.output("CUDAENV_HOST_COMPILER=off cudaenv exec nvcc x") == "|x|");

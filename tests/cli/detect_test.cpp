@@ -312,7 +312,7 @@ TEST_CASE("one bad file is a note, and the others are still read") {
       {"requirements.txt", "<<<<<<< a\ntorch==1.13.0\n=======\n>>>>>>> b", "merge conflict"},
       {"requirements.txt", std::string(9 << 20, '#'), "larger than 8 MiB"},
       {"requirements.txt", "-r ../outside.txt", "is not a file in this project"},
-      {join(Strings(40, "a"), "/"), "", "more than 32 deep"},
+      {join(Strings(40, "a"), "/"), "", "more than 32 levels deep"},
   }));
   CAPTURE(name, note);
   const Sandbox box;

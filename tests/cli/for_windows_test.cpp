@@ -25,7 +25,8 @@ TEST_CASE("one lock and one mirror serve Linux and Windows") {
   publish_library(box.mirror(), "nvshmem", "libnvshmem", "3.2.5",
                   {{"12", {{"lib/libnvshmem_host.so", ""}}}});
   box.pin(".", "12.4\nnvshmem 3\nprofile minimal\nwith gdb cublas\n");
-  check_ending(box, "cudaenv lock --platform x86_64,windows", 0, {"NVSHMEM 3 is only for Linux"});
+  check_ending(box, "cudaenv lock --platform x86_64,windows", 0,
+               {"NVSHMEM 3 exists only for Linux"});
   const std::string lock = read(box.home() / "cudaenv.lock");
   const std::size_t windows = lock.find("install windows-x86_64 cuda 12.4.1 nvidia");
   CHECK_THAT(lock.substr(0, windows),

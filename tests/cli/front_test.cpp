@@ -85,7 +85,7 @@ TEST_CASE("with no GPU the pin's arch is added, and a view works without run's v
   CHECK(box.output("env -i " + nvcc + " -arch=sm_30 a.cu") ==
         "nvcc 12.4.1 a.cu " + replace_all(k_for_the_gpu, "89", "86"));
   check_ending(box, "cd p; cudaenv run --cuda 12.9 " + nvcc + " a.cu", 1,
-               {"configured with CUDA 12.4.1", "has chosen CUDA 12.9.1"});
+               {"configured with CUDA 12.4.1", "`cudaenv run` is using CUDA 12.9.1"});
   box.set_machine(R"("gpus": ["H100"])");
   CHECK_THAT(box.in_project("cudaenv run " + nvcc + " -arch=sm_30 a.cu"), has("code=sm_90"));
   box.output("cudaenv uninstall 12.4.1");
@@ -109,7 +109,7 @@ all: $(CUDA)/include/cuda.h
   const Outcome outcome = box.build("-- make");
   CHECK(lines_of(outcome.output) == Strings{"nvcc 12.4.1", "nvcc 12.4.1", "nvcc 12.4.1", "12.4.1",
                                             "cicc", path + "/include/cuda.h"});
-  CHECK(count_of(outcome.errors, "note: the build uses the path " + path +
+  CHECK(count_of(outcome.errors, "note: the build names " + path +
                                      ", so cudaenv redirected that path to CUDA 12.4.1") == 1);
   check_ending(
       box, "cd p; cudaenv run -- env -i true", 0,
@@ -144,7 +144,7 @@ TEST_CASE("an nvcc that is not the toolkit's does not compile unnoticed") {
   check_ending(box, "cd p; cudaenv run sh odd /opt/cuda", 0, {"the build used /opt/cuda/bin/nvcc"});
   box.add("odd", "_HERE_=/usr/local/$(echo cuda)-7.5/bin gcc -c a.c");
   check_ending(box, "cd p; cudaenv run sh odd", 1,
-               {"has called /usr/local/cuda-7.5/bin/nvcc", "run the command again"});
+               {"the build called /usr/local/cuda-7.5/bin/nvcc", "run the command again"});
   CHECK_THAT(box.in_project("cudaenv run printenv LD_PRELOAD"), has("path-map"));
 }
 

@@ -68,7 +68,8 @@ TEST_CASE("a locked install fails where the lock is missing or an archive has ch
   lock_then_move_on(box);
   check_ending(box, "cudaenv install --locked 12.4", 2, {"--locked takes"});
   check_ending(box, "cudaenv install --locked --source conda", 1, {"to the source nvidia"});
-  check_ending(box, "CUDAENV_SOURCE=conda cudaenv install --locked", 1, {"NVIDIA's own files"});
+  check_ending(box, "CUDAENV_SOURCE=conda cudaenv install --locked", 1,
+               {"needs files from NVIDIA"});
   check_ending(box, "CUDAENV_PLATFORM=sbsa cudaenv install --locked", 1,
                {"no entry for the platform linux-sbsa"});
   Components changed = toolkit_components("12.4.0");

@@ -140,7 +140,8 @@ TEST_CASE("prune and uninstall leave the toolkit of a running job, and free it a
   const Outcome outcome =
       box.run(beside_a_job(job, "cudaenv prune --yes; cudaenv uninstall 11.8 || echo refused"));
   CHECK_THAT(outcome.output, has("12.9.1") && has("refused"));
-  CHECK(count_of(outcome.errors, "CUDA 11.8.0 stays, because process ") == 2);
+  CHECK(count_of(outcome.errors, "CUDA 11.8.0 stays, because process ") == 1);
+  CHECK(count_of(outcome.errors, "CUDA 11.8.0 was not removed, because process ") == 1);
   CHECK(box.output("cudaenv list --bare") == "12.4.1\n11.8.0");
   CHECK(box.output("cudaenv prune --yes > /dev/null; cudaenv list --bare") == "12.4.1");
 }

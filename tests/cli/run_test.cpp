@@ -130,7 +130,7 @@ TEST_CASE("a pin decides the libraries, its profile the components, and a lock e
   CHECK(box.chosen() == "12.4.1");
   CHECK(!box.holds("12.4.1", "lib/libcublas.so"));
   box.in_project("sed -i -E 's/[0-9a-f]{64}/" + std::string(64, '0') + "/' cudaenv.lock");
-  check_ending(box, "cd p; cudaenv run -- true", 1, {"cudaenv.lock names"});
+  check_ending(box, "cd p; cudaenv run -- true", 1, {"differs from the one in cudaenv.lock"});
 }
 
 TEST_CASE("a new include is noticed in a large pinned project, by the run as by the dry run") {

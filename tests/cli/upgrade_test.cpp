@@ -152,7 +152,7 @@ TEST_CASE("upgrade says what it leaves alone, and which other project it has aff
   check_ending(box, "cudaenv upgrade nccl", 0, {"No NCCL is installed"});
   box.pin("part", "cudnn 9.1.0");
   check_ending(box, "(cd part; cudaenv install); cudaenv upgrade 13.0", 0,
-               {"~/part gets the new toolkit too"});
+               {"~/part now gets the new toolkit too"});
   CHECK_THAT(box.output("cudaenv prune -n"), has("12.4.0") && !has("cudnn"));
   check_ending(box, "cudaenv upgrade 13.0.0", 2, {"is newer than 13.0.0"});
 }

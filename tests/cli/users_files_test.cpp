@@ -55,7 +55,8 @@ TEST_CASE("what the user has copied into a toolkit outlives every command") {
   CHECK(content(box.toolkit("12.4.1")) == "header library");
   CHECK_THAT(box.output("cudaenv prune -n"), has("12.4.0"));
   box.publish("12.9.1");
-  check_ending(box, "cudaenv upgrade 12.9", 0, {"cudnn.h and 2 more) is not in CUDA 12.9.1"});
+  check_ending(box, "cudaenv upgrade 12.9", 0,
+               {"cudnn.h and 2 more) were not copied to CUDA 12.9.1"});
   check_ending(box, "cudaenv uninstall 12.4.0", 0, {"is now in", "kept/cuda-12.4.0"});
   CHECK(content(".cudaenv/kept/cuda-12.4.0") == "header library");
   CHECK(box.output("cudaenv uninstall 12.9 --force; ls .cudaenv/kept") == "cuda-12.4.0");

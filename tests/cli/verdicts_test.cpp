@@ -148,7 +148,7 @@ TEST_CASE("arch gives each GPU's target and the flags") {
   CHECK(box.output("cudaenv arch 8.0 --gpu 2.1 --format nvcc") ==
         "-gencode arch=compute_20,code=sm_21 -gencode arch=compute_20,code=compute_20");
   CHECK(box.output("cudaenv arch 10.2 --gpu A100 --format torch") == "7.5+PTX");
-  check_ending(box, "cudaenv arch 13.0 --gpu 6.1", 3, {"dropped"});
+  check_ending(box, "cudaenv arch 13.0 --gpu 6.1", 3, {"no longer supports"});
   check_ending(box, "cudaenv arch 13.0", 1, {"--gpu"});
 }
 
@@ -201,7 +201,8 @@ TEST_CASE("with no toolkit a wheel is judged under its own CUDA") {
   CHECK_THAT(verdict("--for torch==2.8+cu128 --gpu sm_61"),
              has("CUDA 12.8: limited") && has("has no kernels"));
   CHECK_THAT(verdict("--for torch==2.8+cu126 --gpu sm_61"), has("CUDA 12.6: ok") && !has("gcc"));
-  CHECK_THAT(verdict("cudnn 8.5 --for tensorflow==2.12 --gpu T4"), has("wants") && has("8.6"));
+  CHECK_THAT(verdict("cudnn 8.5 --for tensorflow==2.12 --gpu T4"),
+             has("tensorflow 2.12 needs") && has("8.6"));
   check_ending(box, "cudaenv check --for torch==9.9", 2, {"no toolkit is selected"});
 }
 

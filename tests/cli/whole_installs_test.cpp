@@ -60,7 +60,7 @@ TEST_CASE("without says that it takes nothing out, and force does") {
   box.install({"12.4.1"}, "default");
   const Path header = box.toolkit("12.4.1") / "include/cublas.h";
   check_ending(box, "cudaenv install 12.4 --without cublas", 0,
-               {"has cublas already", "`cudaenv install 12.4.1 --force --without cublas`"});
+               {"already has cublas", "`cudaenv install 12.4.1 --force --without cublas`"});
   CHECK(is_file(header));
   box.output("cudaenv install 12.4.1 --force --without cublas");
   CHECK_FALSE(is_present(header));

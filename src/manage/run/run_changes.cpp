@@ -55,9 +55,8 @@ void report_changes(const RunOutcome& outcome, const World& world) {
       world.reporter.note("note: " + text);
     }
   };
-  note(Seen::mapped,
-       fmt::format("the build uses the path {}, so cudaenv redirected that path to {}",
-                   named(Seen::mapped), view.title));
+  note(Seen::mapped, fmt::format("the build names {}, so cudaenv redirected that path to {}",
+                                 named(Seen::mapped), view.title));
   for (const std::string& text : notes_on_targets(outcome.events, view)) {
     world.reporter.note("note: " + text);
   }
