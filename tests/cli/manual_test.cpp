@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "support/examples.hpp"
 #include "support/testing.hpp"
 
@@ -10,7 +12,10 @@ void add_stand_ins(const Sandbox& box) {
   for (const char* name : {"python", "jupyter", "code"}) {
     write_program(box.bin() / name, "test -x \"$CUDA_HOME/bin/nvcc\" && ls \"$CUDNN_HOME\"");
   }
-  write_program(box.bin() / "srun", "shift 3; exec \"$@\"");
+  // A node has the GPU that its partition is named after.
+  write_program(box.bin() / "srun", R"sh(gpu=$(echo "$2" | tr a-z A-Z); shift 3
+    test "$*" = "cudaenv machine" || exec "$@"
+    printf '{"schema": 1, "driver": "550.54.15", "gpus": ["%s"]}' "$gpu")sh");
 }
 
 }  // namespace
@@ -18,6 +23,9 @@ void add_stand_ins(const Sandbox& box) {
 TEST_CASE("the examples in the guides work") {
   const Path page = docs() / "guides" / GENERATE(from_range(list_directory(docs() / "guides")));
   CHECK_THAT(read(page), !has("```sh"));
+  if (std::ranges::count(guides_for_real_toolkits(), page.filename().string()) > 0) {
+    return;
+  }
   Sandbox box;
   box.publish("12.4.1");
   box.publish("11.8.0");

@@ -27,6 +27,11 @@ std::vector<Example> examples_in(const std::string& page) {
 
 }  // namespace
 
+Strings guides_for_real_toolkits() {
+  return {"build-a-project.md", "old-code.md", "missing-library.md", "torch-extension.md",
+          "failed-build.md"};
+}
+
 void check_examples(const Sandbox& box, const Path& page, const std::string& preparation) {
   const std::vector<Example> examples = examples_in(read(page));
   REQUIRE_FALSE(examples.empty());
@@ -34,13 +39,18 @@ void check_examples(const Sandbox& box, const Path& page, const std::string& pre
   for (const Example& example : examples) {
     script += example.command + "\nprintf 'status %s\\f' $?\n";
   }
-  const Strings answers = split(box.run("set +e +o pipefail\n" + script).output, '\f');
+  const std::string printed = box.run("set +e +o pipefail\n" + script).output;
+  const Strings answers = split(replace_all(printed, box.home().string(), "~"), '\f');
   REQUIRE(answers.size() == examples.size() + 1);
   for (std::size_t index = 0; index < examples.size(); ++index) {
     const auto& [command, shown] = examples[index];
     INFO(page.filename().string() << ": " << command << "\n" << answers[index]);
-    const bool refused = !shown.empty() && shown.front().ends_with(": incompatible");
-    CHECK(answers[index].ends_with(refused ? "status 3" : "status 0"));
+    if (command.ends_with("# fails")) {
+      CHECK_FALSE(answers[index].ends_with("status 0"));
+    } else {
+      const bool refused = !shown.empty() && shown.front().ends_with(": incompatible");
+      CHECK(answers[index].ends_with(refused ? "status 3" : "status 0"));
+    }
     for (const std::string& line : shown) {
       CHECK_THAT(answers[index], has(line));
     }

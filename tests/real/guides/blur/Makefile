@@ -1,0 +1,2 @@
+blur.o: blur.cu
+	nvcc -c blur.cu
