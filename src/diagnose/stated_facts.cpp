@@ -145,7 +145,7 @@ void add_stated_facts(ExplainInput& input, const LogReading& reading) {
 
   for (const auto& [name, holds] : {std::pair("wsl", input.machine.os == System::wsl),
                                     {"windows", input.machine.os == System::windows},
-                                    {"jetson", input.machine.jetson.has_value()},
+                                    {"jetson", input.machine.jetson},
                                     {"container", input.machine.container}}) {
     if (holds) {
       input.stated[name];
