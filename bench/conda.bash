@@ -34,7 +34,7 @@ compare_kernels() {
 measure_kernel() {
   local programs=/usr/bin:/bin ours
   have_peers
-  compare_kernels "From nothing to a compiled kernel, CUDA 12.4 from conda" 0.5
+  compare_kernels "From nothing to a compiled kernel, CUDA 12.4 from conda" 0.45
   kernel_by_cudaenv >/dev/null
   ours=$(disk_mb)
   kernel_by_pixi >/dev/null
@@ -43,7 +43,7 @@ measure_kernel() {
   mkdir "$programs"
   find /usr/bin -mindepth 1 -regextype egrep ! -regex '.*(gcc|g\+\+|/cc|/c\+\+|/cpp|clang).*' \
     -exec ln -st "$programs" {} +
-  compare_kernels "The same with no compiler on PATH" 0.9
+  compare_kernels "The same with no compiler on PATH" 0.75
 }
 
 locked_install() { newcomer "cp '$work'/locked/{.cuda-version,cudaenv.lock} .; cudaenv install --locked --verbose"; }

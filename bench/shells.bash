@@ -48,8 +48,9 @@ measure_shim() {
   have_installs 5
   for call in "nvcc --version" tiny; do
     read -r direct shim forwarded < <(in_turns 15 direct_call shim_call forwarded_call)
-    compared "${title[$call]} through a shim" "$shim" direct "$direct" ms 1.7
-    selected='' compared "(a bare forwarder, with the same \`LD_LIBRARY_PATH\`)" "$forwarded" direct "$direct" ms
+        compared "${title[$call]} through a shim" "$shim" "a bare forwarder" "$forwarded" ms 1.4
+    selected='' compared "(the same, against a direct call)" "$shim" direct "$direct" ms
+
   done
 }
 

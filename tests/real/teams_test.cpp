@@ -107,7 +107,7 @@ TEST_CASE("the README's transcript is real", "[real]") {
   }
 }
 
-TEST_CASE("actionlint accepts the action and its example and the release workflow", "[real]") {
+TEST_CASE("actionlint accepts the action and its example and the workflows", "[real]") {
   Sandbox box;
   if (!use_conda(box)) {
     return;
@@ -129,7 +129,7 @@ TEST_CASE("actionlint accepts the action and its example and the release workflo
       printf 'jobs:\n  action:\n    runs-on: ubuntu-latest\n'
       sed -n '/^  steps:/,$s/^/  /p' "$SOURCE/action.yml"
     } > .github/workflows/steps.yml
-    cp "$SOURCE/.github/workflows/release.yml" .github/workflows)sh");
+    cp "$SOURCE"/.github/workflows/*.yml .github/workflows)sh");
   check_ending(box, "\"$TOOL/bin/actionlint\"", 0, {});
   check_ending(
       box, "sed -i s/profile:/profiles:/ .github/workflows/build.yml; \"$TOOL/bin/actionlint\" >&2",
