@@ -133,14 +133,19 @@ class Lists {
     return is_label(at) || (word.starts_with('(') && word != "(nvgpu)") ||
            m_words.has_at(at, "nvidia driver") ||
            (word == "with" && !m_words.has_at(at + 1, "max-q")) ||
-           contains(Strings{"cuda", "cuda_home", "driver", "product", "and"}, word);
+           contains(Strings{"cuda", "cuda_home", "driver", "product", "and", "but", "for", "i",
+                            "in", "is", "on", "to", "using"},
+                    word);
   }
 
   std::optional<Gpu> gpu_at(std::size_t start) {
     Strings name;
     for (std::size_t at = start; name.size() < k_longest_name && !ends_a_name(at); ++at) {
-      name.push_back(m_words[at].text);
-      if (m_words[at].ends_field) {
+      const std::string& word = m_words[at].text;
+      // nvidia-smi cuts a long name short with three dots.
+      const bool ends_a_sentence = word.ends_with('.') && !word.ends_with("..");
+      name.push_back(word.substr(0, word.size() - (ends_a_sentence ? 1 : 0)));
+      if (m_words[at].ends_field || ends_a_sentence) {
         break;
       }
     }

@@ -3,6 +3,7 @@
 #include "cudaenv/model/architectures.hpp"
 #include "cudaenv/project/needs.hpp"
 #include "cudaenv/project/readers.hpp"
+#include "cudaenv/store/python.hpp"
 
 namespace cudaenv {
 namespace {
@@ -94,6 +95,14 @@ Needs detect_needs(const Situation& situation, const Matrix& matrix, const Build
   }
   if (const auto venv = find_venv(situation)) {
     read_venv(*venv, survey);
+    // With --system-site-packages, an extension is built for the torch of the base Python.
+    const auto python = venv->is_active ? current_python(situation) : std::nullopt;
+    if (const Path torch = python ? python->find("torch") : Path();
+        !torch.empty() && !is_present(venv->site_packages.back() / "torch")) {
+      Venv inherited = *venv;
+      inherited.site_packages = {torch.parent_path()};
+      read_venv(inherited, survey);
+    }
   }
   if (!build.command.empty()) {
     find_standard_path(build.command, survey);

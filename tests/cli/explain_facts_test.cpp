@@ -193,6 +193,8 @@ TEST_CASE("any text that names a GPU or a driver is a machine") {
       {"libcuda.so.1 -> /usr/lib/libcuda.so.550.54.15\n", "550.54.15"},
       {"Requires an RTX 3090 or newer. I have a GTX 1060.\n", "sm_61"},
       {"CUDA not working with driver 535.104.05\n", "535.104.05"},
+      {"GPU GeForce GTX 1050. Still figuring out why\n", "GTX 1050 (6.1)"},
+      {"RTX 3060 on my desk\n", "RTX 3060 (8.6)"},
       {"my RTX 4000 SFF Ada\n", "sm_89"},
       {"my GTX TITAN X (Pascal)\n", "sm_61"},
       {"we use T4 and L4 GPUs\n", "sm_75"},

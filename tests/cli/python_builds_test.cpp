@@ -28,6 +28,17 @@ void make_installers(Sandbox& box) {
   box.variables()["PATH"].insert(0, (box.home() / ".venv/bin:").string());
 }
 
+TEST_CASE("the torch that a venv inherits chooses the toolkit") {
+  const Sandbox box;
+  write(box.home() / "base/lib/python3.11/site-packages/torch/version.py", "cuda = '11.8'\n");
+  box.output(R"sh(mkdir -p base/bin env/bin env/lib/python3.11/site-packages p/.git
+    cp /bin/true base/bin/python3.11; ln -s ~/base/bin/python3.11 env/bin/python)sh");
+  const std::string inherits = GENERATE("true", "false");
+  write(box.home() / "env/pyvenv.cfg", "include-system-site-packages = " + inherits + "\n");
+  CHECK(json_at(box.output("VIRTUAL_ENV=~/env cudaenv detect --json p"), "/cuda") ==
+        (inherits == "true" ? "11.8" : "null"));
+}
+
 TEST_CASE("pip and uv build an extension with the environment's torch") {
   Sandbox box;
   make_installers(box);

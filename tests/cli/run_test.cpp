@@ -156,6 +156,13 @@ TEST_CASE("a dry run prints install's plan, and runs and installs nothing") {
   CHECK(!is_present(box.home() / "p/ran"));
 }
 
+TEST_CASE("run downloads nothing for a file that is not there") {
+  const Clone box;
+  box.pin("p", "12.4");
+  check_ending(box, "cd p; cudaenv run -- ./no-such", 127, {"there is no program"});
+  CHECK(list_directory(box.root() / "versions/cuda").empty());
+}
+
 TEST_CASE("run ends as its command does, and passes signals on") {
   const Clone box;
   box.pin("p", GENERATE("", "12.4"));

@@ -77,7 +77,9 @@ Strings with_program_found(Strings command, const Variables& variables) {
   }
   if (!program) {
     throw Error(k_no_program, "there is no program {}", excerpt(command.front()))
-        .with_hint("check its spelling; a file in this folder is run as ./NAME");
+        .with_hint("{}", contains(command.front(), '/')
+                             ? "check its spelling, and that the file is executable"
+                             : "check its spelling; a file in this folder is run as ./NAME");
   }
   command.front() = *program;
   return command;

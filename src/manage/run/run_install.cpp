@@ -1,6 +1,7 @@
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/manage/install/execute.hpp"
 #include "cudaenv/manage/install/uninstall.hpp"
+#include "cudaenv/manage/run/exec.hpp"
 #include "cudaenv/manage/run/run.hpp"
 #include "cudaenv/manage/run/run_libraries.hpp"
 
@@ -83,6 +84,10 @@ std::variant<int, std::vector<Resolved>> install_and_run(const RunRequest& reque
                                                          const World& world) {
   unwind_on_interrupt();
   const Order& order = request.order;
+  // No download brings a file of the project's.
+  if (!order.dry_run && !request.command.empty() && request.command.front().starts_with("./")) {
+    with_program_found(request.command, world.variables);
+  }
   Catalog catalog(world, order.source, world.reporter);
   const LazyJudge judge = lazy_judge(world);
   const Requirements wanted = requirements_for_run(order, request.command, judge, world);
