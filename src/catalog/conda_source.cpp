@@ -298,20 +298,25 @@ void CondaSource::plan_toolkit(Plan& plan, const Want& want) {
     }
     lacking = solver.add_what_can_be_had(optional);
   }
+
   for (const std::string& name : lacking) {
     if (std::ranges::any_of(want.choice.with, [&](const std::string& word) {
           const bool is_its_static =
               want.insists_on_static && is_static_word(word) && name.starts_with("static ");
           return names_component(word, is_its_static ? split_words(name).back() : name);
         })) {
-      throw Error(k_not_offered, "conda-forge has no {} for CUDA {}", name, plan.name.version.str())
-          .with_hint("leave it out, or install from NVIDIA with `--source nvidia`");
+      throw Error(k_not_offered, "{} has no {} for CUDA {}",
+                  is_on_mirror() ? "the mirror" : k_conda_channel, name, plan.name.version.str())
+          .with_hint("leave it out, or {}",
+                     is_on_mirror() ? "add it with `cudaenv mirror` and the same `--with`"
+                                    : "install from NVIDIA with `--source nvidia`");
     }
     std::erase(plan.components, name);
   }
   if (!lacking.empty()) {
-    m_reporter->note(fmt::format("conda-forge has no {} for CUDA {}.", enumerate(lacking, "or"),
-                                 plan.name.version.str()));
+    m_reporter->note(fmt::format("{} has no {} for CUDA {}.",
+                                 is_on_mirror() ? "The mirror" : k_conda_channel,
+                                 enumerate(lacking, "or"), plan.name.version.str()));
   }
   plan.archives = collect(filtered(solver.solution(), is_part_of_cuda), &CondaRecord::archive);
 }

@@ -96,6 +96,15 @@ TEST_CASE("Lmod loads the modulefiles, with cuDNN tied to its toolkit") {
   CHECK_FALSE(is_present(box.home() / "hit"));
 }
 
+TEST_CASE("a user's cudaenv finds the site's toolkit whose module is loaded") {
+  Sandbox box;
+  const Path site = make_site(box);
+  box.variables().erase("CUDAENV_SITE_ROOTS");
+  CHECK_THAT(box.output(R"sh(CUDAENV_ROOT=~/site cudaenv modulefiles ~/modules; set +e
+    . /usr/share/lmod/lmod/init/bash; module use ~/modules; module load cuda/11.8.0; cudaenv prefix)sh"),
+             has((site / "versions/cuda/11.8.0").string()));
+}
+
 TEST_CASE("modulefiles replaces and removes only its own files") {
   const Sandbox box;
   box.install({"12.4.1", "11.8.0"});

@@ -28,6 +28,9 @@ std::map<Path, std::string> modulefiles_for(const Path& folder, ModuleFormat for
     const std::string module = "cuda/" + toolkit.name.str();
     const Path libraries = folder / k_library_folder / toolkit.name.str();
     Environment environment = module_environment(toolkit, situation);
+    // Otherwise the cudaenv of whoever loads it would not find what it selects.
+    environment.leading_entries["CUDAENV_SITE_ROOTS"] = {situation.root.path()};
+
     for (const Install& library : installs) {
       const bool fits =
           library.package == &gcc_package()
