@@ -170,6 +170,11 @@ void* find_next(const char* name) {
   return address;
 }
 
+/// Before glibc 2.34, dlsym allocates. An allocator such as the one in nvcc's cicc reads files as
+/// it starts, and would then wait for itself. Until this is set, such calls go straight to the
+/// kernel.
+std::atomic<bool> is_set_up;
+
 /// A program may try a function that its libc turns out to lack.
 template <typename Function>
 auto call_next(const char* name, std::atomic<void*>& known, auto... arguments) {
@@ -200,6 +205,9 @@ auto call_next(const char* name, std::atomic<void*>& known, auto... arguments) {
   Result map_##name parameters
 #define NEXT(name, ...) call_next<decltype(map_##name)>(#name, next_##name, __VA_ARGS__)
 
+#define NEXT_OR_KERNEL(system_call, ...) \
+  (is_set_up ? NEXT(__VA_ARGS__) : static_cast<int>(system_call))
+
 #define READS(Result, name, parameters, ...) \
   STAND_IN(Result, name, parameters) {       \
     Buffer buffer;                           \
@@ -214,15 +222,18 @@ auto call_next(const char* name, std::atomic<void*>& known, auto... arguments) {
   }
 #define WRITES(name, parameters, is_refused, ...) \
   STAND_IN(int, name, parameters) { return is_refused ? -1 : NEXT(name, __VA_ARGS__); }
-#define OPENS(name, parameters, folder, ...)                                         \
-  STAND_IN(int, name, parameters) {                                                  \
-    va_list rest;                                                                    \
-    va_start(rest, flags);                                                           \
-    const unsigned mode = writes(flags) ? va_arg(rest, unsigned) : 0;                \
-    va_end(rest);                                                                    \
-    Buffer buffer;                                                                   \
-    const char* const place = to_open(folder, path, flags, buffer);                  \
-    return place == nullptr && path != nullptr ? -1 : NEXT(name, __VA_ARGS__, mode); \
+#define OPENS(name, parameters, folder, ...)                                           \
+  STAND_IN(int, name, parameters) {                                                    \
+    va_list rest;                                                                      \
+    va_start(rest, flags);                                                             \
+    const unsigned mode = writes(flags) ? va_arg(rest, unsigned) : 0;                  \
+    va_end(rest);                                                                      \
+    Buffer buffer;                                                                     \
+    const char* const place = to_open(folder, path, flags, buffer);                    \
+    return place == nullptr && path != nullptr                                         \
+               ? -1                                                                    \
+               : NEXT_OR_KERNEL(syscall(SYS_openat, folder, place, flags, mode), name, \
+                                __VA_ARGS__, mode);                                    \
   }
 #define OPENS_STREAM(name, parameters, ...)                                                      \
   STAND_IN(void*, name, parameters) {                                                            \
@@ -264,7 +275,12 @@ READS(int, __fxstatat, (int form, int at, Text path, void* out, int flags), form
       flags)
 READS(int, __fxstatat64, (int form, int at, Text path, void* out, int flags), form, at, path, out,
       flags)
-READS(int, access, (Text path, int mode), path, mode)
+STAND_IN(int, access, (Text path, int mode)) {
+  Buffer buffer;
+  path = mapped(path, buffer);
+  return NEXT_OR_KERNEL(syscall(SYS_faccessat, AT_FDCWD, path, mode), access, path, mode);
+}
+
 READS(int, eaccess, (Text path, int mode), path, mode)
 READS(int, euidaccess, (Text path, int mode), path, mode)
 READS(int, faccessat, (int at, Text path, int mode, int flags), at, path, mode, flags)
@@ -283,7 +299,13 @@ STAND_IN(char*, realpath, (Text path, char* out)) {
   return out == nullptr ? map_canonicalize_file_name(path)
                         : NEXT(realpath, mapped(path, buffer), out);
 }
-READS(long, readlink, (Text path, char* out, std::size_t size), path, out, size)
+STAND_IN(long, readlink, (Text path, char* out, std::size_t size)) {
+  Buffer buffer;
+  path = mapped(path, buffer);
+  return NEXT_OR_KERNEL(syscall(SYS_readlinkat, AT_FDCWD, path, out, size), readlink, path, out,
+                        size);
+}
+
 READS(long, __readlink_chk, (Text path, char* out, std::size_t size, std::size_t room), path, out,
       size, room)
 READS(long, readlinkat, (int at, Text path, char* out, std::size_t size), at, path, out, size)
@@ -321,4 +343,14 @@ WRITES(renameat, (int from_at, Text from, int at, Text path),
        (is_in_toolkit(from_at, from) || is_in_toolkit(at, path)), from_at, from, at, path)
 WRITES(renameat2, (int from_at, Text from, int at, Text path, unsigned flags),
        (is_in_toolkit(from_at, from) || is_in_toolkit(at, path)), from_at, from, at, path, flags)
+
+[[gnu::constructor]] static void set_up() {
+  const int earlier = errno;
+  next_open = find_next("open");
+  next_open64 = find_next("open64");
+  next_access = find_next("access");
+  next_readlink = find_next("readlink");
+  is_set_up = true;
+  errno = earlier;
+}
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -118,6 +118,27 @@ all: $(CUDA)/include/cuda.h
                {"make.config:1 uses the path /usr/local/cuda, which cudaenv will not redirect"});
 }
 
+TEST_CASE("the path map looks up no symbol for an allocator that is still starting", "[native]") {
+  const OldProject box;
+  box.add("Makefile", "CUDA = /usr/local/cuda\n");
+  // Before glibc 2.34, dlsym would call that allocator, and wait for ever.
+  box.add("early.c", R"(#include <fcntl.h>
+#include <unistd.h>
+static int is_starting, found;
+void* dlsym(void* handle, const char* name) { if (is_starting) _exit(9); return 0; }
+static void start(void) {
+  char target[99];
+  is_starting = 1;
+  found = (readlink("/proc/self/exe", target, 99) > 0) + (open("/", O_RDONLY) >= 0) + !access("/", R_OK);
+  is_starting = 0;
+}
+__attribute__((section(".preinit_array"), used)) static void (*first)(void) = start;
+int main(void) { return found != 3 || access("/usr/local/cuda/bin/nvcc", X_OK); }
+)");
+  box.in_project("/usr/bin/gcc -rdynamic early.c -o early");
+  CHECK_THAT(box.build("-- sh -c ./early").errors, has("the build names /usr/local/cuda"));
+}
+
 TEST_CASE("the path map is loaded only where the path is named, and writes into no toolkit",
           "[native]") {
   const OldProject box;
