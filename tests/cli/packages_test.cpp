@@ -161,8 +161,9 @@ TEST_CASE("what an earlier release has stored still opens") {
   CHECK(box.output(". .cudaenv/versions/cuda/12.4.1/activate; nvcc") == "nvcc 12.4.1");
   CHECK_THAT(box.output("cudaenv current"), has("550.54.15"));
   CHECK(box.output("cd project; cudaenv install --locked; cudaenv exec nvcc") == "nvcc 12.4.1");
+  const std::string lock = read(box.home() / "project/cudaenv.lock");
   CHECK_THAT(box.output("cd project; cudaenv lock 2>&1"), has("unchanged"));
-  CHECK_THAT(read(box.home() / "project/cudaenv.lock"), has("schema 1"));
+  CHECK(read(box.home() / "project/cudaenv.lock") == lock);
   CHECK(check_files(box.toolkit("12.4.1"), CheckDepth::hashes).faults.empty());
   CHECK(box.server().take_requests().empty());
 }
