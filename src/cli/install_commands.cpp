@@ -23,18 +23,9 @@ void bind_order(CommandLine& line, commands::InstallOptions& options) {
             "Do not install a gcc, even if this machine has none that nvcc supports");
 }
 
-void add_install_commands(CommandLine& line) {
-  add_run_command(line, commands::run);
+namespace {
 
-  auto& directory = line.add(
-      {"detect", "Show which CUDA version and libraries this project needs", "cudaenv detect",
-       "The output names the file and line behind each conclusion. Nothing is installed or "
-       "changed."},
-      commands::detect);
-  line.positional("DIR", directory, "The project's folder. The default is the current folder");
-  line.json();
-
-  line.start_group("Install");
+void add_install_command(CommandLine& line) {
   auto& install = line.add(
       {"install", "Install a toolkit or a library",
        "cudaenv install 12.4 cudnn 9 --profile minimal",
@@ -56,6 +47,23 @@ void add_install_commands(CommandLine& line) {
       "-f,--force", install.order.force,
       "Reinstall what is already installed, and accept a file whose hash cudaenv does not know");
   line.json();
+}
+
+}  // namespace
+
+void add_install_commands(CommandLine& line) {
+  add_run_command(line, commands::run);
+
+  auto& directory = line.add(
+      {"detect", "Show which CUDA version and libraries this project needs", "cudaenv detect",
+       "The output names the file and line behind each conclusion. Nothing is installed or "
+       "changed."},
+      commands::detect);
+  line.positional("DIR", directory, "The project's folder. The default is the current folder");
+  line.json();
+
+  line.start_group("Install");
+  add_install_command(line);
 
   auto& list = line.add({"list", "List the installed versions, or those you can install",
                          "cudaenv list --remote cudnn"},
@@ -87,30 +95,9 @@ void add_install_commands(CommandLine& line) {
   line.flag("-f,--force", link.force, "Replace an existing link to the same version");
 }
 
-void add_maintain_commands(CommandLine& line) {
-  line.start_group("Maintain");
-  auto& upgrade = line.add(
-      {"upgrade", "Move to the newest patch release, or to another version", "cudaenv upgrade 12.9",
-       "In a project, this upgrades the nearest .cuda-version and its lock. Elsewhere, it upgrades "
-       "your global default and your installs. The old installs stay until you run `cudaenv "
-       "prune`."},
-      commands::upgrade);
-  line.positional("SPECS", upgrade.words,
-                  "The versions to move to, or the packages to upgrade. By default, every package "
-                  "gets its newest patch release");
-  line.flag("--all", upgrade.all,
-            "Upgrade your installs and your global default, even when you are in a project");
-  bind_source(line, upgrade.source);
-  line.flag("-n,--dry-run", upgrade.dry_run, "Show what is outdated, and change nothing");
-  line.flag("-f,--force", upgrade.force,
-            "Upgrade even if the new version is incompatible with this machine");
-  line.json();
+namespace {
 
-  auto& source =
-      line.add({"update", "Refresh the lists of releases that can be installed", "cudaenv update"},
-               commands::update);
-  bind_source(line, source);
-
+void add_removal_commands(CommandLine& line) {
   auto& uninstall =
       line.add({"uninstall", "Remove an installed toolkit or library", "cudaenv uninstall 12.4.1"},
                commands::uninstall);
@@ -136,6 +123,35 @@ void add_maintain_commands(CommandLine& line) {
                commands::clean);
   line.flag("-n,--dry-run", dry_run, "Show what would be removed, and remove nothing");
   line.json();
+}
+
+}  // namespace
+
+void add_maintain_commands(CommandLine& line) {
+  line.start_group("Maintain");
+  auto& upgrade = line.add(
+      {"upgrade", "Move to the newest patch release, or to another version", "cudaenv upgrade 12.9",
+       "In a project, this upgrades the nearest .cuda-version and its lock. Elsewhere, it upgrades "
+       "your global default and your installs. The old installs stay until you run `cudaenv "
+       "prune`."},
+      commands::upgrade);
+  line.positional("SPECS", upgrade.words,
+                  "The versions to move to, or the packages to upgrade. By default, every package "
+                  "gets its newest patch release");
+  line.flag("--all", upgrade.all,
+            "Upgrade your installs and your global default, even when you are in a project");
+  bind_source(line, upgrade.source);
+  line.flag("-n,--dry-run", upgrade.dry_run, "Show what is outdated, and change nothing");
+  line.flag("-f,--force", upgrade.force,
+            "Upgrade even if the new version is incompatible with this machine");
+  line.json();
+
+  auto& source =
+      line.add({"update", "Refresh the lists of releases that can be installed", "cudaenv update"},
+               commands::update);
+  bind_source(line, source);
+
+  add_removal_commands(line);
 
   auto& config = line.add({"config", "Show or change settings", "cudaenv config set source conda"},
                           commands::config);

@@ -23,6 +23,32 @@ void bind_exec(CommandLine& line, commands::ExecOptions& options) {
   line.command_words(options.command);
 }
 
+namespace {
+
+void add_selection_queries(CommandLine& line) {
+  auto& current =
+      line.add({"current", "Show the selected versions, and what selected them", "cudaenv current"},
+               commands::current);
+  line.alias("version");
+  line.flag("--short", current.brief,
+            "Print only the toolkit's version, for example in a shell prompt");
+  line.json();
+
+  auto& program = line.add({"which", "Print the real path of a program", "cudaenv which nvcc"},
+                           commands::which);
+  line.positional("PROGRAM", program, "The name of a toolkit's program, such as nvcc", true);
+  line.json();
+
+  auto& spec = line.add({"prefix", "Print the folder of an install", "cudaenv prefix cudnn"},
+                        commands::prefix);
+  line.positional(
+      "SPEC", spec,
+      "A version or a package, such as `12.4` or `cudnn`. The default is the selected toolkit");
+  line.json();
+}
+
+}  // namespace
+
 void add_switch_commands(CommandLine& line,
                          void (*local)(const commands::LocalOptions&, commands::Context&)) {
   line.start_group("Switch");
@@ -56,25 +82,7 @@ void add_switch_commands(CommandLine& line,
                               ".cuda-version file selects a version."},
                              commands::global));
 
-  auto& current =
-      line.add({"current", "Show the selected versions, and what selected them", "cudaenv current"},
-               commands::current);
-  line.alias("version");
-  line.flag("--short", current.brief,
-            "Print only the toolkit's version, for example in a shell prompt");
-  line.json();
-
-  auto& program = line.add({"which", "Print the real path of a program", "cudaenv which nvcc"},
-                           commands::which);
-  line.positional("PROGRAM", program, "The name of a toolkit's program, such as nvcc", true);
-  line.json();
-
-  auto& spec = line.add({"prefix", "Print the folder of an install", "cudaenv prefix cudnn"},
-                        commands::prefix);
-  line.positional(
-      "SPEC", spec,
-      "A version or a package, such as `12.4` or `cudnn`. The default is the selected toolkit");
-  line.json();
+  add_selection_queries(line);
 
   bind_exec(line,
             line.add({"exec", "Run a command with the selected versions",

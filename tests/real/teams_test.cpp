@@ -92,7 +92,10 @@ TEST_CASE("files from the private conda cache are taken over, under the umask", 
   if (!use_conda(box)) {
     return;
   }
+  // A proxy in conda's settings leaves the download to micromamba.
+  box.output("echo 'proxy_servers: {ftp: unused}' >> .mambarc");
   CHECK_THAT(box.output("unset CONDA_PKGS_DIRS; umask 022\n"
+
                         "strace -f --seccomp-bpf -o trace -z -e trace=link,linkat cudaenv "
                         "install 12.4 --profile minimal\n"
                         "cat trace"),
