@@ -5,6 +5,8 @@
 namespace cudaenv {
 namespace {
 
+// The compilers are smaller, and are about to be run.
+constexpr std::uint64_t k_kept_in_cache = std::uint64_t{64} << 20U;
 constexpr std::size_t k_writeback_step = std::size_t{8} << 20U;
 constexpr std::uint64_t k_worth_a_thread = std::uint64_t{2} << 20U;
 
@@ -118,12 +120,19 @@ void TreeWriter::write_file(const std::string& placed, ByteSource& content, bool
 void TreeWriter::copy(ByteSource& content, const Path& path, bool executable) {
   File file(path, executable ? File::Use::create_program : File::Use::create);
   std::size_t unsent = 0;
+  std::uint64_t size = 0;
+
   while (const std::size_t count = content.read(m_block)) {
     file.write({m_block.data(), count});
     unsent += count;
+    size += count;
+
     if (unsent >= k_writeback_step) {
       file.start_writeback();
-      file.drop_from_cache();
+      if (size > k_kept_in_cache) {
+        file.drop_from_cache();
+      }
+
       unsent = 0;
     }
   }

@@ -4,6 +4,7 @@
 
 #include "cudaenv/base/parallel.hpp"
 #include "cudaenv/catalog/decoder_turns.hpp"
+#include "cudaenv/net/http_request.hpp"
 #include "cudaenv/net/url.hpp"
 
 namespace cudaenv {
@@ -66,6 +67,7 @@ void download_all(std::vector<Archive>& archives, const Receiver& receiver, cons
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::sort(largest_first, std::greater(),
                     [&](auto index) { return archives[index].size; });
+  const KeptConnections connections;
   DecoderTurns turns(archives.size(), receiver.cores);
   in_parallel(archives.size(), std::max(receiver.cores, 3U), [&](std::size_t turn) {
     const std::size_t index = largest_first[turn];

@@ -2,6 +2,8 @@
 
 #include <curl/curl.h>
 
+#include <mutex>
+
 #include "cudaenv/base/interrupt.hpp"
 #include "cudaenv/net/url.hpp"
 
@@ -97,12 +99,47 @@ int retries_for(CURLcode result) {
   }
 }
 
+using Connections = std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)>;
+
+struct IdleConnections {
+  std::mutex mutex;
+  int keepers = 0;
+  std::vector<Connections> all;
+};
+
+IdleConnections& idle_connections() {
+  static IdleConnections idle;
+  return idle;
+}
+
+Connections take_connections() {
+  IdleConnections& idle = idle_connections();
+  const std::scoped_lock lock(idle.mutex);
+  if (idle.all.empty()) {
+    return {curl_multi_init(), curl_multi_cleanup};
+  }
+  Connections last = std::move(idle.all.back());
+  idle.all.pop_back();
+  return last;
+}
+
 }  // namespace
+
+KeptConnections::KeptConnections() {
+  const std::scoped_lock lock(idle_connections().mutex);
+  ++idle_connections().keepers;
+}
+
+KeptConnections::~KeptConnections() {
+  const std::scoped_lock lock(idle_connections().mutex);
+  --idle_connections().keepers;
+  idle_connections().all.clear();
+}
 
 struct HttpRequest::State {
   Url url;
   std::uint64_t offset = 0;
-  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi{curl_multi_init(), curl_multi_cleanup};
+  Connections multi = take_connections();
   std::unique_ptr<CURL, void (*)(CURL*)> easy{curl_easy_init(), curl_easy_cleanup};
   std::array<char, CURL_ERROR_SIZE> explanation{};
   std::string received;
@@ -179,7 +216,15 @@ HttpRequest::HttpRequest(const Url& url, std::uint64_t offset, const Variables& 
   curl_multi_add_handle(m_state->multi.get(), easy);
 }
 
-HttpRequest::~HttpRequest() { curl_multi_remove_handle(m_state->multi.get(), m_state->easy.get()); }
+HttpRequest::~HttpRequest() {
+  curl_multi_remove_handle(m_state->multi.get(), m_state->easy.get());
+  m_state->easy.reset();
+  IdleConnections& idle = idle_connections();
+  const std::scoped_lock lock(idle.mutex);
+  if (idle.keepers > 0 && m_state->result == CURLE_OK) {
+    idle.all.push_back(std::move(m_state->multi));
+  }
+}
 
 bool HttpRequest::await_bytes() {
   State& state = *m_state;

@@ -16,6 +16,17 @@ struct HttpFailure {
   bool range_refused = false;
 };
 
+/// While one exists, a finished request leaves its connection to the next. A new connection has
+/// to read all certificates again, which takes longer than a small download.
+class KeptConnections {
+ public:
+  KeptConnections();
+  KeptConnections(const KeptConnections&) = delete;
+  KeptConnections& operator=(const KeptConnections&) = delete;
+  /// Closes them, so that no child process inherits one.
+  ~KeptConnections();
+};
+
 /// One GET, driven by its reader, so that a slow reader needs no buffer.
 class HttpRequest {
  public:
