@@ -7,12 +7,7 @@ void bind_order(CommandLine& line, commands::InstallOptions& options) {
   line.positional(
       "SPECS", options.specs,
       "The versions to get. The default is what the project's .cuda-version or cudaenv.lock names");
-  line.option(
-      "--profile", "PROFILE", options.profile,
-      "How much of the toolkit to get: minimal (compiler and runtime), default (adds the math "
-      "libraries and tools), full (everything) or runtime (shared libraries, no compiler)");
-  line.option("--with", "NAMES", options.with,
-              "Add these components, separated by commas, as in `cublas,nvrtc`");
+  bind_components(line, options);
   line.option("--without", "NAMES", options.without,
               "Leave out these components. `static` leaves out the large static libraries");
   line.option("--cuda", "X.Y", options.cuda,

@@ -70,12 +70,7 @@ void add_switch_commands(CommandLine& line,
   line.option("--for", "FRAMEWORK", pin.framework,
               "Pin the versions that suit a Python framework such as `torch`, as `recommend --for` "
               "shows them");
-  line.option(
-      "--profile", "PROFILE", pin.profile,
-      "How much of the toolkit to get: minimal (compiler and runtime), default (adds the math "
-      "libraries and tools), full (everything) or runtime (shared libraries, no compiler)");
-  line.option("--with", "NAMES", pin.with,
-              "Add these components, separated by commas, as in `cublas,nvrtc`");
+  bind_components(line, pin);
 
   bind_switch(line, line.add({"global", "Select your default versions", "cudaenv global 12.9",
                               "The default applies wherever neither `cudaenv use` nor a "

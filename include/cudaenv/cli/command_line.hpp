@@ -88,4 +88,14 @@ void add_team_commands(CommandLine& line);
 void add_shell_commands(CommandLine& line);
 void add_self_commands(CommandLine& line);
 
+/// `--profile` and `--with`, for the commands that install and for `local`.
+void bind_components(CommandLine& line, auto& options) {
+  line.option(
+      "--profile", "PROFILE", options.profile,
+      "How much of the toolkit to get: minimal (compiler and runtime), default (adds the math "
+      "libraries and tools), full (everything) or runtime (shared libraries, no compiler)");
+  line.option("--with", "NAMES", options.with,
+              "Add these components, separated by commas, as in `cublas,nvrtc`");
+}
+
 }  // namespace cudaenv::cli
