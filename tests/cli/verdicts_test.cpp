@@ -152,6 +152,14 @@ TEST_CASE("arch gives each GPU's target and the flags") {
   check_ending(box, "cudaenv arch 13.0", 1, {"--gpu"});
 }
 
+TEST_CASE("arch takes the pin's architectures where there is no GPU") {
+  const Sandbox box;
+  box.output("printf '12.4\\narch 80 90a\\n' >.cuda-version");
+  CHECK(box.output("cudaenv arch --format cmake") == "80;90a");
+  CHECK(json_at(box.output("cudaenv arch --json"), "/torch") == "8.0;9.0a+PTX");
+  CHECK(box.output("cudaenv arch --gpu T4 --format cmake") == "75");
+}
+
 TEST_CASE("a switch to an impossible pair offers both ways out") {
   const Sandbox box;
   box.install({"12.4.1"});
