@@ -145,8 +145,9 @@ Table rows_named(const std::string& typed) {
 /// nvidia-smi's table cuts a name short: "GeForce RTX 208...".
 Table rows_starting(const std::string& start) {
   std::string typed = normalised(start);
-  typed.resize(typed.size() -
-               (std::isalnum(static_cast<unsigned char>(start.back())) != 0 ? 1 : 0));
+  if (std::isalnum(static_cast<unsigned char>(start.back())) != 0) {
+    typed.pop_back();
+  }
   const bool is_geforce = contains_text(lowercase(start), "geforce");
   Table rows = rows_where([&](const Known& known) {
     return (known.words.starts_with(typed) ||

@@ -39,15 +39,6 @@ std::vector<Component> read_components() {
   return components;
 }
 
-/// Without what distributions and linkers add: libcublas-dev, cufft_static.
-std::string bare_stem(const std::string& word) {
-  std::string stem = stem_of(word);
-  for (const std::string_view suffix : {"_dev", "_devel", "_static"}) {
-    stem.resize(stem.size() - (stem.ends_with(suffix) ? suffix.size() : 0));
-  }
-  return stem;
-}
-
 /// Backwards, because the runtime's patterns are the widest.
 const Component* last_component(auto test) {
   const auto found = std::find_if(known_components().rbegin(), known_components().rend(), test);
@@ -87,6 +78,16 @@ const Component* recognise_component(const std::string& name, const std::string&
 
 const Component* owner_of(const std::string& flat_path) {
   return last_component([&](auto& known) { return matches_any(flat_path, known.file_patterns); });
+}
+
+std::string bare_stem(const std::string& word) {
+  std::string stem = stem_of(word);
+  for (const std::string_view suffix : {"_dev", "_devel", "_static"}) {
+    if (stem.ends_with(suffix)) {
+      stem.erase(stem.rfind(suffix));
+    }
+  }
+  return stem;
 }
 
 const Component* component_meant_by(const std::string& word) {

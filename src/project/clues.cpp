@@ -56,11 +56,7 @@ std::string owner_of_word(std::string_view word, Survey& survey) {
   if (const auto known = survey.owners.find(lower); known != survey.owners.end()) {
     return known->second;
   }
-  std::string stem = stem_of(lower);
-  for (const std::string_view suffix : {"_dev", "_devel", "_static"}) {
-    stem.resize(stem.size() - (stem.ends_with(suffix) ? suffix.size() : 0));
-  }
-  return k_stems.contains(stem) ? survey.owners[lower] = owner_of_library(lower) : "";
+  return k_stems.contains(bare_stem(lower)) ? survey.owners[lower] = owner_of_library(lower) : "";
 }
 
 }  // namespace

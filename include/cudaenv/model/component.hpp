@@ -28,6 +28,8 @@ std::vector<Component> linux_components();
 
 /// A component's name without `cuda_` or `lib`.
 std::string stem_of(const std::string& name);
+/// The same, without what distributions and linkers add: libcublas-dev, cufft_static.
+std::string bare_stem(const std::string& word);
 
 /// The known component that has this name, with or without `cuda_` and `lib`, or this description.
 const Component* recognise_component(const std::string& name, const std::string& description = {});
