@@ -14,7 +14,7 @@ function(link_statically program)
     return()
   endif()
   target_sources(${program} PRIVATE shims/arena.cpp src/base/os/linux/musl/bridge.cpp)
-  target_link_options(${program} PRIVATE -static)
+  target_link_options(${program} PRIVATE -static LINKER:-z,noseparate-code)
   if(CUDAENV_MUSL AND CUDAENV_MUSL_FOLDER)
     set_property(TARGET ${program} PROPERTY CXX_LINKER_LAUNCHER "${PROJECT_SOURCE_DIR}/cmake/link-shim"
       "${CUDAENV_MUSL_FOLDER}" "${PROJECT_BINARY_DIR}/libexec/cudaenv/${program}")

@@ -29,7 +29,10 @@ class Arena {
   }
 
   void give_back(void* block, std::size_t size) {
-    if (const std::size_t units = units_for(size); units < m_freed.size()) {
+    const std::size_t units = units_for(size);
+    if (static_cast<Unit*>(block) + units == m_units.data() + m_used) {
+      m_used -= units;
+    } else if (units < m_freed.size()) {
       m_freed[units] = ::new (block) Unit{m_freed[units]};
     }
   }
@@ -43,7 +46,7 @@ class Arena {
 
   std::size_t m_used = 0;
   std::array<Unit*, 64> m_freed{};  ///< Small blocks, by their size in units.
-  std::array<Unit, 65536> m_units{};
+  std::array<Unit, 16384> m_units{};
 };
 
 constinit Arena arena;

@@ -65,7 +65,7 @@ bool may_start_python(const std::string& name, const Strings& arguments) {
   return name != "nvcc" && (arguments.size() > 1 || name.ends_with("gdb") || name.ends_with("-ui"));
 }
 
-[[noreturn]] void forward(Strings arguments, const Situation& situation) {
+[[noreturn]] void forward(Strings arguments, Situation situation) {
   const Selection selection = select(situation, inherited_specs(situation.variables));
   for (const Error& warning : selection.ignored) {
     print_plainly("warning", warning);
@@ -77,7 +77,7 @@ bool may_start_python(const std::string& name, const Strings& arguments) {
       may_start_python(program_name(program), arguments)
           ? environment_with_wheels(selection, situation, {.runs_a_command = true})
           : environment_for(selection, situation);
-  Variables variables = activate(situation.variables, environment);
+  Variables variables = activate(std::move(situation.variables), environment);
   const bool names_a_compiler = std::ranges::any_of(arguments, [](const std::string& argument) {
     return argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
   });
@@ -134,10 +134,9 @@ void serve_activate_script(const Strings& arguments, const Situation& situation)
 
 void serve(const Strings& arguments, const Root& physical) {
   Variables variables = process_variables();
-  const Situation situation{own_root(physical, variables), std::move(variables),
-                            working_directory()};
+  Situation situation{own_root(physical, variables), std::move(variables), working_directory()};
   if (Path(arguments.at(0)).filename() != k_own_system.shim_binary) {
-    forward(arguments, situation);
+    forward(arguments, std::move(situation));
   }
   serve_activate_script(arguments, situation);
 }

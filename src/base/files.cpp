@@ -29,14 +29,15 @@ ScratchDirectory::ScratchDirectory(Path path) : m_path(std::move(path)) {
 
 ScratchDirectory::~ScratchDirectory() { std::ignore = try_to_remove(m_path); }
 
-bool is_file(const Path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
-bool is_folder(const Path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
+std::string name_in(std::string_view folder, std::string_view relative) {
+  std::string name;
+  name.reserve(folder.size() + 1 + relative.size());
+  name += folder;
+  if (!folder.empty() && !folder.ends_with('/')) {
+    name += '/';
+  }
+  name += relative;
+  return name;
 }
 
 bool is_present(const Path& path) {
@@ -84,7 +85,7 @@ void write_file(const Path& file, std::string_view content) {
   output.close();
 }
 
-std::string read_or_empty(const Path& file) {
+std::string read_or_empty(const std::string& file) {
   return unless_failing([&] { return read_file(file).value_or(""); });
 }
 

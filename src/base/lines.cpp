@@ -51,6 +51,10 @@ std::string_view unquoted(std::string_view value) {
 
 std::string with_plain_blanks(std::string_view text) {
   std::string plain(text);
+  if (is_ascii(text)) {
+    return plain;
+  }
+
   for (const std::string_view blank : k_invisible) {
     if (contains_text(plain, blank)) {
       plain = replace_all(plain, blank, " ");
@@ -61,7 +65,9 @@ std::string with_plain_blanks(std::string_view text) {
 
 std::string without_quotes(std::string text) {
   for (const std::string_view quote : k_quotes) {
-    text = replace_all(text, quote, "");
+    if (contains_text(text, quote)) {
+      text = replace_all(text, quote, "");
+    }
   }
   return text;
 }

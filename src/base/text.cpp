@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <numeric>
 
@@ -32,10 +31,12 @@ std::size_t slips_between(const std::string& from, const std::string& to) {
   return slips.back().back();
 }
 
-std::string convert_case(std::string_view text, int (*convert)(int)) {
+/// Turns the alphabet that starts at `from` into the one that starts at `to`.
+std::string convert_case(std::string_view text, char from, char to) {
   std::string converted(text);
-  std::ranges::transform(text, converted.begin(),
-                         [&](unsigned char each) { return static_cast<char>(convert(each)); });
+  for (char& each : converted) {
+    each = each >= from && each < from + 26 ? static_cast<char>(each - from + to) : each;
+  }
   return converted;
 }
 
@@ -53,6 +54,7 @@ Strings split(std::string_view text, char separator) {
 
 Strings split_words(std::string_view text) {
   Strings words;
+  words.reserve(text.empty() ? 0 : 4);
   for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
     words.emplace_back(text.begin(), std::ranges::find_if(text, is_blank));
   }
@@ -77,7 +79,12 @@ std::vector<std::string_view> split_at_any(std::string_view text, std::string_vi
 }
 
 std::string join(const Strings& pieces, std::string_view separator) {
+  std::size_t size = 0;
+  for (const std::string& piece : pieces) {
+    size += piece.size() + separator.size();
+  }
   std::string joined;
+  joined.reserve(size);
   for (const std::string& piece : pieces) {
     if (&piece != &pieces.front()) {
       joined += separator;
@@ -105,9 +112,9 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-std::string lowercase(std::string_view text) { return convert_case(text, ::tolower); }
+std::string lowercase(std::string_view text) { return convert_case(text, 'A', 'a'); }
 
-std::string uppercase(std::string_view text) { return convert_case(text, ::toupper); }
+std::string uppercase(std::string_view text) { return convert_case(text, 'a', 'A'); }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string replaced;

@@ -28,13 +28,17 @@ Strings list_in(const Variables& variables, const std::string& name) {
 
 std::string as_list(const Strings& entries) { return join(entries, {&k_list_separator, 1}); }
 
-std::vector<Path> programs_on_path(const std::string& name, const Variables& variables) {
+std::vector<Path> programs_on_path(const std::string& name, const Variables& variables,
+                                   std::size_t most) {
   std::vector<Path> programs;
   for (const std::string& entry :
        variables.contains("PATH") ? list_in(variables, "PATH") : Strings{"/usr/bin", "/bin"}) {
     const Path folder = folder_of_path_entry(entry);
     if (auto program = folder.empty() ? std::nullopt : program_at(folder / name)) {
       programs.push_back(std::move(*program));
+    }
+    if (programs.size() == most) {
+      break;
     }
   }
   return programs;
@@ -45,7 +49,7 @@ std::optional<Path> find_program(const std::string& name, const Variables& varia
     const auto program = program_at(name);
     return program || !is_file(name) ? program : std::optional<Path>(name);
   }
-  const std::vector<Path> programs = programs_on_path(name, variables);
+  const std::vector<Path> programs = programs_on_path(name, variables, 1);
   return programs.empty() ? std::nullopt : std::optional(programs.front());
 }
 

@@ -108,7 +108,7 @@ void remember_project(const World& world, const Selection* ran, const Path& part
 void remember_supplied(const Specs& installs, const World& world) {
   world.reporter.log_on_error([&] {
     if (!installs.empty() && world.directory.is_absolute()) {
-      record_usage(world.root, installs, world.directory, {});
+      record_usage(world.root, collect(installs, &Request::spec), world.directory, {});
       const Path top = project_top(world);
       ProjectRecord record = find_project_record(world.root, top);
       record.folder = top;

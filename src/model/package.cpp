@@ -2,12 +2,12 @@
 
 #include <embedded/packages.hpp>
 
-#include "cudaenv/base/lines.hpp"
+#include "cudaenv/base/error.hpp"
 
 namespace cudaenv {
 namespace {
 
-void read_field(Package& package, Line& line) {
+void read_field(Package& package, std::string_view key, std::string_view value) {
   using namespace std::string_view_literals;
   static constexpr std::array k_texts{std::pair("title"sv, &Package::title),
                                       std::pair("own-licence"sv, &Package::own_licence),
@@ -24,52 +24,60 @@ void read_field(Package& package, Line& line) {
                                       std::pair("conda-additions"sv, &Package::conda_additions),
                                       std::pair("version-macros"sv, &Package::version_macros),
                                       std::pair("driver-folders"sv, &Package::driver_folders)};
-  const auto key = [](const auto& field) { return field.first; };
-  if (const auto* text = find_by(k_texts, line.key, key)) {
-    package.*text->second = std::move(line.value);
-  } else if (const auto* list = find_by(k_lists, line.key, key)) {
-    package.*list->second = line.values();
+  const auto name = [](const auto& field) { return field.first; };
+  if (const auto* text = find_by(k_texts, key, name)) {
+    package.*text->second = value;
+  } else if (const auto* list = find_by(k_lists, key, name)) {
+    package.*list->second = split_words(value);
   } else if (const auto* kind =
-                 line.key == "kind" ? find_by(k_kinds, line.value, &KindTraits::name) : nullptr) {
+                 key == "kind" ? find_by(k_kinds, value, &KindTraits::name) : nullptr) {
     package.kind = static_cast<Kind>(kind - k_kinds.data());
-  } else if (line.key == "redist") {
-    const Strings values = line.values();
+  } else if (key == "redist") {
+    const Strings values = split_words(value);
     package.redist_product = values.at(0);
     package.redist_since = Version(values.at(1));
     package.redist_component = values.size() > 2 ? values[2] : "";
-  } else if (line.key == "flat-builds") {
-    const Strings values = line.values();
+  } else if (key == "flat-builds") {
+    const Strings values = split_words(value);
     package.flat_builds[Version(values.at(0))] =
         std::vector<Version>(values.begin() + 1, values.end());
-  } else if (line.key == "conda-compiles") {
+  } else if (key == "conda-compiles") {
     package.is_compiled_by_conda = true;
-  } else if (line.key == "linux-only") {
+  } else if (key == "linux-only") {
     package.is_linux_only = true;
-  } else if (line.key == "one-series-before") {
-    package.one_series_before = Version(line.value);
+  } else if (key == "one-series-before") {
+    package.one_series_before = Version(value);
   } else {
-    throw Error(k_internal, "data/packages.txt:{}: this line is not understood", line.number);
+    throw Error(k_internal, "data/packages.txt has no field {}", key);
   }
 }
 
+/// Every shim does this, so it copies no line. The build has taken the comments out.
 std::vector<Package> read_packages() {
   std::vector<Package> packages;
   packages.reserve(16);
-  for (Line& line : parse_lines(embedded::k_packages)) {
-    if (line.key == "package") {
-      packages.emplace_back().name = line.value;
+  for (std::string_view rest = trim(embedded::k_packages); !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest = trim(rest.substr(line.size()));
+    const std::string_view key = line.substr(0, line.find(' '));
+    const std::string_view value = trim(line.substr(key.size()));
+    if (key == "package") {
+      packages.emplace_back().name = value;
     } else if (!packages.empty()) {
-      read_field(packages.back(), line);
+      read_field(packages.back(), key, value);
     }
   }
+
   return packages;
 }
 
 }  // namespace
 
 std::string Package::selector_variable() const {
-  return traits().is_implied ? "CUDAENV_VERSION"
-                             : "CUDAENV_" + replace_all(uppercase(name), "-", "_") + "_VERSION";
+  std::string variable =
+      traits().is_implied ? "CUDAENV_VERSION" : "CUDAENV_" + uppercase(name) + "_VERSION";
+  std::ranges::replace(variable, '-', '_');
+  return variable;
 }
 
 std::string Package::spec(const std::string& request) const {

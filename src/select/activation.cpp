@@ -11,23 +11,20 @@ namespace {
 using Record = Strings;
 
 constexpr const char* k_schema = "1";
+constexpr std::size_t k_usual_undo_size = 8000;
 
-constexpr std::array<std::pair<const char*, const char*>, 4> k_escapes{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> k_escapes{
     {{"%", "%25"}, {",", "%2C"}, {";", "%3B"}, {"\n", "%0A"}}};
 
-std::string encode(std::vector<Record> records) {
-  Strings encoded;
-  for (Record& record : records) {
-    for (std::string& field : record) {
-      for (const auto& [plain, escaped] : k_escapes) {
-        if (contains_text(field, plain)) {
-          field = replace_all(field, plain, escaped);
-        }
-      }
+void add_field(std::string& undo, std::string_view field) {
+  undo += ',';
+  std::string escaped;
+  for (const auto& [plain, escape] : k_escapes) {
+    if (field.find(plain.front()) != field.npos) {
+      field = escaped = replace_all(field, plain, escape);
     }
-    encoded.push_back(join(record, ","));
   }
-  return join(encoded, ";");
+  undo += field;
 }
 
 std::vector<Record> undo_records(const Variables& variables) {
@@ -43,39 +40,52 @@ std::vector<Record> undo_records(const Variables& variables) {
 }
 
 Record header_for(const Environment& environment) {
-  Strings facts;
+  std::size_t digest = 0;
+  const auto add = [&](const std::string& text) {
+    digest = (digest * 31) + std::hash<std::string>()(text);
+  };
   for (const auto& [name, value] : environment.values) {
-    facts.insert(facts.end(), {name, value});
+    add(name);
+    add(value);
   }
   for (const auto& [name, entries] : environment.leading_entries) {
-    facts.insert(facts.end(), {name, as_list(entries)});
+    add(name);
+    std::ranges::for_each(entries, add);
   }
-  return {k_schema, fingerprint(join(facts, "\n"))};
+  return {k_schema, std::to_string(digest)};
 }
 
-Record set_value(Variables& variables, const std::string& name, const std::string& value) {
-  Record record{"value", name, value};
-  if (variables.contains(name)) {
-    record.push_back(variables[name]);
+void set_value(Variables& variables, std::string& undo, const std::string& name,
+               const std::string& value) {
+  undo += ";value";
+  add_field(undo, name);
+  add_field(undo, value);
+  if (const auto [place, is_new] = variables.try_emplace(name, value); !is_new) {
+    add_field(undo, std::exchange(place->second, value));
   }
-  variables[name] = value;
-  return record;
 }
 
-Record lead_list(Variables& variables, const std::string& name, Strings entries) {
-  Record record{"list", name, variables.contains(name) ? "set" : "unset"};
+void lead_list(Variables& variables, std::string& undo, const std::string& name, Strings entries) {
+  const auto [place, is_new] = variables.try_emplace(name);
   // nvcc needs the system's folders to find g++.
-  if (name == "PATH" && !variables.contains(name)) {
+  if (name == "PATH" && is_new) {
     append(entries, split(k_default_path, k_list_separator));
   }
-  const Strings existing = list_in(variables, name);
-  if (!existing.empty() && !entries.empty() && entries.back() == existing.front()) {
+  std::string& list = place->second;
+  if (!list.empty() && !entries.empty() &&
+      entries.back() == list.substr(0, list.find(k_list_separator))) {
     entries.pop_back();
   }
-  append(record, entries);
-  append(entries, existing);
-  variables[name] = as_list(entries);
-  return record;
+  undo += ";list";
+  add_field(undo, name);
+  add_field(undo, is_new ? "unset" : "set");
+  for (const std::string& entry : entries) {
+    add_field(undo, entry);
+  }
+  if (!list.empty()) {
+    entries.push_back(std::move(list));
+  }
+  list = as_list(entries);
 }
 
 void restore_value(Variables& variables, const Record& record) {
@@ -120,23 +130,25 @@ Variables activate(Variables variables, const Environment& environment) {
   if (environment.empty()) {
     return variables;
   }
-  std::vector<Record> records{header_for(environment)};
+  std::string undo = join(header_for(environment), ",");
+  undo.reserve(k_usual_undo_size);
+
   for (const auto& [name, value] : environment.values) {
-    records.push_back(set_value(variables, name, value));
+    set_value(variables, undo, name, value);
   }
   for (const auto& [name, value] : environment.corrections) {
     if (!value_of(variables, name).empty()) {
-      records.push_back(set_value(variables, name, value));
+      set_value(variables, undo, name, value);
     }
   }
   for (const auto& [name, entries] : environment.leading_entries) {
     // Where INCLUDE or LIB is set, clang no longer looks for Visual Studio by itself.
     if (k_own_system.is_posix || variables.contains(name) ||
         (name != k_own_system.header_path && name != k_own_system.link_path)) {
-      records.push_back(lead_list(variables, name, entries));
+      lead_list(variables, undo, name, entries);
     }
   }
-  variables[k_undo_variable] = encode(std::move(records));
+  variables[k_undo_variable] = std::move(undo);
   return variables;
 }
 

@@ -7,9 +7,9 @@
 namespace cudaenv {
 namespace {
 
-/// As text, because a Path allocates for each of its parts and a shim names dozens of these.
-std::string inside(const Install& install, const char* folder) {
-  return native_text(install.prefix) + (k_own_system.is_posix ? '/' : '\\') + folder;
+std::string inside(const Install& install, std::string_view folder) {
+  std::string name = name_in(install.prefix.native(), folder);
+  return k_own_system.is_posix ? std::move(name) : native_text(name);
 }
 
 void add_prefix_variables(Environment& environment, const Install& install) {
@@ -58,10 +58,10 @@ void add_toolkit(Environment& environment, const Install& toolkit, const Situati
   } else {
     add_to_loader_path(environment, toolkit, "cudart");
     // The real folder, because the .pc files find the root by going up from themselves.
-    lists["PKG_CONFIG_PATH"].push_back(
-        prefix / "targets" / detect_platform(situation.variables).target / "lib/pkgconfig");
+    lists["PKG_CONFIG_PATH"].push_back(inside(
+        toolkit, "targets/" + detect_platform(situation.variables).target + "/lib/pkgconfig"));
   }
-  append(lists["PATH"], Strings{native_text(prefix / "bin"), native_text(shims)});
+  append(lists["PATH"], Strings{inside(toolkit, "bin"), native_text(shims)});
 }
 
 void add_install(Environment& environment, const Install& install, const Situation& situation) {

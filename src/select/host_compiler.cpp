@@ -38,7 +38,7 @@ void tell_nvcc(Environment& environment, const std::string& cxx, const Install& 
 void add_missing_overlay(Environment& environment, const Install& toolkit, const Root& root) {
   const auto glibc = Version::parse(glibc_version());
   if (needs_glibc_overlay(toolkit.name.version) && (!glibc || *glibc >= Version("2.41")) &&
-      !is_file(toolkit.prefix / "include" / k_glibc_overlay) &&
+      !is_file(name_in(name_in(toolkit.prefix.native(), "include"), k_glibc_overlay)) &&
       is_file(toolkit.prefix / "include/math_functions.h")) {
     if (const Path folder = find_toolchain_folder(root); !folder.empty()) {
       environment.leading_entries["CPATH"].push_back(folder / "include");

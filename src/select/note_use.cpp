@@ -14,7 +14,13 @@ Specs installs_where(const Selection& selection, const std::function<bool(const 
 void record_use(const Selection& selection, const Situation& situation, bool is_for_shell) {
   const Root& root = situation.root;
   const Path project = selection.project ? selection.project->file.parent_path() : Path();
-  const Specs own = installs_where(selection, [](auto& each) { return !each.install->shared; });
+  Strings own;
+  for (const Choice* choice : selection.choices()) {
+    if (choice->install && !choice->install->shared) {
+      own.push_back(choice->install->spec());
+    }
+  }
+
   if ((!own.empty() || !project.empty()) && record_usage(root, own, situation.directory, project) &&
       !project.empty() && find_project_record(root, project).folder.empty()) {
     save_project_record(root, {project, selection.project->requests});

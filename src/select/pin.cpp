@@ -18,13 +18,14 @@ bool parse_switch(const Line& line) {
 
 /// Reads one line into `pin`.
 void read_line(Pin& pin, const Line& line) {
-  const Strings settings{"profile", "without", "library-path", "arch"};
+  static const Strings k_settings{"profile", "without", "library-path", "arch"};
+
   const bool is_a_request =
       (!line.key.empty() && is_digit(line.key.front())) || find_package(line.key) != nullptr;
-  if (!is_a_request && !contains(settings, line.key) && line.key != "with" &&
-      closest(line.key, settings)) {
+  if (!is_a_request && !contains(k_settings, line.key) && line.key != "with" &&
+      closest(line.key, k_settings)) {
     throw Error(k_bad_pin, "there is no setting {}", excerpt(line.key))
-        .suggesting(line.key, settings);
+        .suggesting(line.key, k_settings);
   }
   if ((line.key + line.value).find_first_of("<>~^") != std::string::npos) {
     throw Error(k_bad_pin, "ranges are not supported")
@@ -44,8 +45,7 @@ void read_line(Pin& pin, const Line& line) {
   } else if (line.key == "library-path") {
     pin.library_path = parse_switch(line);
   } else {
-    const std::string words = line.key + " " + line.value;
-    const Specs specs = parse_specs({words.substr(0, words.find('#'))});
+    const Specs specs = parse_specs({split(line.key + " " + line.value, '#').front()});
     if (specs.empty()) {
       throw Error(k_bad_pin, "the line names no version")
           .with_hint("write one, such as 12.4, or remove the line");

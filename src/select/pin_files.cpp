@@ -29,17 +29,17 @@ std::vector<Path> working_folder_names(const Situation& situation) {
   return names;
 }
 
-std::vector<Path> pin_candidates(const Situation& situation) {
+Strings pin_candidates(const Situation& situation) {
   Strings files;
   for (const Path& name : working_folder_names(situation)) {
     const std::size_t top = name.root_path().native().size();
-    for (std::string folder = name / ""; folder.size() >= top;
+    for (std::string folder = name_in(name.native(), ""); folder.size() >= top;
          folder.resize(folder.rfind('/') + 1)) {
       add_unique(files, folder + std::string(k_pin_name));
       folder.pop_back();
     }
   }
-  return {files.begin(), files.end()};
+  return files;
 }
 
 bool is_planted(const Path& file) {
@@ -48,7 +48,7 @@ bool is_planted(const Path& file) {
 }
 
 PinFiles::PinFiles(const Situation& situation) : m_situation(&situation) {
-  for (const Path& file : pin_candidates(situation)) {
+  for (const std::string& file : pin_candidates(situation)) {
     if (auto pin = admit(file) ? read_pin(file) : std::nullopt) {
       m_projects.push_back(std::move(*pin));
       if (names_a_toolkit(m_projects.back())) {
@@ -58,7 +58,7 @@ PinFiles::PinFiles(const Situation& situation) : m_situation(&situation) {
   }
 }
 
-bool PinFiles::admit(const Path& file) {
+bool PinFiles::admit(const std::string& file) {
   m_consulted.push_back(file);
   const auto entry = entry_at(file);
   if (!entry) {
@@ -68,14 +68,13 @@ bool PinFiles::admit(const Path& file) {
     m_ignored.push_back(
         Error(k_bad_pin,
               "{} is ignored: it belongs to another user, in a folder that anyone can write to",
-              file.string())
+              file)
             .with_hint("if you trust the file, make yourself its owner, or run `chmod o-w` on the "
                        "folder"));
     return false;
   }
   if (!entry->is_file && !is_file(file)) {
-    throw Error(k_bad_pin, "{} is {}", file.string(),
-                is_link(file) ? "a broken link" : "not a file")
+    throw Error(k_bad_pin, "{} is {}", file, is_link(file) ? "a broken link" : "not a file")
         .with_hint("remove it, or put a file in its place");
   }
   return true;
@@ -150,11 +149,11 @@ const Pin* PinFiles::consult(const Path& file) {
 }
 
 void PinFiles::follow_lock(const Pin& pin, Choice& choice) {
-  const Path file = lock_file_beside(pin.file);
-  if (!m_locks.contains(file)) {
-    m_locks[file] = admit(file) ? read_lock(file) : std::nullopt;
+  if (!m_locks.contains(pin.file.native())) {
+    const Path file = lock_file_beside(pin.file);
+    m_locks[pin.file.native()] = admit(file) ? read_lock(file) : std::nullopt;
   }
-  const std::optional<LockFile>& lock = m_locks[file];
+  const std::optional<LockFile>& lock = m_locks[pin.file.native()];
   if (!lock || !lock->was_made_for(pin)) {
     return;
   }

@@ -35,7 +35,10 @@ std::optional<Choice> choose(const Package& package, const Specs& overrides, con
       request != nullptr && (!choice || choice->scope > Scope::run ||
                              (choice->origin == value_of(variables, k_run_pin_variable) &&
                               choice->request.matches(request->pattern())));
-  return applies ? Choice{*request, Scope::run, k_run_variable} : choice;
+  if (applies) {
+    choice = Choice{*request, Scope::run, k_run_variable};
+  }
+  return choice;
 }
 
 std::string chosen_by(const Choice& choice) {
@@ -137,8 +140,8 @@ void select_library(Choice& library, const Choice& toolkit, const Situation& sit
             .with_hint("select a toolkit, or one of {}", join(names_of(builds), ", "));
     return;
   }
-  if (const auto fitting = fitting_builds(builds, library.request, *cuda); !fitting.empty()) {
-    library.install = fitting.front();
+  if (auto fitting = fitting_builds(builds, library.request, *cuda); !fitting.empty()) {
+    library.install = std::move(fitting.front());
     return;
   }
   library.problem = no_fitting_build(library, builds, *cuda);
@@ -214,6 +217,8 @@ Selection select(const Situation& situation, const Specs& overrides) {
   if (const auto matches = installs_for(selection.toolkit, situation.root); !matches.empty()) {
     selection.toolkit.install = matches.front();
   }
+  // Growing would copy them, and they are large.
+  selection.libraries.reserve(pins.nearest() != nullptr ? pins.nearest()->requests.size() : 0);
   for (const Package& package : library_packages()) {
     if (auto library = choose(package, overrides, of_run, situation.variables, pins)) {
       selection.libraries.push_back(std::move(*library));
@@ -249,9 +254,9 @@ Selection select_by_files(const Situation& situation, const Path& folder) {
 
 std::vector<Install> usable_installs(const Request& request, const std::optional<Version>& cuda,
                                      const Root& root) {
-  const auto sound = filtered(root.matching(request),
-                              [](auto& each) { return each.change_of_original().empty(); });
-  return cuda ? fitting_builds(sound, request, *cuda) : sound;
+  auto sound = filtered(root.matching(request),
+                        [](auto& each) { return each.change_of_original().empty(); });
+  return cuda ? fitting_builds(std::move(sound), request, *cuda) : std::move(sound);
 }
 
 std::optional<Version> toolkit_version(const Choice& toolkit, const Variables& variables) {

@@ -71,10 +71,12 @@ std::optional<Version> number_in_name(const Path& program) {
 
 /// The file behind a program's links, or the first link if that says enough, as g++-12 does.
 /// Nothing if there is none, or it is only a compiler cache.
-std::optional<Path> real_compiler(const Path& program) {
-  if (!is_program(program)) {
+std::optional<Path> real_compiler(const std::string& name) {
+  if (!is_program(name)) {
     return std::nullopt;
   }
+  const Path program = name;
+
   const Path first = link_target(program);
   Path real = first.empty() ? program : program.parent_path() / first;
   if (!first.empty() && !number_in_name(real)) {
@@ -135,7 +137,7 @@ CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
   if (!k_own_system.uses_gcc) {
     return {};
   }
-  auto header = read_file(toolkit_prefix / "include/crt/host_config.h");
+  auto header = read_file(name_in(toolkit_prefix.native(), "include/crt/host_config.h"));
   if (!header) {
     header = read_file(toolkit_prefix / "include/host_config.h");
   }
@@ -144,7 +146,8 @@ CompilerLimits read_compiler_limits(const Path& toolkit_prefix) {
 
 std::optional<Compiler> find_gcc(const std::string& name, const Variables& variables) {
   for (const std::string& folder : contains(name, '/') ? Strings{""} : list_in(variables, "PATH")) {
-    const Path program = Path(folder) / name;
+    const std::string program = name_in(folder, name);
+
     if (const auto real = is_stand_in(folder) ? std::nullopt : real_compiler(program)) {
       const bool is_clang = contains_text(real->filename().string(), "clang");
       const auto version = is_clang ? std::nullopt : gcc_version(program, *real, variables);

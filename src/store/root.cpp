@@ -31,6 +31,10 @@ std::string name_prefix(const Request& request) {
                            : std::to_string(version.part(0));
 }
 
+std::string versions_of(const Root& root, const Package& package) {
+  return name_in(root.path().native(), "versions/" + package.name);
+}
+
 Install with_original(Install install) {
   const bool may_point = !k_own_system.is_posix && install.name.origin().is_adopted;
   if (const Strings lines =
@@ -112,7 +116,9 @@ Root Root::own(const Variables& variables) {
 Root Root::locate(const Variables& variables) { return own(variables).with_sites(variables); }
 
 Root Root::with_sites(const Variables& variables) const {
-  Root root(m_path);
+  Root root = *this;
+  root.m_sites.clear();
+  root.m_config_text = std::make_shared<std::optional<std::string>>();
   const Setting setting = site_setting(root, variables);
   for (const std::string& folder : split(setting.value, k_list_separator)) {
     if (!folder.empty() && !Path(folder).is_absolute()) {
@@ -180,12 +186,12 @@ std::optional<Install> Root::find(const Package& package, const InstallName& nam
 }
 
 Install Root::install(const Package& package, const InstallName& name) const {
-  return {&package, name, m_path / "versions" / package.name / name.str()};
+  return {&package, name, name_in(versions_of(*this, package), name.str())};
 }
 
 std::vector<Install> Root::installs(const Package& package, std::string_view prefix) const {
   std::vector<Install> found;
-  for (const std::string& folder : list_directory(m_path / "versions" / package.name, prefix)) {
+  for (const std::string& folder : list_directory(versions_of(*this, package), prefix)) {
     if (const auto name = InstallName::parse(folder)) {
       found.push_back(with_original(install(package, *name)));
     }

@@ -31,7 +31,9 @@ std::string setting_key(const std::string& typed) {
 }
 
 std::string setting_variable(const std::string& key) {
-  return "CUDAENV_" + replace_all(uppercase(key), "-", "_");
+  std::string name = "CUDAENV_" + uppercase(key);
+  std::ranges::replace(name, '-', '_');
+  return name;
 }
 
 Settings::Settings(const Root& root, const Variables& variables) {

@@ -61,7 +61,7 @@ Usage read_one_usage(const Path& file) {
 
 }  // namespace
 
-bool record_usage(const Root& root, const Specs& installs, const Path& folder,
+bool record_usage(const Root& root, const Strings& installs, const Path& folder,
                   const Path& project) {
   constexpr int k_slashes_in_a_corner = 4;
   std::string place = project.empty() ? folder.string() : project.string();
@@ -72,10 +72,11 @@ bool record_usage(const Root& root, const Specs& installs, const Path& folder,
     });
   }
   const Path file = usage_folder(root) / fingerprint(fmt::format("{} {} {}", Holder::this_table(),
-                                                                 to_string(installs), place));
+                                                                 join(installs, " "), place));
   const auto age = age_of(file);
+  const auto request_in = [](const std::string& spec) { return parse_specs({spec}).at(0); };
   return (!age || *age > std::chrono::hours(1)) &&
-         save_usage(root, file, {Holder::this_process(), installs, folder});
+         save_usage(root, file, {Holder::this_process(), collect(installs, request_in), folder});
 }
 
 void record_shell_usage(const Root& root, Specs installs, bool adds) {

@@ -19,9 +19,10 @@ class ScratchDirectory {
   Path m_path;
 };
 
-/// These follow links and never throw.
-bool is_file(const Path& path);
-bool is_folder(const Path& path);
+/// `folder / relative` as text. A Path allocates for each of its parts, which a shim has no time
+/// for.
+std::string name_in(std::string_view folder, std::string_view relative);
+
 /// Whether anything has this name, a dangling link included.
 bool is_present(const Path& path);
 /// A folder that is not a link to one.
@@ -37,7 +38,7 @@ void remove_tree(const Path& path);
 /// Writes a file that nobody else can see yet, and does not sync it.
 void write_file(const Path& file, std::string_view content);
 /// For the kernel's files, some of which containers and hardened kernels refuse.
-std::string read_or_empty(const Path& file);
+std::string read_or_empty(const std::string& file);
 
 /// Where this process prepares what is to take a file's place.
 Path draft_for(const Path& file);

@@ -31,7 +31,8 @@ Strings list_in(const Variables& variables, const std::string& name);
 std::string as_list(const Strings& entries);
 
 /// Every program of this name on the PATH of `variables`, in order.
-std::vector<Path> programs_on_path(const std::string& name, const Variables& variables);
+std::vector<Path> programs_on_path(const std::string& name, const Variables& variables,
+                                   std::size_t most = SIZE_MAX);
 std::optional<Path> find_program(const std::string& name, const Variables& variables);
 
 }  // namespace cudaenv

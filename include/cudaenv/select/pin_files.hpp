@@ -11,7 +11,7 @@ bool is_planted(const Path& file);
 /// has only the latter.
 std::vector<Path> working_folder_names(const Situation& situation);
 /// Where a project file could stand, in the order in which they are tried.
-std::vector<Path> pin_candidates(const Situation& situation);
+Strings pin_candidates(const Situation& situation);
 
 /// What nested pins ask for together, the nearest first.
 ComponentChoice components_of(const std::vector<Pin>& pins);
@@ -33,11 +33,11 @@ class PinFiles {
   /// The project files, from the nearest to the first that names a toolkit.
   const std::vector<Pin>& projects() const { return m_projects; }
   const std::vector<Error>& ignored() const { return m_ignored; }
-  const std::vector<Path>& consulted() const { return m_consulted; }
+  const Strings& consulted() const { return m_consulted; }
 
  private:
   /// Whether a project's file is there, and is not one that a stranger could have planted.
-  bool admit(const Path& file);
+  bool admit(const std::string& file);
   template <typename Value>
   Value inherited(Value Pin::* setting);
   const Pin* consult(const Path& file);
@@ -46,8 +46,8 @@ class PinFiles {
   const Situation* m_situation;
   std::vector<Pin> m_projects;
   std::map<Path, std::optional<Pin>> m_read;
-  std::map<Path, std::optional<LockFile>> m_locks;
-  std::vector<Path> m_consulted;
+  std::map<std::string, std::optional<LockFile>> m_locks;  ///< By the pin beside which each stands.
+  Strings m_consulted;
   std::vector<Error> m_ignored;
 };
 

@@ -34,7 +34,7 @@ struct Selection {
   std::optional<CompilerChoice> compiler{};  ///< Set by the resolver.
   bool library_path = true;
   bool insists_on_library_path = false;  ///< The pin says `library-path on`.
-  std::vector<Path> consulted{};         ///< The files, present or not, that decided this.
+  Strings consulted{};                   ///< The files, present or not, that decided this.
   std::vector<Error> ignored{};          ///< Files and site roots that were passed over, and why.
 
   /// The toolkit's choice, then the libraries'.

@@ -19,7 +19,8 @@ struct Usage {
 
 /// Renews the record at most once an hour, and returns whether it has. Uses under one `project`,
 /// or without one in the same corner of a disk, share a record.
-bool record_usage(const Root& root, const Specs& installs, const Path& folder, const Path& project);
+bool record_usage(const Root& root, const Strings& installs, const Path& folder,
+                  const Path& project);
 /// With `adds`, what the calling shell has chosen before still counts.
 void record_shell_usage(const Root& root, Specs installs, bool adds);
 

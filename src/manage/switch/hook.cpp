@@ -24,8 +24,7 @@ ShellState state_for(const Situation& situation) {
     const Selection selection = select(situation);
     note_use(selection, situation, true);
     ShellState state{environment_with_wheels(selection, situation), selection.ignored,
-                     Strings(selection.consulted.begin(), selection.consulted.end()),
-                     prompt_text(selection)};
+                     selection.consulted, prompt_text(selection)};
     append(state.warnings, state.environment.warnings);
     if (state.environment.leading_entries.contains("LD_LIBRARY_PATH")) {
       append(state.watched, files_behind_wheels(situation));
@@ -41,7 +40,7 @@ ShellState state_for(const Situation& situation) {
     return state;
   } catch (const Error& error) {
     ShellState state{shims_only(situation.root), {error}, {situation.root.version_file()}};
-    for (const Path& file : pin_candidates(situation)) {
+    for (const std::string& file : pin_candidates(situation)) {
       state.watched.insert(state.watched.end(), {file, lock_file_beside(file)});
     }
     return state;

@@ -7,8 +7,14 @@
 
 namespace cudaenv {
 
+// What a shim calls takes text, since making a Path of it would cost more than the call.
+
+/// These follow links and never throw.
+bool is_file(const std::string& path);
+bool is_folder(const std::string& path);
+
 /// The names in a folder that start with `prefix`, sorted; none if it cannot be read.
-Strings list_directory(const Path& directory, std::string_view prefix = {});
+Strings list_directory(const std::string& directory, std::string_view prefix = {});
 struct FolderEntry {
   enum class Type : std::uint8_t { file, folder, link, other };
   std::string name;
@@ -30,7 +36,7 @@ struct DiskEntry {
   bool is_folder;
   bool is_this_users;
 };
-std::optional<DiskEntry> entry_at(const Path& path);
+std::optional<DiskEntry> entry_at(const std::string& path);
 bool anyone_can_write(const Path& folder);
 /// Whether some other user may read it, and pass through every folder above it.
 bool others_can_read(const Path& path);
@@ -44,14 +50,14 @@ struct FileIdentity {
 
   auto operator<=>(const FileIdentity&) const = default;
 };
-/// It takes text, since making a Path of it would cost more than the call.
+
 FileIdentity identify_file(const std::string& file);
 
 /// Has `link` stand for a file or folder. A relative `original` starts from the link's folder.
 /// Windows lets few users make links, so there a file is copied and a folder refused.
 void make_link(const Path& original, const Path& link);
 /// The original as it was given; empty if this is no link.
-Path link_target(const Path& link);
+Path link_target(const std::string& link);
 inline bool is_link(const Path& path) { return !link_target(path).empty(); }
 /// Which disk a folder is on, until that is mounted again, and its lasting number there.
 struct FolderIdentity {

@@ -46,7 +46,7 @@ File open_input(const std::string& name);
 bool input_is_typed();
 
 /// At most `limit` bytes of a file; nothing if there is no such file. Never waits on a pipe.
-std::optional<std::string> read_file(const Path& file, std::size_t limit = SIZE_MAX);
+std::optional<std::string> read_file(const std::string& file, std::size_t limit = SIZE_MAX);
 /// Shows `look` a file of any size, of which only the parts that it touches are read.
 void look_into_file(const Path& file, const std::function<void(std::string_view)>& look);
 

@@ -8,7 +8,7 @@ namespace cudaenv {
 
 inline constexpr const char* k_program_ending = k_is_windows ? ".exe" : "";
 
-bool is_program(const Path& path);
+bool is_program(const std::string& path);
 /// The program that a shell would find under this path, which may lack its ending.
 std::optional<Path> program_at(const Path& path);
 /// What one types to run it: `nvcc`.

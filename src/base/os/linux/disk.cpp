@@ -15,7 +15,7 @@ namespace cudaenv {
 
 namespace {
 
-void for_each_entry(const Path& directory, auto take) {
+void for_each_entry(const std::string& directory, auto take) {
   const auto close = [](DIR* stream) { ::closedir(stream); };
   const std::unique_ptr<DIR, decltype(close)> stream(::opendir(directory.c_str()), close);
   // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
@@ -28,7 +28,17 @@ void for_each_entry(const Path& directory, auto take) {
 
 }  // namespace
 
-Strings list_directory(const Path& directory, std::string_view prefix) {
+bool is_file(const std::string& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const std::string& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+Strings list_directory(const std::string& directory, std::string_view prefix) {
   Strings names;
   for_each_entry(directory, [&](std::string_view name, unsigned /*type*/) {
     if (name.starts_with(prefix)) {
@@ -71,7 +81,7 @@ Path make_temporary_folder(const char* purpose) {
   return ::mkdtemp(name.data()) != nullptr ? name : throw system_error("create", name);
 }
 
-std::optional<DiskEntry> entry_at(const Path& path) {
+std::optional<DiskEntry> entry_at(const std::string& path) {
   struct stat status{};
   return ::lstat(path.c_str(), &status) == 0
              ? std::optional(DiskEntry{S_ISREG(status.st_mode), S_ISDIR(status.st_mode),
@@ -112,7 +122,7 @@ FileIdentity identify_file(const std::string& file) {
 
 void make_link(const Path& original, const Path& link) { fs::create_symlink(original, link); }
 
-Path link_target(const Path& link) {
+Path link_target(const std::string& link) {
   std::array<char, PATH_MAX> target;
   const ssize_t length = ::readlink(link.c_str(), target.data(), target.size());
   return std::string_view(target.data(), length < 0 ? 0 : static_cast<std::size_t>(length));

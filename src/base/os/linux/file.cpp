@@ -70,7 +70,7 @@ File open_input(const std::string& name) {
 
 bool input_is_typed() { return ::isatty(STDIN_FILENO) == 1; }
 
-std::optional<std::string> read_file(const Path& file, std::size_t limit) {
+std::optional<std::string> read_file(const std::string& file, std::size_t limit) {
   const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) {
     const int cause = errno;

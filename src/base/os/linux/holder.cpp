@@ -43,7 +43,7 @@ Holder holder_of(const std::string& process) {
 std::string Holder::this_table() {
   static const std::string k_table =
       fingerprint(host_name() + read_or_empty("/proc/sys/kernel/random/boot_id") +
-                  ("/proc/self/ns" / link_target("/proc/self/ns/pid")).string());
+                  name_in("/proc/self/ns", link_target("/proc/self/ns/pid").native()));
   return k_table;
 }
 

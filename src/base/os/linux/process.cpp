@@ -32,7 +32,14 @@ std::vector<char*> c_strings(Strings&& strings) {
 }
 
 Strings assignments(const Variables& variables) {
-  return collect(variables, [](const auto& each) { return each.first + "=" + each.second; });
+  Strings lines;
+  lines.reserve(variables.size());
+  for (const auto& [name, value] : variables) {
+    std::string& line = lines.emplace_back();
+    line.reserve(name.size() + 1 + value.size());
+    line.append(name).append("=").append(value);
+  }
+  return lines;
 }
 
 /// `start` is like `execve`, but returns its error number, or 0.

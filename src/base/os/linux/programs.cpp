@@ -6,7 +6,7 @@
 
 namespace cudaenv {
 
-bool is_program(const Path& path) {
+bool is_program(const std::string& path) {
   struct stat status{};
   return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
          (status.st_mode & 0111) != 0;

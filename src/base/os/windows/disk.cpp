@@ -72,7 +72,7 @@ std::vector<FolderEntry> list_entries(const Path& directory) {
   return entries;
 }
 
-Strings list_directory(const Path& directory, std::string_view prefix) {
+Strings list_directory(const std::string& directory, std::string_view prefix) {
   return filtered(collect(list_entries(directory), &FolderEntry::name),
                   [&](const std::string& name) { return name.starts_with(prefix); });
 }
@@ -122,7 +122,17 @@ Path make_temporary_folder(const char* purpose) {
              : throw system_error("create", folder);
 }
 
-std::optional<DiskEntry> entry_at(const Path& path) {
+bool is_file(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(Path(path), ignored);
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(Path(path), ignored);
+}
+
+std::optional<DiskEntry> entry_at(const std::string& path) {
   const DWORD attributes = ::GetFileAttributesW(system_name(path).c_str());
   if (attributes == INVALID_FILE_ATTRIBUTES) {
     return std::nullopt;
@@ -160,7 +170,7 @@ void make_link(const Path& original, const Path& link) {
   }
 }
 
-Path link_target(const Path& link) {
+Path link_target(const std::string& link) {
   bool is_one = false;
   for_each_match(link, [&](const WIN32_FIND_DATAW& found) { is_one = is_a_link(found); });
   return is_one ? real_path(link) : Path();

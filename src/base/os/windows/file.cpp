@@ -72,7 +72,7 @@ bool input_is_typed() {
   return ::GetConsoleMode(::GetStdHandle(STD_INPUT_HANDLE), &mode) != 0;
 }
 
-std::optional<std::string> read_file(const Path& file, std::size_t limit) {
+std::optional<std::string> read_file(const std::string& file, std::size_t limit) {
   Owned opened = open_for(file, File::Use::read);
   if (!opened) {
     const std::error_code cause = last_error();

@@ -23,7 +23,9 @@ bool can_be_started(const Path& path) {
 
 }  // namespace
 
-bool is_program(const Path& path) { return has_a_programs_ending(path) && can_be_started(path); }
+bool is_program(const std::string& path) {
+  return has_a_programs_ending(path) && can_be_started(path);
+}
 
 std::optional<Path> program_at(const Path& path) {
   if (is_program(path)) {
