@@ -74,11 +74,12 @@ void TreeWriter::add_folder(const Path& folder, const Layout& layout, Reuse reus
     if (!placed || placed->empty()) {
       continue;
     }
+        const Path& file = entry.path();
     if (entry.is_symlink()) {
-      note_link({path, Member::Kind::symbolic_link, link_target(entry.path())}, *placed, layout);
-    } else if (!linker.link(entry.path(), prepare(*placed))) {
-      File content(entry.path());
-      write_file(*placed, content, is_program(entry.path()));
+      note_link({path, Member::Kind::symbolic_link, link_target(file)}, *placed, layout);
+    } else if (!linker.link(file, prepare(*placed))) {
+      File content(file);
+      write_file(*placed, content, is_program(file));
     }
   }
 }
