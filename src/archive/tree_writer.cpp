@@ -74,7 +74,7 @@ void TreeWriter::add_folder(const Path& folder, const Layout& layout, Reuse reus
     if (!placed || placed->empty()) {
       continue;
     }
-        const Path& file = entry.path();
+    const Path& file = entry.path();
     if (entry.is_symlink()) {
       note_link({path, Member::Kind::symbolic_link, link_target(file)}, *placed, layout);
     } else if (!linker.link(file, prepare(*placed))) {
