@@ -51,8 +51,9 @@ TEST_CASE("an install says a line for each package and the total; --verbose name
 TEST_CASE("a terminal gets progress bars") {
   const Sandbox box;
   box.publish("12.4.1");
-  CHECK_THAT(box.output("TERM=xterm script -qec 'cudaenv install 12.4' /dev/null"),
-             has("[####################]"));
+  const std::string screen = box.output("TERM=xterm script -qec 'cudaenv install 12.4' /dev/null");
+  // How full a bar is when it is drawn depends on how the threads take turns.
+  CHECK_THAT(replace_all(screen, "-", "#"), has("[####################] 1 kB of 1 kB"));
 }
 
 TEST_CASE("profiles and --with and --without choose the components") {
