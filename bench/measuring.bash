@@ -13,10 +13,10 @@ as_user() {
 
 calculate() { jq -n "$1"; }
 
-# median_ms RUNS COMMAND [NAME=VALUE]...
+# [before_each=COMMAND] median_ms RUNS COMMAND [NAME=VALUE]...
 median_ms() {
   as_user "${@:3}" hyperfine --shell=none --style none --warmup $(($1 / 10)) --runs "$1" \
-    --export-json "$work/times.json" "$2" 2>"$work/hyperfine.log" || {
+    ${before_each:+--prepare "$before_each"} --export-json "$work/times.json" "$2" 2>"$work/hyperfine.log" || {
     cat "$work/hyperfine.log" >&2
     return 1
   }

@@ -36,6 +36,7 @@ have_installs() {
 call=tiny
 direct_call() { median_ms 200 "$root/versions/cuda/12.9.1/bin/$call"; }
 shim_call() { median_ms 200 "$root/shims/$call"; }
+uncached_call() { before_each="rm -rf $root/cache/shims" shim_call; }
 # The least that any shim can cost: a second exec, and the loader's search of LD_LIBRARY_PATH.
 forwarded_call() {
   median_ms 200 "$tools/bench-forwarder $root/versions/cuda/12.9.1/bin/$call" \
@@ -43,15 +44,16 @@ forwarded_call() {
 }
 
 measure_shim() {
-  local direct shim forwarded call
+  local direct shim uncached forwarded call
   local -A title=([tiny]="An empty C program" ["nvcc --version"]="\`nvcc --version\`")
   have_installs 5
   for call in "nvcc --version" tiny; do
     read -r direct shim forwarded < <(in_turns 15 direct_call shim_call forwarded_call)
-        compared "${title[$call]} through a shim" "$shim" "a bare forwarder" "$forwarded" ms 1.4
+    compared "${title[$call]} through a shim" "$shim" "a bare forwarder" "$forwarded" ms 1.4
     selected='' compared "(the same, against a direct call)" "$shim" direct "$direct" ms
-
   done
+  read -r uncached forwarded < <(in_turns 5 uncached_call forwarded_call)
+  selected='' compared "(the same, with nothing cached)" "$uncached" "a bare forwarder" "$forwarded" ms
 }
 
 # prompt_ms SHELL LOADING HOOK COUNT: what one more prompt costs.
@@ -142,6 +144,7 @@ measure_growth() {
   for count in 5 50; do
     have_installs $count
     read -ra times < <(in_turns 5 shim_call use_call list_call)
+    as_user "$root/shims/tiny"
     as_user strace -o "$work/trace" -e trace=%file "$root/shims/tiny"
     shim=$(calls_between execve execve)
     as_user strace -o "$work/trace" -e trace=%file \

@@ -8,6 +8,7 @@
 #include "cudaenv/select/programs.hpp"
 #include "cudaenv/select/python_path.hpp"
 #include "cudaenv/shell/shell_code.hpp"
+#include "cudaenv/shell/shim_cache.hpp"
 #include "cudaenv/shell/shims.hpp"
 #include "print_plainly.hpp"
 
@@ -20,8 +21,7 @@ constexpr std::uint64_t k_deepest = 8;
 /// A shim serves the root that it stands in, so it needs no variable under cron or an editor.
 Root own_root(const Root& physical, const Variables& variables) {
   const auto is_physical = [&](const Root& root) {
-    std::error_code absent;
-    return root.path() == physical.path() || fs::equivalent(root.path(), physical.path(), absent);
+    return root.path() == physical.path() || is_same_folder(root.path(), physical.path());
   };
   try {
     // The user's name for that root may go through a link, or it may be one of their site roots.
@@ -65,31 +65,45 @@ bool may_start_python(const std::string& name, const Strings& arguments) {
   return name != "nvcc" && (arguments.size() > 1 || name.ends_with("gdb") || name.ends_with("-ui"));
 }
 
-[[noreturn]] void forward(Strings arguments, Situation situation) {
+ShimTarget choose_target(const std::string& name, bool keeps_wheels, Situation situation) {
   const Selection selection = select(situation, inherited_specs(situation.variables));
   for (const Error& warning : selection.ignored) {
     print_plainly("warning", warning);
   }
-  const Path program = locate_program(program_name(arguments.front()), selection, situation);
+  const Path program = locate_program(name, selection, situation);
   selection.require_usable();
   note_use(selection, situation);
   const Environment environment =
-      may_start_python(program_name(program), arguments)
-          ? environment_with_wheels(selection, situation, {.runs_a_command = true})
-          : environment_for(selection, situation);
+      keeps_wheels ? environment_with_wheels(selection, situation, {.runs_a_command = true})
+                   : environment_for(selection, situation);
   Variables variables = activate(std::move(situation.variables), environment);
-  const bool names_a_compiler = std::ranges::any_of(arguments, [](const std::string& argument) {
-    return argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
-  });
-  if (program_name(program) == "nvcc" && !environment.ccbin.empty() && !names_a_compiler) {
-    arguments.insert(arguments.begin() + 1, {"-ccbin", environment.ccbin});
-  }
   if (!selection.toolkit.install) {
     count_forwarding(variables, program);
   }
+  return {program, name == "nvcc" ? environment.ccbin : Path(), std::move(variables)};
+}
+
+[[noreturn]] void forward(Strings arguments, const Root& physical, const Path& executable) {
+  const std::string name = program_name(arguments.front());
+  const Path directory = working_directory();
+  const bool keeps_wheels = may_start_python(name, arguments);
+  const auto choose = [&](const Variables& variables) {
+    return choose_target(name, keeps_wheels, {own_root(physical, variables), variables, directory});
+  };
+  // The search for wheels, and Windows, ask the system things that no LookupLog notes.
+  ShimTarget target =
+      keeps_wheels || k_is_windows
+          ? choose(process_variables())
+          : ShimCache(physical, executable, name, directory).target(process_variables(), choose);
+  const bool names_a_compiler = std::ranges::any_of(arguments, [](const std::string& argument) {
+    return argument.starts_with("-ccbin") || argument.starts_with("--compiler-bindir");
+  });
+  if (!target.ccbin.empty() && !names_a_compiler) {
+    arguments.insert(arguments.begin() + 1, {"-ccbin", target.ccbin});
+  }
   // nvcc finds its headers and helpers from argv[0].
-  arguments.front() = program;
-  replace_process({std::move(arguments), std::move(variables)});
+  arguments.front() = target.program;
+  replace_process({std::move(arguments), std::move(target.variables)});
 }
 
 Variables activated(const Specs& specs, const Situation& situation) {
@@ -132,20 +146,20 @@ void serve_activate_script(const Strings& arguments, const Situation& situation)
   write_to(Stream::output, shell == Shell::cmd ? render_assignments(changes) : code.str());
 }
 
-void serve(const Strings& arguments, const Root& physical) {
-  Variables variables = process_variables();
-  Situation situation{own_root(physical, variables), std::move(variables), working_directory()};
+void serve(const Strings& arguments, const Root& physical, const Path& executable) {
   if (Path(arguments.at(0)).filename() != k_own_system.shim_binary) {
-    forward(arguments, std::move(situation));
+    forward(arguments, physical, executable);
   }
-  serve_activate_script(arguments, situation);
+  const Variables variables = process_variables();
+  serve_activate_script(arguments, {own_root(physical, variables), variables, working_directory()});
 }
 
 /// cudaenv may have been upgraded, and then knows lines and schemas that this copy does not.
 void serve_or_hand_over(Strings arguments) {
-  const Root physical(this_executable().parent_path().parent_path());
+  const Path executable = this_executable();
+  const Root physical(executable.parent_path().parent_path());
   try {
-    serve(arguments, physical);
+    serve(arguments, physical, executable);
   } catch (const Error&) {
     const Path newer = changed_original_of_shims(physical);
     if (newer.empty()) {
@@ -159,7 +173,7 @@ void serve_or_hand_over(Strings arguments) {
 int run(const Strings& arguments) {
   try {
     if (program_name(arguments.at(0)) == "cudaenv-shim" && arguments.size() > 2) {
-      serve({arguments.begin() + 2, arguments.end()}, Root(arguments[1]));
+      serve({arguments.begin() + 2, arguments.end()}, Root(arguments[1]), this_executable());
     } else {
       serve_or_hand_over(arguments);
     }

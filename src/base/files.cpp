@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "cudaenv/base/lookups.hpp"
 #include "cudaenv/base/os/holder.hpp"
 
 namespace cudaenv {
@@ -40,14 +41,25 @@ std::string name_in(std::string_view folder, std::string_view relative) {
   return name;
 }
 
-bool is_present(const Path& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
+bool is_present(const Path& path) { return entry_at(path).has_value(); }
 
 bool is_real_folder(const Path& path) {
   const auto entry = entry_at(path);
   return entry && entry->is_folder;
+}
+
+bool is_same_folder(const Path& first, const Path& second) {
+  const auto identity = identify_folder(first);
+  return identity && identity == identify_folder(second);
+}
+
+bool was_written_within(const Path& file, std::chrono::seconds time) {
+  std::error_code absent;
+  const auto written = fs::last_write_time(file, absent);
+  const bool is_recent = !absent && written + time >= fs::file_time_type::clock::now();
+  LookupLog::note(Lookup::age, file.native(), is_recent ? "recent" : "",
+                  static_cast<std::uint64_t>(time.count()));
+  return is_recent;
 }
 
 Path follow_links(Path path) {

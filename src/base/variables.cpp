@@ -1,10 +1,18 @@
 #include "cudaenv/base/variables.hpp"
 
+#include "cudaenv/base/lookups.hpp"
+
 namespace cudaenv {
 
 std::string value_of(const Variables& variables, const std::string& name) {
+  LookupLog::note_variable(name);
   const auto found = variables.find(name);
   return found == variables.end() ? std::string() : found->second;
+}
+
+bool is_set(const Variables& variables, const std::string& name) {
+  LookupLog::note_variable(name);
+  return variables.contains(name);
 }
 
 VariableChanges changes_between(const Variables& before, const Variables& after) {
@@ -32,7 +40,7 @@ std::vector<Path> programs_on_path(const std::string& name, const Variables& var
                                    std::size_t most) {
   std::vector<Path> programs;
   for (const std::string& entry :
-       variables.contains("PATH") ? list_in(variables, "PATH") : Strings{"/usr/bin", "/bin"}) {
+       is_set(variables, "PATH") ? list_in(variables, "PATH") : Strings{"/usr/bin", "/bin"}) {
     const Path folder = folder_of_path_entry(entry);
     if (auto program = folder.empty() ? std::nullopt : program_at(folder / name)) {
       programs.push_back(std::move(*program));

@@ -60,18 +60,19 @@ void set_value(Variables& variables, std::string& undo, const std::string& name,
   undo += ";value";
   add_field(undo, name);
   add_field(undo, value);
-  if (const auto [place, is_new] = variables.try_emplace(name, value); !is_new) {
-    add_field(undo, std::exchange(place->second, value));
+  if (is_set(variables, name)) {
+    add_field(undo, variables[name]);
   }
+  variables[name] = value;
 }
 
 void lead_list(Variables& variables, std::string& undo, const std::string& name, Strings entries) {
-  const auto [place, is_new] = variables.try_emplace(name);
+  const bool is_new = !is_set(variables, name);
   // nvcc needs the system's folders to find g++.
   if (name == "PATH" && is_new) {
     append(entries, split(k_default_path, k_list_separator));
   }
-  std::string& list = place->second;
+  std::string& list = variables[name];
   if (!list.empty() && !entries.empty() &&
       entries.back() == list.substr(0, list.find(k_list_separator))) {
     entries.pop_back();
@@ -111,7 +112,7 @@ Strings without_one_of_each(Strings entries, const Strings& unwanted) {
 
 void restore_list(Variables& variables, const Record& record) {
   const std::string& name = record[1];
-  if (!variables.contains(name)) {
+  if (!is_set(variables, name)) {
     return;
   }
   const Strings entries =
@@ -143,7 +144,7 @@ Variables activate(Variables variables, const Environment& environment) {
   }
   for (const auto& [name, entries] : environment.leading_entries) {
     // Where INCLUDE or LIB is set, clang no longer looks for Visual Studio by itself.
-    if (k_own_system.is_posix || variables.contains(name) ||
+    if (k_own_system.is_posix || is_set(variables, name) ||
         (name != k_own_system.header_path && name != k_own_system.link_path)) {
       lead_list(variables, undo, name, entries);
     }

@@ -9,7 +9,9 @@ namespace {
 
 Variables users_variables(const Situation& situation) {
   Variables users = deactivate(situation.variables);
-  users.try_emplace("PATH", k_default_path);
+  if (!is_set(users, "PATH")) {
+    users["PATH"] = k_default_path;
+  }
   return users;
 }
 

@@ -20,10 +20,9 @@ std::vector<Path> working_folder_names(const Situation& situation) {
   const Path& real = situation.directory;
   std::vector<Path> names(real.is_absolute() ? 1 : 0, real);
   const Path typed = value_of(situation.variables, "PWD");
-  std::error_code gone;
   // A program that changes folder leaves PWD behind.
   if (typed != real && typed.is_absolute() && typed == typed.lexically_normal() &&
-      (real == k_deleted_folder || fs::equivalent(typed, real, gone))) {
+      (real == k_deleted_folder || is_same_folder(typed, real))) {
     names.push_back(typed);
   }
   return names;

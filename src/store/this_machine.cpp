@@ -34,8 +34,8 @@ bool is_for_windows(const Variables& variables) {
 
 Path windows_folder(const char* variable, const char* usual, const Variables& variables) {
   const std::string given = value_of(variables, variable);
-  return given.empty() || variables.contains("CUDAENV_SYSROOT") ? system_root(variables) / usual
-                                                                : Path(given);
+  return given.empty() || is_set(variables, "CUDAENV_SYSROOT") ? system_root(variables) / usual
+                                                               : Path(given);
 }
 
 bool is_tegra(const Path& system_root) {

@@ -10,11 +10,10 @@ constexpr std::string_view k_place_key = "\nfolder ";
 
 Path usage_folder(const Root& root) { return root.path() / "usage"; }
 
-std::optional<std::chrono::seconds> age_of(const Path& file) {
+std::chrono::seconds age_of(const Path& file) {
   std::error_code absent;
   const auto age = fs::file_time_type::clock::now() - fs::last_write_time(file, absent);
-  return absent ? std::nullopt
-                : std::optional(std::chrono::duration_cast<std::chrono::seconds>(age));
+  return absent ? std::chrono::seconds() : std::chrono::duration_cast<std::chrono::seconds>(age);
 }
 
 std::string usage_text(const Usage& usage) {
@@ -40,7 +39,7 @@ Usage read_one_usage(const Path& file) {
   const std::string text = read_or_empty(file);
   const std::size_t end = text.find(k_place_key);
   const std::vector<Line> lines = parse_lines(text.substr(0, end));
-  Usage usage{.holder = {}, .file = file, .age = age_of(file).value_or(std::chrono::seconds())};
+  Usage usage{.holder = {}, .file = file, .age = age_of(file)};
   if (!lines.empty() && lines[0].key == "schema") {
     failing_in(file, [&] { require_schema(lines[0].value); });
   }
@@ -73,9 +72,8 @@ bool record_usage(const Root& root, const Strings& installs, const Path& folder,
   }
   const Path file = usage_folder(root) / fingerprint(fmt::format("{} {} {}", Holder::this_table(),
                                                                  join(installs, " "), place));
-  const auto age = age_of(file);
   const auto request_in = [](const std::string& spec) { return parse_specs({spec}).at(0); };
-  return (!age || *age > std::chrono::hours(1)) &&
+  return !was_written_within(file, std::chrono::hours(1)) &&
          save_usage(root, file, {Holder::this_process(), collect(installs, request_in), folder});
 }
 

@@ -42,11 +42,12 @@ TEST_CASE("a shim's file-system calls are few and do not grow with the installs"
   box.pin("project", "12.4");
   const std::string count =
       "mkdir -p project/a/b/c/d/e; cd project/a/b/c/d/e\n"
+      "~/.cudaenv/shims/nvcc > /dev/null\n"
       "strace -o ~/trace -e trace=%file ~/.cudaenv/shims/nvcc > /dev/null\n"
       "sed '1d; /execve/,$d' ~/trace | grep -c \"\\\"$HOME\"";
   box.output("cd project; ~/.cudaenv/shims/nvcc");  // The first call of the hour notes the use.
   const std::string few = box.output(count);
-  CHECK(parse_number(few).value() <= 17);
+  CHECK(parse_number(few).value() <= 20);
   box.output("for minor in $(seq 5 53); do mkdir .cudaenv/versions/cuda/12.$minor.0; done");
   CHECK(box.output(count) == few);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "cudaenv/base/os/disk.hpp"
 #include "cudaenv/base/os/saving.hpp"
 
@@ -27,6 +29,9 @@ std::string name_in(std::string_view folder, std::string_view relative);
 bool is_present(const Path& path);
 /// A folder that is not a link to one.
 bool is_real_folder(const Path& path);
+bool is_same_folder(const Path& first, const Path& second);
+/// False where there is no such file.
+bool was_written_within(const Path& file, std::chrono::seconds time);
 
 /// Resolves only the last part of the path, which takes fewer calls. The end need not exist.
 Path follow_links(Path path);

@@ -23,6 +23,7 @@ using VariableChanges = std::map<std::string, std::optional<std::string>, NameOr
 
 /// The value, or empty text if the variable is not set.
 std::string value_of(const Variables& variables, const std::string& name);
+bool is_set(const Variables& variables, const std::string& name);
 
 VariableChanges changes_between(const Variables& before, const Variables& after);
 

@@ -1,8 +1,10 @@
+#include "cudaenv/base/lookups.hpp"
 #include "cudaenv/base/os/file.hpp"
 
 namespace cudaenv {
 
 Error system_error(const char* action, const std::string& subject, const std::error_code& cause) {
+  LookupLog::note_unrepeatable();
   const Error error(k_system, "cannot {} {}: {}", action, subject, trim(cause.message()));
   if (means_no_room(cause)) {
     return error.as(k_storage).with_hint(

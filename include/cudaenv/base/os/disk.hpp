@@ -41,7 +41,7 @@ bool anyone_can_write(const Path& folder);
 /// Whether some other user may read it, and pass through every folder above it.
 bool others_can_read(const Path& path);
 /// Takes away the access of its group and of other users. On Windows the profile does that.
-void make_private(const Path& file);
+void make_private(const Path& path);
 
 /// The same through renames and hard links, and no longer once the file has changed.
 struct FileIdentity {
@@ -63,6 +63,8 @@ inline bool is_link(const Path& path) { return !link_target(path).empty(); }
 struct FolderIdentity {
   std::uint64_t disk;
   std::uint64_t number;
+
+  bool operator==(const FolderIdentity&) const = default;
 };
 std::optional<FolderIdentity> identify_folder(const Path& folder);
 

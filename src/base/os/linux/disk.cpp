@@ -10,32 +10,55 @@
 #include <memory>
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/lookups.hpp"
 
 namespace cudaenv {
-
 namespace {
+
+/// The part of a file's status that stays while its content changes.
+struct Status {
+  std::uint64_t mode;
+  std::uint64_t is_this_users;
+  FolderIdentity identity;
+};
+
+/// All zero where there is no such file.
+Status status_for(Lookup kind, const std::string& path) {
+  struct stat found{};
+  const bool is_entry = kind == Lookup::entry;
+  Status status{};
+  if ((is_entry ? ::lstat : ::stat)(path.c_str(), &found) == 0) {
+    status = {found.st_mode,
+              is_entry && found.st_uid == ::geteuid() ? 1U : 0U,
+              {found.st_dev, found.st_ino}};
+  }
+  LookupLog::note(kind, path, bytes_of(status));
+  return status;
+}
 
 void for_each_entry(const std::string& directory, auto take) {
   const auto close = [](DIR* stream) { ::closedir(stream); };
   const std::unique_ptr<DIR, decltype(close)> stream(::opendir(directory.c_str()), close);
+  std::size_t digest = 0;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
   while (const dirent* entry = stream ? ::readdir(stream.get()) : nullptr) {
     if (const std::string_view name = entry->d_name; name != "." && name != "..") {
       take(name, entry->d_type);
+      digest += std::hash<std::string_view>()(name) * (1U + (2U * entry->d_type));
     }
   }
+  LookupLog::note(Lookup::listing, directory, bytes_of(digest));
 }
 
 }  // namespace
 
-bool is_file(const std::string& path) {
-  struct stat status{};
-  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
-}
+bool is_file(const std::string& path) { return S_ISREG(status_for(Lookup::status, path).mode); }
 
-bool is_folder(const std::string& path) {
-  struct stat status{};
-  return ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+bool is_folder(const std::string& path) { return S_ISDIR(status_for(Lookup::status, path).mode); }
+
+bool is_program(const std::string& path) {
+  const std::uint64_t mode = status_for(Lookup::status, path).mode;
+  return S_ISREG(mode) && (mode & 0111) != 0;
 }
 
 Strings list_directory(const std::string& directory, std::string_view prefix) {
@@ -52,9 +75,8 @@ Strings list_directory(const std::string& directory, std::string_view prefix) {
 std::vector<FolderEntry> list_entries(const Path& directory) {
   std::vector<FolderEntry> entries;
   for_each_entry(directory, [&](std::string_view name, unsigned type) {
-    struct stat status{};
-    if (type == DT_UNKNOWN && ::lstat((directory / name).c_str(), &status) == 0) {
-      type = IFTODT(status.st_mode);
+    if (type == DT_UNKNOWN) {
+      type = IFTODT(status_for(Lookup::entry, directory / name).mode);
     }
     using enum FolderEntry::Type;
     entries.push_back({std::string(name), type == DT_REG   ? file
@@ -82,23 +104,20 @@ Path make_temporary_folder(const char* purpose) {
 }
 
 std::optional<DiskEntry> entry_at(const std::string& path) {
-  struct stat status{};
-  return ::lstat(path.c_str(), &status) == 0
-             ? std::optional(DiskEntry{S_ISREG(status.st_mode), S_ISDIR(status.st_mode),
-                                       status.st_uid == ::geteuid()})
-             : std::nullopt;
+  const Status status = status_for(Lookup::entry, path);
+  return status.mode != 0 ? std::optional(DiskEntry{S_ISREG(status.mode), S_ISDIR(status.mode),
+                                                    status.is_this_users != 0})
+                          : std::nullopt;
 }
 
 bool anyone_can_write(const Path& folder) {
-  struct stat status{};
-  return ::stat(folder.c_str(), &status) == 0 && (status.st_mode & S_IWOTH) != 0;
+  return (status_for(Lookup::status, folder).mode & S_IWOTH) != 0;
 }
 
 bool others_can_read(const Path& path) {
   mode_t needed = S_IRGRP | S_IROTH;
   for (Path each = real_path(path); each.has_relative_path(); each = each.parent_path()) {
-    if (struct stat status{};
-        ::stat(each.c_str(), &status) != 0 || (status.st_mode & needed) == 0) {
+    if ((status_for(Lookup::status, each).mode & needed) == 0) {
       return false;
     }
     needed = S_IXGRP | S_IXOTH;
@@ -106,13 +125,14 @@ bool others_can_read(const Path& path) {
   return is_present(path);
 }
 
-void make_private(const Path& file) {
-  if (::chmod(file.c_str(), S_IRUSR | S_IWUSR) != 0) {
-    throw system_error("protect", file);
+void make_private(const Path& path) {
+  if (::chmod(path.c_str(), is_folder(path) ? S_IRWXU : S_IRUSR | S_IWUSR) != 0) {
+    throw system_error("protect", path);
   }
 }
 
 FileIdentity identify_file(const std::string& file) {
+  LookupLog::note_unrepeatable();
   struct stat status{};
   ::stat(file.c_str(), &status);
   return {status.st_size,
@@ -125,14 +145,14 @@ void make_link(const Path& original, const Path& link) { fs::create_symlink(orig
 Path link_target(const std::string& link) {
   std::array<char, PATH_MAX> target;
   const ssize_t length = ::readlink(link.c_str(), target.data(), target.size());
-  return std::string_view(target.data(), length < 0 ? 0 : static_cast<std::size_t>(length));
+  const std::string_view text(target.data(), length < 0 ? 0 : static_cast<std::size_t>(length));
+  LookupLog::note(Lookup::link, link, text);
+  return text;
 }
 
 std::optional<FolderIdentity> identify_folder(const Path& folder) {
-  struct stat status{};
-  return ::stat(folder.c_str(), &status) == 0
-             ? std::optional(FolderIdentity{status.st_dev, status.st_ino})
-             : std::nullopt;
+  const Status status = status_for(Lookup::status, folder);
+  return status.mode != 0 ? std::optional(status.identity) : std::nullopt;
 }
 
 }  // namespace cudaenv

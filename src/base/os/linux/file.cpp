@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "cudaenv/base/files.hpp"
+#include "cudaenv/base/lookups.hpp"
 
 namespace cudaenv {
 namespace {
@@ -29,6 +30,7 @@ File::File(const Path& path, Use use)
     : m_handle(::open(path.c_str(), flags_for(use) | O_CLOEXEC,
                       use == Use::create_program ? 0777 : 0666)),
       m_name(path) {
+  LookupLog::note_unrepeatable();
   if (m_handle < 0) {
     throw system_error(use == Use::read ? "read" : "write", m_name);
   }
@@ -76,11 +78,15 @@ std::optional<std::string> read_file(const std::string& file, std::size_t limit)
     const int cause = errno;
     // A folder on the way that cannot be entered hides the file as well as its absence does.
     if (cause == ENOENT || cause == ENOTDIR || (cause == EACCES && !is_present(file))) {
+      LookupLog::note(Lookup::content, file, {}, limit);
       return std::nullopt;
     }
     throw system_error("read", file, {cause, std::generic_category()});
   }
-  return File(descriptor, file).read_up_to(limit);
+  std::string content = File(descriptor, file).read_up_to(limit);
+  // With its terminator, so that an empty file differs from none.
+  LookupLog::note(Lookup::content, file, {content.c_str(), content.size() + 1}, limit);
+  return content;
 }
 
 void look_into_file(const Path& file, const std::function<void(std::string_view)>& look) {

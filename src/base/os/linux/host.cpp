@@ -8,11 +8,14 @@
 #include <array>
 #include <thread>
 
+#include "cudaenv/base/lookups.hpp"
+
 namespace cudaenv {
 
 std::string processor_name() {
   utsname system{};
   ::uname(&system);
+  LookupLog::note(Lookup::processor, {}, system.machine);
   return system.machine;
 }
 

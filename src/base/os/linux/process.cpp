@@ -13,6 +13,7 @@
 #include <csignal>
 
 #include "cudaenv/base/interrupt.hpp"
+#include "cudaenv/base/lookups.hpp"
 #include "spawn.hpp"
 
 namespace cudaenv {
@@ -148,6 +149,7 @@ void read_streams(File* output, File* errors, Outcome& outcome,
 }
 
 Outcome run_process(const Command& command) {
+  LookupLog::note_unrepeatable();
   Pipe output = make_pipe();
   Pipe errors = make_pipe();
   Child child(command, output.writer, errors.writer);

@@ -1,16 +1,7 @@
-
-#include <sys/stat.h>
-
 #include "cudaenv/base/os/disk.hpp"
 #include "cudaenv/base/os/saving.hpp"
 
 namespace cudaenv {
-
-bool is_program(const std::string& path) {
-  struct stat status{};
-  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-         (status.st_mode & 0111) != 0;
-}
 
 void make_program(const Path& file) {
   if (const Path copy = file.string() + ".copy"; fs::hard_link_count(file) > 1) {

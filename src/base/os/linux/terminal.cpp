@@ -7,6 +7,8 @@
 #include <csignal>
 #include <cstdio>
 
+#include "cudaenv/base/lookups.hpp"
+
 namespace cudaenv {
 namespace {
 
@@ -15,6 +17,7 @@ std::FILE* file_of(Stream stream) { return stream == Stream::output ? stdout : s
 }  // namespace
 
 void write_to(Stream stream, const std::string& text) {
+  LookupLog::note_unrepeatable();
   const bool written = std::fwrite(text.data(), 1, text.size(), file_of(stream)) == text.size();
   if ((std::fflush(file_of(stream)) != 0 || !written) && stream == Stream::output) {
     if (errno == EPIPE) {
