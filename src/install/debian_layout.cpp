@@ -23,7 +23,7 @@ std::optional<Path> debian_usr(const Path& folder) {
 }
 
 Placement from_debian(const std::string& path, const Platform& platform) {
-  if (std::string_view inner = path; consume(inner, std::string(k_debian_home) + "/")) {
+  if (std::string_view inner = path; consume(inner, k_debian_home) && consume(inner, "/")) {
     return from_home(inner);
   }
   const std::string flat = replace_all(path, "/" + platform.debian_triplet + "/", "/");
