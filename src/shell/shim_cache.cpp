@@ -35,6 +35,13 @@ bool is_this_users(const std::string& path) {
   return entry && entry->is_this_users;
 }
 
+/// Under sudo, the owner could not replace what was written. In a site root, a private folder would
+/// keep its users from copying the root.
+bool is_personal(const Root& root) {
+  return is_this_users(root.path() / "versions") &&
+         (root.path().filename().string().starts_with(".cudaenv") || !others_can_read(root.path()));
+}
+
 }  // namespace
 
 ShimCache::ShimCache(const Root& root, const Path& executable, const std::string& name,
@@ -49,15 +56,17 @@ ShimTarget ShimCache::target(Variables variables,
   if (auto kept = load(variables)) {
     return std::move(*kept);
   }
-  // Under sudo, or in a site root, the owner could not replace what was written.
-  if (!is_this_users(m_root->path() / "versions")) {
+  if (!is_personal(*m_root)) {
     return choose(variables);
   }
   const LookupLog log(variables);
   ShimTarget chosen = choose(variables);
   if (const std::optional<std::string> lookups = log.text()) {
-    // A root that is full or read-only stops no build.
-    unless_failing([&] { save(chosen, variables, *lookups); });
+    try {
+      save(chosen, variables, *lookups);
+    } catch (const std::runtime_error&) {
+      return chosen;  // A root that is full or read-only stops no build.
+    }
   }
   return chosen;
 }

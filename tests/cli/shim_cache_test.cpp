@@ -179,7 +179,9 @@ TEST_CASE("a shim's cache that is damaged, or from another build of it, is writt
 TEST_CASE("a shim works where it cannot keep a cache, and calls at the same time agree") {
   const Sandbox box;
   prepare_shim_calls(box);
-  const std::string hindrance = GENERATE("rm -r $root/cache; touch $root/cache", "true");
+  const std::string hindrance =
+      GENERATE("rm -r $root/cache; touch $root/cache",
+               "file=$(echo $root/cache/shims/*); rm $file; mkdir -p $file/in", "true");
   CHECK(box.output(fmt::format(R"sh({}warm >~/before; {}
     for turn in $(seq 20); do
       for version in 12.4.0 12.9.1; do
@@ -200,6 +202,22 @@ TEST_CASE("a shim's cache is private, holds no password, and has a limit") {
   CHECK_THAT(box.output("cat .cudaenv/cache/shims/*"), has("schema 1") && !has("hunter2"));
   box.output(std::string(k_shim_calls) + "for n in $(seq 300); do mkdir $n; (cd $n; call); done");
   CHECK(list_directory(box.root() / "cache/shims").size() <= 256);
+}
+
+TEST_CASE("a shim keeps no private folder in a root that others can read") {
+  const Sandbox box;
+  prepare_shim_calls(box);
+  box.output("mv .cudaenv site; chmod a+rx .. . site");
+  if (!others_can_read(box.home() / "site")) {
+    skip("other users cannot reach the temporary folder");
+    return;
+  }
+  const std::string calls = std::string(k_shim_calls) + "root=~/site; call; call; call";
+  CHECK_THAT(box.output(calls), has("site/versions/cuda/12.4.0/bin/nvcc x"));
+  CHECK_FALSE(is_present(box.home() / "site/cache/shims"));
+  box.output("chmod go-rx site");
+  box.output(calls);
+  CHECK(list_directory(box.home() / "site/cache/shims").size() == 1);
 }
 
 TEST_CASE("a shim neither reads nor writes another user's cache") {
