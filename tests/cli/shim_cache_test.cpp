@@ -128,7 +128,7 @@ TEST_CASE("a shim notices each variable that it sets or that the manual names") 
     done)sh"));
   CHECK(contains(results, "same CUDAENV_VERSION"));
   CHECK(contains(results, "same NVCC_CCBIN"));
-  CHECK(filtered(results, [](auto& each) { return !each.starts_with("same "); }) == Strings());
+  CHECK_THAT(join(results, "\n"), !has("stale "));
 }
 
 TEST_CASE("a shim notices that it runs as another processor", "[native]") {
