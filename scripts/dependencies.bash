@@ -78,8 +78,13 @@ windows_requirements=(
   "dpkg-dev dpkg-source"
 )
 
+# Without the preloader, the heap of a process may happen to lie where wine needs an address.
 # shellcheck disable=SC2034
-wine_requirements=("wine64 /usr/lib/wine/wine64" "wine wine")
+wine_requirements=(
+  "wine64 /usr/lib/wine/wine64"
+  "wine64-preloader /usr/lib/wine/wine64-preloader"
+  "wine wine"
+)
 
 # shellcheck disable=SC2034
 arm_requirements=(

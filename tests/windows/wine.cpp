@@ -38,7 +38,8 @@ WineBox::WineBox() {
   output(fmt::format(R"sh(cd ../bin; cmake -E tar xf '{}'
     export HOME=$WINEPREFIX/home; mkdir -p "$HOME"; unset WINEPATH CUDAENV_ROOT
     # Its services would otherwise start with some command, and keep that one's output open.
-    {{ wineserver -p20 || :; wine winecfg -v win10; }} >/dev/null 2>&1 </dev/null)sh",
+    {{ wineserver -p20 || :; wine winecfg -v win10; }} >../wine.log 2>&1 </dev/null ||
+      {{ cat ../wine.log; false; }})sh",
                      (windows_build() / zips.front()).string()));
 }
 
