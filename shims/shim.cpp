@@ -154,9 +154,15 @@ void serve(const Strings& arguments, const Root& physical, const Path& executabl
   serve_activate_script(arguments, {own_root(physical, variables), variables, working_directory()});
 }
 
+/// The first look into /proc/self takes a sixth of all that a shim adds to a call.
+Path own_executable() {
+  const Path started = real_path(started_file());
+  return started.filename() == k_own_system.shim_binary ? started : this_executable();
+}
+
 /// cudaenv may have been upgraded, and then knows lines and schemas that this copy does not.
 void serve_or_hand_over(Strings arguments) {
-  const Path executable = this_executable();
+  const Path executable = own_executable();
   const Root physical(executable.parent_path().parent_path());
   try {
     serve(arguments, physical, executable);

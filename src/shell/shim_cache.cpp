@@ -12,12 +12,12 @@ namespace {
 /// Calls that fall on the same file take turns in it, so the cache cannot grow.
 constexpr std::size_t k_shim_cache_files = 256;
 
-/// What a target depends on besides its lookups.
+/// What a target depends on besides its lookups. Each container notes its own use of a toolkit.
 std::size_t key_of(const Root& root, const Path& executable, const std::string& name,
                    const Path& directory) {
-  std::string key = join(
-      {root.path().native(), executable.native(), name, directory.native(), Holder::this_table()},
-      {"\0", 1});
+  std::string key = join({root.path().native(), executable.native(), name, directory.native(),
+                          Holder::this_container()},
+                         {"\0", 1});
   for (const std::int64_t mark : identify_file(executable).marks) {
     key.append(1, ' ').append(std::to_string(mark));
   }
@@ -59,6 +59,8 @@ ShimTarget ShimCache::target(Variables variables,
   if (!is_personal(*m_root)) {
     return choose(variables);
   }
+  // The key stands for it, so its slow lookups stay out of the log.
+  Holder::this_table();
   const LookupLog log(variables);
   ShimTarget chosen = choose(variables);
   if (const std::optional<std::string> lookups = log.text()) {

@@ -47,7 +47,7 @@ TEST_CASE("a shim's file-system calls are few and do not grow with the installs"
       "sed '1d; /execve/,$d' ~/trace | grep -c \"\\\"$HOME\"";
   box.output("cd project; ~/.cudaenv/shims/nvcc");  // The first call of the hour notes the use.
   const std::string few = box.output(count);
-  CHECK(parse_number(few).value() <= 20);
+  CHECK(parse_number(few).value() <= 24);
   box.output("for minor in $(seq 5 53); do mkdir .cudaenv/versions/cuda/12.$minor.0; done");
   CHECK(box.output(count) == few);
 }

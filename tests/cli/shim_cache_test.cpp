@@ -102,7 +102,7 @@ TEST_CASE("a shim with a cache asks the system all that one without asks", "[nat
   box.output(std::string(k_shim_calls) + row.setup + R"sh(
     asked() {
       strace -o ~/trace -e trace=%file,uname $root/shims/nvcc x >/dev/null
-      sed -nE '1d; /^execve/q; s/^(\w+)\([^"]*"([^"]*)".*/\1 \2/p' ~/trace | grep -v /cache | sort -u
+      sed -nE '1d; /^execve/q; s/^(\w+)\([^"]*"([^"]*)".*/\1 \2/p' ~/trace | grep -vE '/cache|/proc/self/ns' | sort -u
     }
     call >/dev/null; rm -rf $root/cache/shims
     asked | grep -v '/.cudaenv/versions$' >~/expected; cp ~/trace ~/first
@@ -159,6 +159,29 @@ TEST_CASE("a shim with a cache still notes the use that prune goes by") {
   CHECK(box.output(fmt::format("{}warm >~/before; {}; call >~/after\n"
                                "find $root/usage -type f -mmin -30 | wc -l",
                                k_shim_calls, change)) == "1");
+}
+
+TEST_CASE("a container notes its own use beside the host's", "[native]") {
+  const Sandbox box;
+  const std::string contained = "unshare --map-root-user --pid --fork --mount-proc ";
+  if (box.attempt(contained + "true").status != 0) {
+    skip("there are no user namespaces");
+    return;
+  }
+  prepare_shim_calls(box);
+  const std::string count = "ls $root/usage | wc -l; ";
+  const Strings counts = lines_of(box.output(k_shim_calls + ("warm >~/1; " + count) + contained +
+                                             "$root/shims/nvcc >~/2; " + count));
+  CHECK(std::stoi(counts.at(1)) == std::stoi(counts.at(0)) + 1);
+}
+
+TEST_CASE("a shim finds its root when a link or a script's first line names it", "[native]") {
+  const Sandbox box;
+  box.install({"12.4.1"});
+  box.output(R"sh(mkdir -p a/b; ln -s ~/.cudaenv/shims/nvcc a/b/nvcc
+    echo "#!$HOME/.cudaenv/shims/nvcc" >a/b/script; chmod +x a/b/script)sh");
+  CHECK(box.output("cd a; HOME=/nowhere b/nvcc") == "nvcc 12.4.1");
+  CHECK(box.output("cd a; HOME=/nowhere b/script") == "nvcc 12.4.1 b/script");
 }
 
 TEST_CASE("a shim's cache that is damaged, or from another build of it, is written again") {

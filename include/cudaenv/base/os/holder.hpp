@@ -16,6 +16,8 @@ struct Holder {
   static Holder this_process();
   /// Its `table`, which is quicker to get.
   static std::string this_table();
+  /// Tells this boot and container from the others that are running, and is quicker still.
+  static std::string this_container();
   /// The shell that has started this process, and not one of its subshells.
   static Holder calling_shell();
   static std::optional<Holder> parse(std::string_view text);

@@ -38,6 +38,8 @@ int run_in_foreground(const Strings& arguments, const Variables& variables);
 /// Those of `main`, in UTF-8. The first tells the name that the program was started under.
 Strings process_arguments(int count, char** words);
 Path this_executable();
+/// The file that the caller has started, as the caller named it. It may be a link or a script.
+Path started_file();
 Variables process_variables();
 
 /// What stands for the working folder once it has no name.

@@ -1,6 +1,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -83,7 +84,13 @@ std::optional<std::string> read_file(const std::string& file, std::size_t limit)
     }
     throw system_error("read", file, {cause, std::generic_category()});
   }
-  std::string content = File(descriptor, file).read_up_to(limit);
+  File opened(descriptor, file);
+  // One read into place touches fewer pages, which a shim pays for. The size is only a guess.
+  struct stat status{};
+  ::fstat(descriptor, &status);
+  std::string content(std::min(limit, static_cast<std::size_t>(status.st_size)), '\0');
+  content.resize(content.empty() ? 0 : opened.read(content));
+  content += opened.read_up_to(limit - content.size());
   // With its terminator, so that an empty file differs from none.
   LookupLog::note(Lookup::content, file, {content.c_str(), content.size() + 1}, limit);
   return content;

@@ -34,6 +34,8 @@ std::string host_name() {
   return host;
 }
 
+std::string this_boot() { return host_name() + read_or_empty("/proc/sys/kernel/random/boot_id"); }
+
 Holder holder_of(const std::string& process) {
   return {process, field_of(process, k_start_field), Holder::this_table(), host_name()};
 }
@@ -41,10 +43,14 @@ Holder holder_of(const std::string& process) {
 }  // namespace
 
 std::string Holder::this_table() {
-  static const std::string k_table =
-      fingerprint(host_name() + read_or_empty("/proc/sys/kernel/random/boot_id") +
-                  name_in("/proc/self/ns", link_target("/proc/self/ns/pid").native()));
+  static const std::string k_table = fingerprint(
+      this_boot() + name_in("/proc/self/ns", link_target("/proc/self/ns/pid").native()));
   return k_table;
+}
+
+// A container with its own processes mounts its own /proc.
+std::string Holder::this_container() {
+  return this_boot() + std::to_string(identify_folder("/proc").value_or(FolderIdentity()).disk);
 }
 
 Holder Holder::this_process() {

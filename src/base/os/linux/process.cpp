@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -210,6 +211,11 @@ pid_t spawn(const Command& command, const ChildSetup& setup) {
 Strings process_arguments(int count, char** words) { return {words, words + count}; }
 
 Path this_executable() { return link_target("/proc/self/exe"); }
+
+Path started_file() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes the address as a number.
+  return reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
+}
 
 Path working_directory() {
   std::error_code deleted;

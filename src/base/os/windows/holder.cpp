@@ -27,6 +27,8 @@ Holder Holder::this_process() {
 
 std::string Holder::this_table() { return this_process().table; }
 
+std::string Holder::this_container() { return this_table(); }
+
 bool Holder::has_ended() const {
   if (!can_be_seen()) {
     return false;

@@ -15,6 +15,8 @@ Path this_executable() {
       [](wchar_t* text, DWORD size) { return ::GetModuleFileNameW(nullptr, text, size); }));
 }
 
+Path started_file() { return this_executable(); }
+
 Path working_directory() {
   const Path folder = real_path(".");
   return folder.empty() ? k_deleted_folder : folder;
