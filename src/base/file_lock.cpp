@@ -14,6 +14,8 @@ Path with_folder_made(const Path& file) {
   return file;
 }
 
+Path edit_lock_of(const Path& file) { return follow_links(file).string() + ".held"; }
+
 }  // namespace
 
 FileLock::FileLock(const Path& file, NotYetTaken /*tag*/) : m_lock(with_folder_made(file)) {}
@@ -59,10 +61,16 @@ std::string FileLock::holder() const {
   return who && !who->has_ended() ? fmt::format("process {} on {}", who->process, who->host) : "";
 }
 
-EditLock::EditLock(const Path& file) : m_lock(follow_links(file).string() + ".held") {
+EditLock::EditLock(const Path& file) : m_lock(edit_lock_of(file)) {
   make_directories(file.parent_path());
   while (!m_lock.try_lock()) {
     pause_for(std::chrono::milliseconds(5));
+  }
+}
+
+void EditLock::remove_abandoned(const Path& file) {
+  if (is_present(edit_lock_of(file))) {
+    FolderLock(edit_lock_of(file)).try_lock();
   }
 }
 

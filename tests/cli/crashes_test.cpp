@@ -142,6 +142,14 @@ TEST_CASE("a killed uninstall loses nothing") {
       .check_all();
 }
 
+TEST_CASE("uninstall removes the lock that a killed edit of the global choice has left") {
+  const Sandbox box;
+  box.install({"11.8.0", "12.4.1"});
+  box.output("mkdir .cudaenv/version.held; touch -d '2 hours ago' .cudaenv/version.held/gone");
+  box.output("cudaenv uninstall 12.4");
+  CHECK_FALSE(is_present(box.root() / "version.held"));
+}
+
 TEST_CASE("a killed local or lock or setup loses nothing") {
   const auto [command, look] = GENERATE(table<std::string, std::string>(
       {{"cudaenv local 11.8", "cat .cuda-version"},

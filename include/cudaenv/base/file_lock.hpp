@@ -35,6 +35,8 @@ class FileLock {
 class EditLock {
  public:
   explicit EditLock(const Path& file);
+  /// Removes the lock of an editor that was killed after it had saved.
+  static void remove_abandoned(const Path& file);
 
  private:
   FolderLock m_lock;

@@ -13,6 +13,7 @@ namespace {
 
 /// A global version that is gone would make every terminal complain.
 void forget_global(const Package& package, const World& world) {
+  EditLock::remove_abandoned(world.root.version_file());
   const auto pin = read_pin(world.root.version_file());
   const Request* request = pin ? find_request(pin->requests, package) : nullptr;
   if (request != nullptr && !request->is_system_or_none() &&
